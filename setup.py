@@ -1,0 +1,57 @@
+"""Compile every .pyx under src/. The metadata is in pyproject.toml."""
+
+import os
+import sysconfig
+from pathlib import Path
+
+import numpy
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+SOURCE = Path("src")
+CORE = SOURCE / "cysweeper" / "_core"
+PLATFORM = sysconfig.get_platform()
+MSVC = PLATFORM.startswith("win")
+X86_64 = PLATFORM.endswith(("x86_64", "amd64")) and "arm64" not in os.environ.get("ARCHFLAGS", "")
+
+# The fill is built once for each instruction set. cpu.h checks for all that these flags allow.
+PATH_FLAGS = {
+    "fill_portable": ["-DCYSWEEPER_PORTABLE"],
+    "fill_avx2": ["/arch:AVX2"] if MSVC else ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"],
+}
+# Some Pythons are built with -O2, which leaves the byte loops unvectorised. CFLAGS overrules.
+OPTIMISE = [] if MSVC or " -O" in " " + os.environ.get("CFLAGS", "") else ["-O3", "-g0"]
+
+extensions = [
+    Extension(
+        ".".join(path.relative_to(SOURCE).with_suffix("").parts),
+        [path.as_posix()],
+        include_dirs=[CORE.as_posix(), numpy.get_include()],
+        depends=[header.as_posix() for header in CORE.glob("*.h")],
+        define_macros=[("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION")],
+        extra_compile_args=OPTIMISE + PATH_FLAGS.get(path.stem, []),
+    )
+    for path in sorted(SOURCE.rglob("*.pyx"))
+    if X86_64 or path.stem != "fill_avx2"
+]
+
+setup(
+    ext_modules=cythonize(
+        extensions,
+        build_dir="build/cython",
+        include_path=[SOURCE.as_posix()],
+        annotate="CYSWEEPER_ANNOTATE" in os.environ,
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": False,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+            "binding": False,
+            "embedsignature": True,
+            "embedsignature.format": "clinic",
+            "freethreading_compatible": True,
+        },
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

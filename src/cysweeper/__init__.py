@@ -1,0 +1,34 @@
+"""A fast Minesweeper engine for solvers and reinforcement learning."""
+
+from cysweeper import reference
+from cysweeper._board import Solution, decode, encode, update_board
+from cysweeper._codes import Cell, Status
+from cysweeper._core.arrays import reveal, reveal_changed
+from cysweeper._core.batch import Batch
+from cysweeper._core.frontier import constraints
+from cysweeper._core.game import Game
+from cysweeper._core.layout import generate
+from cysweeper._core.measures import mine_counts, stats
+from cysweeper._records import Constraints, Stats
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Batch",
+    "Cell",
+    "Constraints",
+    "Game",
+    "Solution",
+    "Stats",
+    "Status",
+    "constraints",
+    "decode",
+    "encode",
+    "generate",
+    "mine_counts",
+    "reference",
+    "reveal",
+    "reveal_changed",
+    "stats",
+    "update_board",
+]

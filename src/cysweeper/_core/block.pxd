@@ -1,0 +1,11 @@
+cimport numpy as cnp
+from libc.stdint cimport uint8_t
+
+
+cdef class Block:
+    cdef uint8_t* data
+    cdef Py_ssize_t size
+
+
+cdef Block new_block(Py_ssize_t count, Py_ssize_t item_size)
+cdef cnp.ndarray read_only_array(Block block, int ndim, cnp.npy_intp* shape)

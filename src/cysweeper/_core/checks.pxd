@@ -1,0 +1,22 @@
+# Checks on arguments. Input is checked once, here, and trusted further in.
+
+cimport numpy as cnp
+
+
+cdef struct Position:
+    Py_ssize_t row
+    Py_ssize_t col
+
+
+cdef str show(object value)
+cdef object as_integer(object value, str name)
+cdef Py_ssize_t as_index(object value, str name) except? -1
+cdef int read_position(
+    object row, object col, Py_ssize_t rows, Py_ssize_t cols, Position* position
+) except -1
+cdef tuple as_pair(object pair, str name)
+cdef cnp.ndarray as_grid(object value, str name, int dtype)
+cdef int check_shape(cnp.ndarray grid, str name) except -1
+cdef int check_writable(cnp.ndarray board) except -1
+cdef object unknown_cell(str name, Py_ssize_t row, Py_ssize_t col, object found)
+cdef cnp.ndarray as_integers(object values, str name)

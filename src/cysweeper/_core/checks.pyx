@@ -1,0 +1,149 @@
+"""Checks on arguments, with messages that name the argument, the place and the value."""
+
+import math
+import operator
+import reprlib
+from itertools import islice
+
+import numpy as np
+
+from cpython.buffer cimport PyObject_CheckBuffer
+from cpython.number cimport PyIndex_Check
+from cpython.object cimport PyObject
+
+from cysweeper._core.codes cimport EXPLODED
+
+
+cdef extern from "Python.h":
+    # With no exception to raise, an integer that is too large is clamped.
+    Py_ssize_t clamped_index "PyNumber_AsSsize_t"(object value, PyObject* error) except? -1
+
+cnp.import_array()
+
+
+cdef str show(object value):
+    """A repr that stays short, even for an integer too long for Python to print."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return f"an integer of {value.bit_length()} bits"
+    return reprlib.repr(value)
+
+
+cdef object as_integer(object value, str name):
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {show(value)}") from None
+
+
+cdef Py_ssize_t as_index(object value, str name) except? -1:
+    """An integer, clamped so that a huge one fails the range check that follows."""
+    return clamped_index(value if PyIndex_Check(value) else as_integer(value, name), NULL)
+
+
+cdef int read_position(
+    object row, object col, Py_ssize_t rows, Py_ssize_t cols, Position* position
+) except -1:
+    position.row, position.col = as_index(row, "row"), as_index(col, "col")
+    if not (0 <= position.row < rows and 0 <= position.col < cols):
+        raise IndexError(
+            f"row {show(as_integer(row, 'row'))}, col {show(as_integer(col, 'col'))} "
+            f"is outside the {rows}x{cols} board"
+        )
+    return 0
+
+
+cdef tuple as_pair(object pair, str name):
+    cdef tuple items
+    if type(pair) is tuple or type(pair) is list:
+        items = tuple(pair)
+    elif isinstance(pair, (set, frozenset, dict)) or not np.iterable(pair):
+        raise TypeError(f"{name} must be a (row, col) pair, not {show(pair)}")
+    else:
+        items = tuple(islice(pair, 3))
+    if len(items) != 2:
+        raise ValueError(f"{name} must be a (row, col) pair, not {show(pair)}")
+    return items
+
+
+cdef cnp.ndarray as_grid(object value, str name, int dtype):
+    """A 2-D array of the given type, sharing the memory of an array or any other buffer."""
+    cdef cnp.ndarray grid
+    if cnp.PyArray_Check(value):
+        grid = value
+    elif PyObject_CheckBuffer(value):
+        grid = np.asarray(memoryview(value))
+    else:
+        raise TypeError(
+            f"{name} must be a 2-D {cnp.PyArray_DescrFromType(dtype)} array, "
+            f"not {type(value).__name__}"
+        )
+    if cnp.PyArray_TYPE(grid) != dtype:
+        raise TypeError(
+            f"{name} must have dtype {cnp.PyArray_DescrFromType(dtype)}, not {grid.dtype}"
+        )
+    check_shape(grid, name)
+    return grid
+
+
+cdef int check_shape(cnp.ndarray grid, str name) except -1:
+    if grid.ndim != 2:
+        raise ValueError(f"{name} must be 2-D, but its shape is {(<object>grid).shape}")
+    if grid.shape[0] == 0 or grid.shape[1] == 0:
+        raise ValueError(f"{name} is empty: its shape is {(<object>grid).shape}")
+    return 0
+
+
+cdef int check_writable(cnp.ndarray board) except -1:
+    if not cnp.PyArray_ISONESEGMENT(board) and overlaps_itself(board):
+        raise ValueError(
+            f"board overlaps itself (strides {(<object>board).strides}): pass a copy"
+        )
+    if not cnp.PyArray_ISWRITEABLE(board):
+        raise ValueError("board is read-only: pass a copy")
+    return 0
+
+
+cdef bint overlaps_itself(cnp.ndarray board) except -1:
+    cdef Py_ssize_t rows = board.shape[0], cols = board.shape[1], size = cnp.PyArray_ITEMSIZE(board)
+    cdef Py_ssize_t down = abs(board.strides[0]), across = abs(board.strides[1])
+    if rows == 1 or cols == 1:
+        return (rows > 1 and down < size) or (cols > 1 and across < size)
+    if down < size or across < size:
+        return True
+    if down >= (cols - 1) * across + size or across >= (rows - 1) * down + size:
+        return False
+    # Rows interleave. The nearest two cells at one address are this many rows and columns apart.
+    cdef Py_ssize_t unit = math.gcd(down, across)
+    return unit < size or (across // unit < rows and down // unit < cols)
+
+
+cdef object unknown_cell(str name, Py_ssize_t row, Py_ssize_t col, object found):
+    return ValueError(f"{name} has an unknown cell at row {row}, col {col}: {show(found)}")
+
+
+cdef cnp.ndarray as_integers(object values, str name):
+    """An array of integers, with no float, bool or overflow let through by NumPy's conversion."""
+    cdef cnp.ndarray array
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"{name} is ragged: {show(values)}") from None
+    if cnp.PyArray_TYPE(array) == cnp.NPY_UINT64:
+        return np.asarray(np.minimum(array, np.uint64(np.iinfo(np.intp).max)), np.intp)
+    if cnp.PyArray_ISINTEGER(array):
+        return array
+    if cnp.PyArray_ISBOOL(array) or (array is values and not cnp.PyArray_ISOBJECT(array)):
+        if array.size:
+            raise TypeError(f"{name} must be integers, not {array.dtype}")
+    # NumPy turns a list with huge integers into floats or objects, so look at each item.
+    items = np.array(values, object)
+    return np.array([as_index(item, name) for item in items.flat], np.intp).reshape(items.shape)
+
+
+def checked_board(board):
+    """A 2-D uint8 array in which every code is known."""
+    array = np.asarray(as_grid(board, "board", cnp.NPY_UINT8))
+    if array.max() > EXPLODED:
+        row, col = np.unravel_index((array > EXPLODED).argmax(), array.shape)
+        raise unknown_cell("board", row, col, int(array[row, col]))
+    return array

@@ -1,0 +1,15 @@
+# Constants shared by the core and the public capi.pxd.
+
+cdef enum:
+    # Cells, as in `Cell`. 1 to 8 are open cells with that many mines round them.
+    BLANK = 0
+    MINE = 9
+    HIDDEN = 10
+    FLAG = 11
+    EXPLODED = 12
+
+cdef enum:
+    # What a click returns in place of a count. The board is then unchanged.
+    NO_MEMORY = -1
+    OUTSIDE = -2
+    INVALID = -3

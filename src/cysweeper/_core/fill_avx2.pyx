@@ -1,0 +1,3 @@
+"""The fill with AVX2. Import it only where the processor has that."""
+
+include "flood.pxi"

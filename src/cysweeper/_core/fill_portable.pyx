@@ -1,0 +1,3 @@
+"""The fill without vector instructions."""
+
+include "flood.pxi"

@@ -1,0 +1,84 @@
+# Writing a tile's result to the grid. Nothing here can fail.
+
+from cysweeper._core.changes cimport Changes, changes_add
+from cysweeper._core.primitives cimport Digits, count_bits, prefetch, write_numbers
+
+
+# 64 one-digit sums at once: bit i of each word is a binary digit of the i-th sum.
+cdef struct Sums:
+    uint64_t low
+    uint64_t carry
+
+
+cdef inline Sums add_three(uint64_t a, uint64_t b, uint64_t c) noexcept nogil:
+    return Sums(a ^ b ^ c, (a & b) | (c & (a ^ b)))
+
+
+cdef Py_ssize_t paint(const Grid* grid, const Tile* tile, Changes* changes) noexcept nogil:
+    """Open the owned, hidden cells on or next to a reached one, and count them.
+
+    Each step is a loop of its own over the rows, so that the compiler can take several at once.
+    """
+    cdef uint64_t rows = widen(tile.reached_rows) & tile.own_rows
+    cdef int first = lowest_bit(rows), height = highest_bit(rows) + 1 - first
+    cdef int width = tile.window.width
+    cdef Py_ssize_t stride = tile.stride, top = tile.window.top + first, left = tile.window.left
+    cdef Py_ssize_t i, total = 0
+    cdef uint8_t* cells = tile.cells + first * stride
+    cdef const uint64_t* blank = tile.blank + first - 1
+    cdef const uint64_t* marked = tile.marked + first - 1
+    cdef uint64_t[SIDE + 2] reached, mines  # with the row before and the row after
+    cdef uint64_t[SIDE] opened
+
+    for i in range(height + 2):
+        reached[i], mines[i] = marked[i] & blank[i], marked[i] & ~blank[i]
+    for i in range(height):
+        opened[i] = widen(reached[i] | reached[i + 1] | reached[i + 2]) & tile.own_cols
+    if tile.has_walls:
+        for i in range(height):
+            opened[i] &= match_bytes(cells + i * stride, width, HIDDEN)
+    elif tile.older:
+        for i in range(height):
+            prefetch(cells + i * stride)
+            prefetch(cells + i * stride + width - 1)
+    if tile.has_mines:
+        write_counts(cells, stride, width, height, opened, mines)
+    else:
+        for i in range(height):
+            write_numbers(cells + i * stride, width, Digits(opened[i], 0, 0, 0))
+
+    for i in range(height):
+        total += count_bits(opened[i])
+    if changes:
+        for i in range(height):
+            changes_add(changes, (top + i) * grid.cols + left, opened[i])
+    if grid.adapter:
+        for i in range(height):
+            grid.adapter.store(grid.adapter.board, top + i, left, opened[i], cells + i * stride)
+    return total
+
+
+cdef inline void write_counts(
+    uint8_t* cells,
+    Py_ssize_t stride,
+    int width,
+    int height,
+    const uint64_t* opened,
+    const uint64_t* mines,
+) noexcept nogil:
+    """Bit-sliced addition: sum each column of three mine bits, then three adjacent columns.
+
+    Three digits are enough, since a cell next to a blank one has at most five mines round it.
+    """
+    cdef uint64_t[SIDE] ones, twos, fours
+    cdef Sums column, low, high
+    cdef Py_ssize_t i
+    for i in range(height):
+        column = add_three(mines[i], mines[i + 1], mines[i + 2])
+        low = add_three(column.low << 1, column.low, column.low >> 1)
+        high = add_three(column.carry << 1, column.carry, column.carry >> 1)
+        ones[i] = opened[i] & low.low
+        twos[i] = opened[i] & (high.low ^ low.carry)
+        fours[i] = opened[i] & (high.carry | (high.low & low.carry))
+    for i in range(height):
+        write_numbers(cells + i * stride, width, Digits(opened[i], ones[i], twos[i], fours[i]))

@@ -1,0 +1,36 @@
+# Operations on words and on runs of bytes. Bit i of a word stands for byte i of a run.
+
+from libc.stdint cimport uint8_t, uint64_t
+
+
+cdef extern from "bits.h" nogil:
+    int lowest_bit(uint64_t word)
+    int highest_bit(uint64_t word)
+    int count_bits(uint64_t word)
+    uint64_t multiply_high(uint64_t a, uint64_t b)
+    void prefetch(const void* address)
+
+cdef extern from "simd.h" nogil:
+    ctypedef struct Digits:
+        uint64_t mask
+        uint64_t ones
+        uint64_t twos
+        uint64_t fours
+
+    const char* SIMD_NAME
+    uint64_t match_bytes(const uint8_t* run, int n, uint8_t value)
+    void write_numbers(uint8_t* run, int n, Digits digits)
+
+
+cdef inline uint64_t bit(Py_ssize_t index) noexcept nogil:
+    return <uint64_t>1 << index
+
+
+cdef inline uint64_t low_bits(Py_ssize_t n) noexcept nogil:
+    """The lowest n bits, for n from 1 to 64."""
+    return ~(<uint64_t>0) >> (64 - n)
+
+
+cdef inline uint64_t widen(uint64_t word) noexcept nogil:
+    """Each bit, with the bits on either side of it."""
+    return word | word << 1 | word >> 1
