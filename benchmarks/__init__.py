@@ -1,0 +1,1 @@
+"""cysweeper beside its peers. `make bench` runs it all; docs/performance.md gives the method."""

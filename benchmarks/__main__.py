@@ -1,0 +1,49 @@
+"""Run the benchmarks, or only those named."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from benchmarks import batches, chart, clicks, games
+from benchmarks.report import Report
+
+PARTS = {
+    part.__name__: part
+    for part in (
+        clicks.arrays,
+        clicks.paths,
+        clicks.sizes,
+        clicks.hard_cases,
+        clicks.scaling,
+        clicks.lists,
+        games.games,
+        games.analysis,
+        batches.batches,
+    )
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=", ".join(PARTS))
+    parser.add_argument("--json", type=Path, default=Path("build/benchmarks.json"))
+    parser.add_argument("--chart", type=Path, default=Path("docs/speed.png"))
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"no such benchmark: {', '.join(unknown)}")
+
+    sys.setrecursionlimit(10**7)  # for the recursive baseline
+    report = Report()
+    for name in arguments.parts or PARTS:
+        PARTS[name](report)
+    if clicks.SIZES_TITLE in report.seconds and report.has("matplotlib"):
+        chart.draw(report.seconds[clicks.SIZES_TITLE], arguments.chart)
+    results = {"machine": report.machine, "seconds": report.seconds, "tables": report.tables}
+    arguments.json.parent.mkdir(parents=True, exist_ok=True)
+    arguments.json.write_text(json.dumps(results, indent=1))
+    print(report)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""The boards that are timed. Each comes with a click."""
+
+import numpy as np
+
+from cysweeper import Cell, encode, generate, mine_counts, reveal
+
+EXPERT = 16, 30, 99
+
+
+def scattered(size, density):
+    """Random mines, and a click in the largest of a few openings."""
+    random = np.random.default_rng(0)
+    board = encode(random.random((size, size), dtype=np.float32) < density)
+    blanks = np.flatnonzero(mine_counts(board == Cell.MINE) == 0)
+    clicks = [divmod(int(blank), size) for blank in random.choice(blanks, 10)]
+    return board, max(clicks, key=lambda click: reveal(board.copy(), *click))
+
+
+def expert_openings(count):
+    """Expert layouts, each with a click that opens a blank cell."""
+    clicks = np.random.default_rng(0).integers(EXPERT[:2], size=(count, 2)).tolist()
+    return [
+        (generate(*EXPERT, seed=seed, click=click, first_click="opening"), tuple(click))
+        for seed, click in enumerate(clicks)
+    ]
+
+
+def maze(size):
+    """A wall of mines in every fourth column, open at alternate ends."""
+    board = np.full((size, size), Cell.HIDDEN)
+    board[:-3, 3::8] = Cell.MINE
+    board[3:, 7::8] = Cell.MINE
+    return board, (0, 0)
+
+
+def pocket(size, side):
+    """A fence of mines round side x side cells in the middle of the board."""
+    board = np.full((size, size), Cell.HIDDEN)
+    start = size // 2
+    board[start - 1 : start + side + 1, start - 1 : start + side + 1] = Cell.MINE
+    board[start : start + side, start : start + side] = Cell.HIDDEN
+    return board, (start + side // 2, start + side // 2)
+
+
+def corridors(hidden):
+    """No mines. Open cells are walls, so they can squeeze the fill to the width of one cell."""
+    return np.where(hidden, Cell.HIDDEN, Cell.BLANK), (0, 0)
+
+
+def spiral(size):
+    path = np.zeros((size, size), bool)
+    for near in range(0, size // 2, 2):
+        far = size - 1 - near
+        path[near, max(near - 2, 0) : far + 1] = path[far, near : far + 1] = True
+        path[near:far, far] = path[near + 2 : far, near] = True
+    return corridors(path)
+
+
+def hard_cases(size):
+    """The inputs that suit a fill by words least, by name."""
+    row, col = np.indices((size, size))
+    last = size - 1
+    border = (row == 0) | (col == 0) | (row == last) | (col == last)
+    zigzags = (row % 3 == col % 2) | (col == 0)
+    return {
+        "spiral": spiral(size),
+        "checkerboard of walls": corridors((row + col) % 2 == 0),
+        "diagonal stripes": corridors(((row + col) % 4 == 0) | border),
+        "zigzags, two rows high": corridors(zigzags),
+        "zigzags, two columns wide": corridors(zigzags.T.copy()),
+        "one diagonal": corridors(row == col),
+        "one column between walls": corridors(col == 0),
+        "a board one column wide": corridors(np.ones((size * size, 1), bool)),
+        "a board two columns wide": corridors(np.ones((size * size // 2, 2), bool)),
+        "a board one row high": corridors(np.ones((1, size * size), bool)),
+    }

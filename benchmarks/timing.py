@@ -1,0 +1,52 @@
+"""Timing rivals in turns, so that a slow spell of the machine falls on them all."""
+
+import gc
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+SECONDS_EACH = 1.0
+MOST_ROUNDS = 200
+
+
+@dataclass
+class Rival:
+    """`run(prepare())` is timed without the preparation, and does the work `count` times."""
+
+    prepare: Callable[[], Any]
+    run: Callable[[Any], Any]
+    answer: Callable[[Any], Any] | None = None  # from what `run` returned
+    count: int = 1
+
+
+def race(rivals):
+    """Check that the rivals' answers agree, and return the best seconds for one piece of work."""
+    times = {name: [] for name in rivals}
+    expected = None
+    for name, rival in rivals.items():
+        seconds, result = _time(rival)
+        if seconds > SECONDS_EACH:
+            times[name].append(seconds)  # too slow to need a warm-up
+        if rival.answer:
+            answer = rival.answer(result)
+            expected = answer if expected is None else expected
+            if not np.array_equal(answer, expected):
+                raise AssertionError(f"{name} gives a different answer")
+    for _ in range(MOST_ROUNDS):
+        for name, rival in rivals.items():
+            if len(times[name]) < 2 or sum(times[name]) < SECONDS_EACH:
+                times[name].append(_time(rival)[0])
+    return {name: min(times[name]) / rival.count for name, rival in rivals.items()}
+
+
+def _time(rival):
+    state = rival.prepare()
+    gc.disable()
+    start = time.perf_counter()
+    result = rival.run(state)
+    seconds = time.perf_counter() - start
+    gc.enable()
+    return seconds, result
