@@ -95,7 +95,11 @@ def games(report):
         compare(
             work,
             "laymine",
-            each(lambda s: cysweeper.generate(rows, cols, mines, seed=s, click=(8, 15)), seeds, summary),
+            each(
+                lambda s: cysweeper.generate(rows, cols, mines, seed=s, click=(8, 15)),
+                seeds,
+                summary,
+            ),
             each(
                 lambda _: ms_toollib.laymine(rows, cols, mines, 8, 15),
                 seeds,
@@ -138,5 +142,7 @@ def analysis(report):
         (cysweeper.stats, layouts),
         (cysweeper.constraints, views),
     ):
-        seconds = race({f"{n}x{n}": Rival(x.view, function, count=x.size) for n, x in inputs.items()})
+        seconds = race(
+            {f"{n}x{n}": Rival(x.view, function, count=x.size) for n, x in inputs.items()}
+        )
         report.add(function.__name__, seconds, **{n: duration(t) for n, t in seconds.items()})

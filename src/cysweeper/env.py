@@ -7,19 +7,14 @@ the share of all safe cells that the step opened, or -1 for a mine. ``info["acti
 
 import operator
 from collections.abc import Sequence
-from typing import Any, Literal, SupportsIndex
+from typing import Any, SupportsIndex
 
+import gymnasium
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-
-try:
-    import gymnasium
-except ModuleNotFoundError as error:
-    error.add_note("cysweeper.env needs the extra 'gym': pip install gymnasium")
-    raise
 from gymnasium.spaces import Box, Discrete
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
 
 from cysweeper import Batch, Cell, Game, Status
 from cysweeper._board import text_rows
@@ -28,7 +23,6 @@ __all__ = ["MinesweeperEnv", "MinesweeperVectorEnv"]
 
 _View = NDArray[np.uint8]
 _Info = dict[str, Any]
-_FirstClick = Literal["any", "safe", "opening"]
 
 _METADATA = {"render_modes": ["ansi"], "render_fps": 4}
 
@@ -51,7 +45,7 @@ class MinesweeperEnv(gymnasium.Env[_View, SupportsIndex]):
         cols: int = 30,
         mines: int = 99,
         *,
-        first_click: _FirstClick = "safe",
+        first_click: str = "safe",
         cascade: bool = True,
         render_mode: str | None = None,
     ) -> None:
@@ -86,7 +80,7 @@ class MinesweeperEnv(gymnasium.Env[_View, SupportsIndex]):
         return _render(self._game.view) if self.render_mode else None
 
 
-class MinesweeperVectorEnv(VectorEnv):  # type: ignore[type-arg]
+class MinesweeperVectorEnv(VectorEnv):
     """One `Batch`. It steps exactly as ``SyncVectorEnv`` over single environments would.
 
     The step after an episode's last ignores its action and starts the next episode.
@@ -104,7 +98,7 @@ class MinesweeperVectorEnv(VectorEnv):  # type: ignore[type-arg]
         cols: int = 30,
         mines: int = 99,
         *,
-        first_click: _FirstClick = "safe",
+        first_click: str = "safe",
         cascade: bool = True,
         threads: int = 1,
         render_mode: str | None = None,
@@ -178,7 +172,7 @@ class _Task:
         if render_mode not in (None, "ansi"):
             raise ValueError(f"render_mode must be 'ansi' or None, not {render_mode!r}")
 
-    def spaces(self) -> tuple[Box, gymnasium.Space[Any]]:
+    def spaces(self) -> tuple[gymnasium.Space[Any], gymnasium.Space[Any]]:
         return Box(0, int(Cell.EXPLODED), self.shape, np.uint8), Discrete(self.cells)
 
     def reward(self, changed: Any, lost: Any) -> Any:

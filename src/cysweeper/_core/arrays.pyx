@@ -6,7 +6,9 @@ from libc.stdint cimport uint8_t, uint64_t
 from cysweeper._core.changes cimport (
     Changes, Span, changes_free, changes_init, changes_spans, changes_to_array
 )
-from cysweeper._core.checks cimport Position, as_grid, check_writable, read_position, unknown_cell
+from cysweeper._core.checks cimport (
+    Position, as_grid, as_integer, check_writable, read_position, unknown_cell
+)
 from cysweeper._core.codes cimport EXPLODED, HIDDEN, INVALID, MINE, NO_MEMORY
 from cysweeper._core.fill cimport click, click_through_adapter
 from cysweeper._core.grid cimport Adapter, Grid, board_grid
@@ -33,6 +35,7 @@ def reveal(board, row, col):
     >>> decode(board)
     [['B', '1', 'E'], ['B', '1', 'M']]
     """
+    row, col = as_integer(row, "row"), as_integer(col, "col")
     return click_on(writable_cells(board), row, col, NULL)
 
 
@@ -42,6 +45,7 @@ def reveal_changed(board, row, col):
     >>> reveal_changed(encode(["EEM"]), 0, 0).tolist()
     [[0, 0], [0, 1]]
     """
+    row, col = as_integer(row, "row"), as_integer(col, "col")
     cdef uint8_t[:, :] cells = writable_cells(board)
     cdef Changes changes
     changes_init(&changes)

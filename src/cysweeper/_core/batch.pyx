@@ -239,7 +239,10 @@ cdef bint step_slots(void* job, Py_ssize_t start, Py_ssize_t stop) noexcept nogi
             prefetch(upcoming.view + action)
             prefetch(upcoming.layout + action)
         action = moves[i]
-        moves[i] = 0 if action < 0 else play_reveal(slot(slots, i), action // cols, action % cols, NULL)
+        if action < 0:
+            moves[i] = 0
+            continue
+        moves[i] = play_reveal(slot(slots, i), action // cols, action % cols, NULL)
         if moves[i] < 0:
             return False
         slots.status[i] = slots.progress[i].status
@@ -287,13 +290,19 @@ def _restore(
     if len(views) != size or len(layouts) != size:
         raise ValueError(f"the views and the layouts must have {size} cells")
     cdef Batch batch = Batch(
-        count, setup.rows, setup.cols, mines, first_click=first_click, cascade=cascade, threads=threads
+        count,
+        setup.rows,
+        setup.cols,
+        mines,
+        first_click=first_click,
+        cascade=cascade,
+        threads=threads,
     )
     batch._reset_with(None, np.frombuffer(seeds, "<u8").tolist())
     memcpy(batch.slots.views, <const uint8_t*>views, size)
     memcpy(batch.slots.layouts, <const uint8_t*>layouts, size)
     for i in range(count):
         if resume(slot(&batch.slots, i)) != 0:  # a batch has no flags
-            raise ValueError(f"the view, the layout and the number of mines of game {i} do not agree")
+            raise ValueError(f"in game {i}, the view, the layout and the mines do not agree")
         batch.slots.status[i] = batch.slots.progress[i].status
     return batch

@@ -1,23 +1,24 @@
 """Boards of characters: clicking on them in place, and converting them to and from uint8."""
 
-from cysweeper._codes import CHARACTERS
+from cysweeper import _codes
 
 cimport cython
 cimport numpy as cnp
 from cpython.list cimport PyList_GET_ITEM, PyList_GET_SIZE
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_XDECREF, Py_XINCREF
+from cpython.sequence cimport PySequence_Fast_ITEMS
 from cpython.unicode cimport PyUnicode_GET_LENGTH, PyUnicode_READ_CHAR
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from cysweeper._core.checks cimport (
-    Position, as_pair, check_shape, check_writable, read_position, show, unknown_cell
+    Position, as_integer, as_pair, check_shape, check_writable, read_position, show, unknown_cell
 )
 from cysweeper._core.codes cimport EXPLODED, NO_MEMORY
 from cysweeper._core.fill cimport click_through_adapter
 from cysweeper._core.grid cimport Adapter, Grid, board_grid
-from cysweeper._core.primitives cimport lowest_bit
+from cysweeper._core.primitives cimport lowest_bit, prefetch
 
 
 cdef extern from "Python.h":
@@ -28,6 +29,8 @@ cnp.import_array()
 
 cdef enum:
     UNKNOWN = 255
+    MANY_COLS = 256
+    ROWS_AHEAD = 3
 
 # Nearly every one-character string is the object that Python keeps for it, so a look-up by
 # address finds its code with no branch on what the cell holds.
@@ -35,7 +38,7 @@ cdef struct CachedString:
     PyObject* address
     uint8_t code
 
-cdef list strings = [chr(ord(character)) for character in CHARACTERS]
+cdef list strings = [chr(ord(character)) for character in _codes.CHARACTERS]
 cdef PyObject* string_of_code[EXPLODED + 1]
 cdef CachedString[256] cached_strings
 cdef uint8_t[128] code_of_ascii
@@ -113,6 +116,15 @@ cdef class Lists(Characters):
             )
         return line
 
+    cdef void fetch_ahead(self, Py_ssize_t row, Py_ssize_t col):
+        """A tile's rows lie too far apart for the processor to foresee them."""
+        cdef Py_ssize_t i
+        if self.cols > MANY_COLS and row + ROWS_AHEAD < self.rows:
+            line = self.row_at(row + ROWS_AHEAD)
+            if isinstance(line, list):
+                for i in range(col, min(col + 72, PyList_GET_SIZE(line)), 8):
+                    prefetch(PySequence_Fast_ITEMS(line) + i)
+
     cdef int check_not_repeated(self, object line, Py_ssize_t row) except -1:
         if self.shared_rows is None:
             self.shared_rows = {}
@@ -134,6 +146,7 @@ cdef class Lists(Characters):
     cdef int load(self, Py_ssize_t row, Py_ssize_t col, Py_ssize_t n, uint8_t* codes) except -1:
         cdef Py_ssize_t i
         cdef PyObject* item
+        self.fetch_ahead(row, col)
         line = self.checked_row(row)
         if isinstance(line, str):
             self.check_length(row, PyUnicode_GET_LENGTH(line))
@@ -159,6 +172,8 @@ cdef class Lists(Characters):
     ) except -1:
         cdef Py_ssize_t i
         cdef PyObject* old
+        cdef PyObject* new
+        self.fetch_ahead(row, col)
         line = self.row_at(row)
         if not isinstance(line, list):
             raise RuntimeError("board changed during the click")
@@ -168,9 +183,9 @@ cdef class Lists(Characters):
                 cells &= cells - 1
                 if col + i >= PyList_GET_SIZE(line):
                     raise RuntimeError("board changed during the click")
-                old = PyList_GET_ITEM(line, col + i)
-                Py_XINCREF(string_of_code[codes[i]])
-                replace_item(line, col + i, string_of_code[codes[i]])
+                old, new = PyList_GET_ITEM(line, col + i), string_of_code[codes[i]]
+                Py_XINCREF(new)
+                replace_item(line, col + i, new)
                 Py_XDECREF(old)
         return 0
 
@@ -273,6 +288,7 @@ cdef void store_codes(
 def click_on_characters(board, click):
     """The work of `update_board`."""
     row, col = as_pair(click, "click")
+    row, col = as_integer(row, "row"), as_integer(col, "col")
     cdef Characters characters = wrap(board, False)
     cdef Position at
     read_position(row, col, characters.rows, characters.cols, &at)

@@ -1,14 +1,13 @@
 """Checks on arguments, with messages that name the argument, the place and the value."""
 
 import math
-import operator
 import reprlib
 from itertools import islice
 
 import numpy as np
 
 from cpython.buffer cimport PyObject_CheckBuffer
-from cpython.number cimport PyIndex_Check
+from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.object cimport PyObject
 
 from cysweeper._core.codes cimport EXPLODED
@@ -29,8 +28,9 @@ cdef str show(object value):
 
 
 cdef object as_integer(object value, str name):
+    """An int. `__index__` can resize a board, so call this before looking at the board."""
     try:
-        return operator.index(value)
+        return PyNumber_Index(value)
     except TypeError:
         raise TypeError(f"{name} must be an integer, not {show(value)}") from None
 
@@ -128,7 +128,7 @@ cdef cnp.ndarray as_integers(object values, str name):
         array = np.asarray(values)
     except ValueError:
         raise ValueError(f"{name} is ragged: {show(values)}") from None
-    if cnp.PyArray_TYPE(array) == cnp.NPY_UINT64:
+    if cnp.PyArray_ISUNSIGNED(array) and array.itemsize == 8:
         return np.asarray(np.minimum(array, np.uint64(np.iinfo(np.intp).max)), np.intp)
     if cnp.PyArray_ISINTEGER(array):
         return array

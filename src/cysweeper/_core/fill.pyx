@@ -1,6 +1,7 @@
 """The choice of a vector path, and the click on boards that need an adapter."""
 
 import os
+import warnings
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -32,8 +33,6 @@ PATHS = tuple(builds)
 def use_path(str name):
     """Make all later clicks use one of PATHS."""
     global flood_fill, path_in_use
-    if name not in builds:
-        raise ValueError(f"CYSWEEPER_SIMD is {name!r}; this machine runs {', '.join(PATHS)}")
     flood_fill = <FloodFill>PyCapsule_GetPointer(import_module(builds[name]).FLOOD_FILL, NULL)
     path_in_use = name
 
@@ -43,7 +42,12 @@ def current_path():
     return path_in_use
 
 
-use_path(os.environ.get("CYSWEEPER_SIMD", "").lower() or PATHS[0])
+cdef str wanted = os.environ.get("CYSWEEPER_SIMD", "").lower() or PATHS[0]
+if wanted not in PATHS:
+    warnings.warn(
+        f"CYSWEEPER_SIMD is {wanted!r}, but this machine runs {', '.join(PATHS)}", RuntimeWarning
+    )
+use_path(wanted if wanted in PATHS else PATHS[0])
 
 
 cdef Py_ssize_t click_through_adapter(

@@ -78,7 +78,9 @@ cdef int explore(Search* search, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
     return 0
 
 
-cdef inline void push(Search* search, Tile* tile, uint64_t new_rows, uint64_t pending) noexcept nogil:
+cdef inline void push(
+    Search* search, Tile* tile, uint64_t new_rows, uint64_t pending
+) noexcept nogil:
     if new_rows and not tile.new_rows:
         tile.below_on_stack = search.stack
         search.stack = tile

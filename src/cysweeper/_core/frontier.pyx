@@ -52,7 +52,8 @@ def constraints(view):
     if not found.valid:
         raise first_fault(frame, found.shown)
 
-    cdef Block ranks = new_block(frame.size, sizeof(Py_ssize_t))
+    cdef Block rank_memory = new_block(frame.size, sizeof(Py_ssize_t))
+    cdef Py_ssize_t* ranks = <Py_ssize_t*>rank_memory.data
     cdef cnp.ndarray cells = new_indices(found.cells, 2), sources = new_indices(found.sources, 2)
     cdef cnp.ndarray counts = new_indices(found.sources, 1), indices = new_indices(found.links, 1)
     cdef cnp.ndarray indptr = new_indices(found.sources + 1, 1)
@@ -60,10 +61,8 @@ def constraints(view):
     gil = release_gil_if(large)
     list_positions(frame, found.is_cell, data(cells))
     list_positions(frame, found.is_source, data(sources))
-    rank_cells(frame, found.is_cell, <Py_ssize_t*>ranks.data)
-    link_sources(
-        frame, &found, <Py_ssize_t*>ranks.data, data(sources), data(counts), data(indptr), data(indices)
-    )
+    rank_cells(frame, found.is_cell, ranks)
+    link_sources(frame, &found, ranks, data(sources), data(counts), data(indptr), data(indices))
     label_components(&found, data(indptr), data(indices), data(component))
     restore_gil(gil)
     fields = dict(

@@ -73,7 +73,9 @@ cdef class Game:
         self.rules.setup, self.rules.cascade, self.rules.release_gil = setup, cascade, True
         self.view_memory, self.layout_memory = new_block(setup.cells, 1), new_block(setup.cells, 1)
         self.view_array = read_only_array(self.view_memory, 2, shape)
-        self.play = Play(&self.rules, self.view_memory.data, self.layout_memory.data, &self.progress)
+        self.play = Play(
+            &self.rules, self.view_memory.data, self.layout_memory.data, &self.progress
+        )
         self.has_seed = True
         restart(self.play, first_seed)
 
@@ -87,7 +89,8 @@ cdef class Game:
         >>> Game.from_layout(np.array([[False, False, True]])).reveal(0, 0)
         2
         """
-        cdef cnp.ndarray mines = np.array(as_grid(layout, "layout", cnp.NPY_BOOL), np.uint8, order="C")
+        layout = as_grid(layout, "layout", cnp.NPY_BOOL)
+        cdef cnp.ndarray mines = np.array(layout, np.uint8, order="C")  # each byte 0 or 1
         count = np.count_nonzero(mines)
         # The rule is for the random games that `reset` starts later.
         rule = "safe" if count < mines.size else "any"
@@ -315,7 +318,15 @@ def _load(version, *state):
 
 
 def _restore(
-    rows, cols, mines, first_click, cascade, seed, bytes view not None, bytes layout, bytes changed not None
+    rows,
+    cols,
+    mines,
+    first_click,
+    cascade,
+    seed,
+    bytes view not None,
+    bytes layout,
+    bytes changed not None,
 ):
     cdef Setup setup = read_setup(rows, cols, mines, first_click)
     cdef Py_ssize_t index, cells = setup.cells
