@@ -9,6 +9,7 @@ from cysweeper._core.frontier import constraints
 from cysweeper._core.game import Game
 from cysweeper._core.layout import generate
 from cysweeper._core.measures import mine_counts, stats
+from cysweeper._files import load, save
 from cysweeper._records import Constraints, Stats
 
 __version__ = "0.1.0"
@@ -25,10 +26,12 @@ __all__ = [
     "decode",
     "encode",
     "generate",
+    "load",
     "mine_counts",
     "reference",
     "reveal",
     "reveal_changed",
+    "save",
     "stats",
     "update_board",
 ]
