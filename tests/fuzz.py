@@ -1,0 +1,94 @@
+"""Differential fuzzing: clicks and game moves on every vector path, against the reference.
+
+A case is made from its seed alone, so `--seed N --seconds 0` replays a failure.
+"""
+
+import argparse
+import itertools
+import os
+import pickle
+import time
+
+import numpy as np
+
+import cysweeper as cs
+from cysweeper._core import fill
+from tests import oracles
+
+
+def random_shape(random):
+    return [
+        int(random.choice([random.choice(oracles.EDGE_SIZES), *random.integers(1, [12, 70, 200])]))
+        for _ in range(2)
+    ]
+
+
+def fuzz_clicks(random):
+    board = oracles.random_board(random, *random_shape(random))
+    for _ in range(3):
+        click = oracles.random_click(random, board)
+        expected = cs.encode(cs.reference.update_board(cs.decode(board), click))
+        changed = np.argwhere(expected != board)
+        for path in fill.PATHS:
+            fill.use_path(path)
+            flip = tuple(slice(None, None, step) for step in random.choice([1, 1, -1], 2))
+            counted, listed = (board[flip].copy(random.choice(["C", "F"]))[flip] for _ in range(2))
+            assert cs.reveal(counted, *click) == len(changed)
+            assert np.array_equal(cs.reveal_changed(listed, *click), changed)
+            for result in counted, listed, cs.encode(cs.update_board(cs.decode(board), click)):
+                assert np.array_equal(result, expected)
+        board = expected
+
+
+def fuzz_game(random):
+    layout = oracles.random_board(random, *random_shape(random)) == cs.Cell.MINE
+    cascade = random.random() < 0.9
+    model = oracles.PlainGame(layout.shape, layout.sum(), None, cascade)
+    model.layout = layout
+    games = {path: cs.Game.from_layout(layout, cascade=cascade) for path in fill.PATHS}
+    cell = random.integers(layout.shape)
+    for _ in range(25):
+        # Mostly near the last move, so that flags and chords meet.
+        cell = (cell + random.integers(-1, 2, 2) * random.choice([1, 1, 37])) % layout.shape
+        name, *arguments = [
+            ("reveal", *cell),
+            ("chord", *cell),
+            ("flag", *cell, random.random() < 0.7),
+            ("reveal_many", random.integers(layout.shape, size=(random.integers(4), 2))),
+        ][random.choice(4, p=[0.2, 0.3, 0.4, 0.1])]
+        changed = model.move(name, *arguments)
+        for path, game in games.items():
+            fill.use_path(path)
+            assert getattr(game, name)(*arguments) == changed
+            model.check(game)
+    model.check(pickle.loads(pickle.dumps(game)))
+
+
+def run_case(seed):
+    default = fill.current_path()
+    try:
+        fuzz_clicks(np.random.default_rng(seed))
+        fuzz_game(np.random.default_rng(seed))
+    except BaseException as error:
+        error.add_note(f"seed {seed}, path {fill.current_path()}")
+        raise
+    finally:
+        fill.use_path(default)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=float, default=600)
+    parser.add_argument("--seed", type=int, default=int.from_bytes(os.urandom(4)))
+    arguments = parser.parse_args()
+    end = time.monotonic() + arguments.seconds
+    for count, seed in enumerate(itertools.count(arguments.seed), 1):
+        print(f"\rseed {seed}", end="", flush=True)  # a crash leaves its seed on the screen
+        run_case(seed)
+        if time.monotonic() > end:
+            print(f"\n{count} cases agree on {', '.join(fill.PATHS)}")
+            return
+
+
+if __name__ == "__main__":
+    main()
