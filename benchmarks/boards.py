@@ -62,12 +62,16 @@ def hard_cases(size):
     last = size - 1
     border = (row == 0) | (col == 0) | (row == last) | (col == last)
     zigzags = (row % 3 == col % 2) | (col == 0)
+    # Tiles are 62 apart from a click in the corner, so this path changes tile at every step.
+    on_seams = ((row > 1) & (row % 62 == col % 2)) | (col == 0)
     return {
         "spiral": spiral(size),
         "checkerboard of walls": corridors((row + col) % 2 == 0),
         "diagonal stripes": corridors(((row + col) % 4 == 0) | border),
         "zigzags, two rows high": corridors(zigzags),
         "zigzags, two columns wide": corridors(zigzags.T.copy()),
+        "zigzags along the seams between rows of tiles": corridors(on_seams),
+        "zigzags along the seams between columns of tiles": corridors(on_seams.T.copy()),
         "one diagonal": corridors(row == col),
         "one column between walls": corridors(col == 0),
         "a board one column wide": corridors(np.ones((size * size, 1), bool)),

@@ -96,15 +96,13 @@ def sizes(report):
 
 
 def hard_cases(report):
-    report.section("reveal on its worst inputs, a million cells")
-    larger = boards.hard_cases(3000)
-    for work, (board, click) in boards.hard_cases(1000).items():
-        rivals = {"cysweeper": on_array(cysweeper.reveal, board, click)}
-        if report.has("numba"):
-            rivals["Numba"] = on_array(baselines.numba_stack_of_cells(), board, click)
-        seconds = race(rivals)
-        growth = per_opened_cell(*larger[work]) / per_opened_cell(board, click)
-        report.compare(work, seconds, {"Time a cell on 9x the board": f"{figure(growth)}x"})
+    for size in (1000, 3000):
+        report.section(f"reveal on its worst inputs, {size * size:,} cells")
+        for work, (board, click) in boards.hard_cases(size).items():
+            rivals = {"cysweeper": on_array(cysweeper.reveal, board, click)}
+            if report.has("numba"):
+                rivals["Numba"] = on_array(baselines.numba_stack_of_cells(), board, click)
+            report.compare(work, race(rivals))
 
 
 def per_opened_cell(board, click):

@@ -10,6 +10,7 @@ import numpy as np
 
 SECONDS_EACH = 1.0
 MOST_ROUNDS = 200
+BRIEF = 1e-4  # a run this short is repeated, or it would measure caches that a rival emptied
 
 
 @dataclass
@@ -39,6 +40,8 @@ def race(rivals):
         for name, rival in rivals.items():
             if len(times[name]) < 2 or sum(times[name]) < SECONDS_EACH:
                 times[name].append(_time(rival)[0])
+                if times[name][-1] < BRIEF:
+                    times[name] += [_time(rival)[0] for _ in range(3)]
     return {name: min(times[name]) / rival.count for name, rival in rivals.items()}
 
 

@@ -33,7 +33,7 @@ _LOOKS = {  # by cell code
     int(Cell.EXPLODED): ("X ", Style(color="#000000", bgcolor="#ff5555", bold=True)),
 }
 _WRONG_FLAG = ("x ", Style(color="#ef6b73", strike=True))
-_CURSOR = Style(reverse=True)
+_CURSOR = Style(color="#e6e6e6", bgcolor="#000000", reverse=True)  # reversed, to show in monochrome
 _FRAMES_A_SECOND = 40
 _MOST_FRAMES = 200  # a larger opening shows several cells in each
 

@@ -1,7 +1,7 @@
 # Writing a tile's result to the grid. Nothing here can fail.
 
 from cysweeper._core.changes cimport Changes, changes_add
-from cysweeper._core.primitives cimport Digits, count_bits, prefetch, write_numbers
+from cysweeper._core.primitives cimport Digits, count_bits, write_numbers
 
 
 # 64 one-digit sums at once: bit i of each word is a binary digit of the i-th sum.
@@ -29,23 +29,26 @@ cdef Py_ssize_t paint(const Grid* grid, const Tile* tile, Changes* changes) noex
     cdef const uint64_t* marked = tile.marked + first - 1
     cdef uint64_t[SIDE + 2] reached, mines  # with the row before and the row after
     cdef uint64_t[SIDE] opened
+    cdef uint64_t own_cols = tile.own_cols
 
-    for i in range(height + 2):
-        reached[i], mines[i] = marked[i] & blank[i], marked[i] & ~blank[i]
-    for i in range(height):
-        opened[i] = widen(reached[i] | reached[i + 1] | reached[i + 2]) & tile.own_cols
-    if tile.has_walls:
-        for i in range(height):
-            opened[i] &= match_bytes(cells + i * stride, width, HIDDEN)
-    elif tile.older:
-        for i in range(height):
-            prefetch(cells + i * stride)
-            prefetch(cells + i * stride + width - 1)
+    warm_up(grid, cells, stride, width, height)
     if tile.has_mines:
+        for i in range(height + 2):
+            reached[i], mines[i] = marked[i] & blank[i], marked[i] & ~blank[i]
+        for i in range(height):
+            opened[i] = widen(reached[i] | reached[i + 1] | reached[i + 2]) & own_cols
+        if tile.has_walls:
+            for i in range(height):
+                opened[i] &= match_bytes(cells + i * stride, width, HIDDEN)
         write_counts(cells, stride, width, height, opened, mines)
     else:
+        # With no numbers to show, the reached cells are all that opens.
         for i in range(height):
-            write_numbers(cells + i * stride, width, Digits(opened[i], 0, 0, 0))
+            opened[i] = marked[i + 1] & own_cols
+            if opened[i] & (opened[i] - 1):  # more than one cell
+                write_numbers(cells + i * stride, width, Digits(opened[i], 0, 0, 0))
+            elif opened[i]:
+                cells[i * stride + lowest_bit(opened[i])] = 0
 
     for i in range(height):
         total += count_bits(opened[i])

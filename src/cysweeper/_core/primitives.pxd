@@ -9,6 +9,7 @@ cdef extern from "bits.h" nogil:
     int count_bits(uint64_t word)
     uint64_t multiply_high(uint64_t a, uint64_t b)
     void prefetch(const void* address)
+    void touch(const uint8_t* byte)
 
 cdef extern from "simd.h" nogil:
     ctypedef struct Digits:

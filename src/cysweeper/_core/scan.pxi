@@ -2,11 +2,15 @@
 
 from cysweeper._core.codes cimport HIDDEN
 from cysweeper._core.grid cimport load_window
-from cysweeper._core.primitives cimport bit, highest_bit, lowest_bit, match_bytes, widen
+from cysweeper._core.primitives cimport bit, highest_bit, lowest_bit, match_bytes, touch, widen
 
 
 cdef enum:
-    FIRST_LOOK = 10  # rows read on either side of those that the fill arrives in
+    # Rows read at first on either side of the reached ones: round the click, enough for most
+    # openings; in other tiles, just enough to tell whether the fill gets in.
+    LOOK_ROUND_CLICK = 10
+    LOOK_ROUND_RIM = 2
+    CACHED_CELLS = 1 << 22  # a larger grid is taken to be out of the cache
 
 
 cdef inline bint needs_scan(const Tile* tile) noexcept nogil:
@@ -19,9 +23,10 @@ cdef bint scan(const Grid* grid, Tile* tile) noexcept nogil:
     False if the adapter finds the cells invalid.
     """
     cdef int first = 0, height = tile.window.height, width = tile.window.width
+    cdef int look = LOOK_ROUND_RIM if tile.older else LOOK_ROUND_CLICK
     if not tile.known_rows:
-        first = max(0, lowest_bit(tile.reached_rows) - FIRST_LOOK)
-        height = min(height, highest_bit(tile.reached_rows) + FIRST_LOOK + 1) - first
+        first = max(0, lowest_bit(tile.reached_rows) - look)
+        height = min(height, highest_bit(tile.reached_rows) + look + 1) - first
     cdef Window part = Window(tile.window.top + first, tile.window.left, height, width)
     cdef uint8_t* cells = tile.cells + first * tile.stride
     cdef const uint8_t* mine_cells = cells
@@ -35,6 +40,7 @@ cdef bint scan(const Grid* grid, Tile* tile) noexcept nogil:
     mines[0] = mines[height + 1] = 0
     cdef Py_ssize_t i, stride = tile.stride
     cdef uint8_t mine = grid.mine
+    warm_up(grid, cells, stride, width, height)
     for i in range(height):
         mines[i + 1] = match_bytes(mine_cells + i * stride, width, mine)
         hidden[i] = match_bytes(cells + i * stride, width, HIDDEN)
@@ -59,3 +65,14 @@ cdef bint scan(const Grid* grid, Tile* tile) noexcept nogil:
     tile.has_mines, tile.all_blank = any_mines != 0, always_blank == own_cols
     tile.has_walls = walls & own_cols != 0
     return True
+
+
+cdef inline void warm_up(
+    const Grid* grid, const uint8_t* cells, Py_ssize_t stride, int width, int height
+) noexcept nogil:
+    """A loop this short waits for many rows from memory at once, where the real work would not."""
+    cdef Py_ssize_t i
+    if grid.rows * grid.cols > CACHED_CELLS and stride > SIDE:
+        for i in range(height):
+            touch(cells + i * stride)
+            touch(cells + i * stride + width - 1)

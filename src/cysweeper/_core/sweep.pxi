@@ -51,7 +51,7 @@ cdef inline uint64_t sweep(
             found = whole_runs(seeds, unreached)
             around = widen(found)
             cols |= found
-            turn_back |= row_bit * (around & blank[row - step] & ~marked[row - step] != 0)
+            turn_back |= row_bit * (around & blank[row - step] & ~behind != 0)
             behind = marked[row] = marked[row] | found
             row += step
             row_bit = advance(row_bit, step)

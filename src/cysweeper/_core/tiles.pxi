@@ -12,6 +12,7 @@ from cysweeper._core.memory cimport (
     Arena, allocate, arena_add_chunk, arena_free, arena_take, release
 )
 from cysweeper._core.primitives cimport low_bits
+from cysweeper._core.seeds cimport splitmix
 
 
 cdef enum:
@@ -169,9 +170,7 @@ cdef inline Py_ssize_t lines_of_tiles(Py_ssize_t extent) noexcept nogil:
 
 cdef Tile** slot_for(TileSet* tiles, Window window) noexcept nogil:
     """The slot that holds this window's tile, or the empty one where it belongs."""
-    # Fibonacci hashing: the high bits of a product with 2**64 / golden ratio mix well.
-    cdef uint64_t golden = 0x9E3779B97F4A7C15ULL
-    cdef uint64_t i = ((window.top * golden + window.left) * golden) >> 32
+    cdef uint64_t i = splitmix(window.top * tiles.grid.cols + window.left, 1)
     cdef Tile** slot
     while True:
         slot = &tiles.slots[i & (tiles.capacity - 1)]
