@@ -145,7 +145,8 @@ cdef class Lists(Characters):
 
     cdef int load(self, Py_ssize_t row, Py_ssize_t col, Py_ssize_t n, uint8_t* codes) except -1:
         cdef Py_ssize_t i
-        cdef PyObject* item
+        cdef PyObject** items
+        cdef size_t uncached = 0
         self.fetch_ahead(row, col)
         line = self.checked_row(row)
         if isinstance(line, str):
@@ -159,12 +160,13 @@ cdef class Lists(Characters):
             line = list(line)
         with cython.critical_section(line):
             self.check_length(row, PyList_GET_SIZE(line))
+            items = PySequence_Fast_ITEMS(line) + col
             for i in range(n):
-                item = PyList_GET_ITEM(line, col + i)
-                if cache_slot(item).address == item:
-                    codes[i] = cache_slot(item).code
-                else:
-                    codes[i] = code_of_item(<object>item, row, col + i)
+                cached = cache_slot(items[i])
+                uncached |= <size_t>cached.address ^ <size_t>items[i]
+                codes[i] = cached.code
+            for i in range(n if uncached else 0):
+                codes[i] = code_of_item(<object>items[i], row, col + i)
         return 0
 
     cdef int store(
