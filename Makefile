@@ -7,13 +7,16 @@ IN_VENV := PATH="$(abspath $(BIN)):$$PATH"
 PIP := $(BIN)/python -m pip --quiet
 COMPILED := setup.py pyproject.toml $(shell find src -name '*.pyx' -o -name '*.px[di]' -o -name '*.h')
 
-.PHONY: run test lint bench dist check-wheel sanitize fuzz matrix clean
+.PHONY: run test test-huge lint bench dist check-wheel sanitize fuzz matrix clean
 
 run: $(VENV)/installed
 	@$(BIN)/python examples/first_click.py
 
 test: $(VENV)/installed $(VENV)/group-test $(VENV)/examples
 	$(BIN)/python -m pytest $(ARGS)
+
+test-huge: $(VENV)/installed $(VENV)/group-test
+	CYSWEEPER_HUGE=1 $(BIN)/python -m pytest --numprocesses=0 tests/test_huge.py $(ARGS)
 
 lint: $(VENV)/installed $(VENV)/group-test $(VENV)/group-lint
 	$(BIN)/ruff check

@@ -1,4 +1,4 @@
-"""Past 2**31 cells. These take about 12 GB and a minute: set CYSWEEPER_HUGE=1 to run them."""
+"""Past 2**31 cells. These take about 12 GB, so only `make test-huge` runs them."""
 
 import os
 
@@ -8,7 +8,7 @@ import pytest
 import cysweeper as cs
 from cysweeper import Cell
 
-pytestmark = pytest.mark.skipif("CYSWEEPER_HUGE" not in os.environ, reason="set CYSWEEPER_HUGE=1")
+pytestmark = pytest.mark.skipif("CYSWEEPER_HUGE" not in os.environ, reason="make test-huge")
 
 SIDE = 46_400
 LAST = SIDE - 1

@@ -1,6 +1,5 @@
 """Failed allocations, and leaks."""
 
-import contextlib
 import functools
 import gc
 import pickle
@@ -173,8 +172,10 @@ def test_a_million_calls_leak_nothing(traced):
     def repeat(times):
         for call in calls:
             for _ in range(times):
-                with contextlib.suppress(TypeError, ValueError, IndexError):
+                try:
                     call()
+                except (TypeError, ValueError, IndexError):
+                    continue
         return traced(), np.array([sys.getrefcount(each) for each in watched])
 
     (memory, references), (memory_after, references_after) = repeat(500), repeat(50_000)
