@@ -67,6 +67,7 @@ def test_stats_count_an_exploded_mine(run):
         ("new 3 4 13", "mines is 13"),
         ("new --seed -1", "seed"),
         ("play missing.txt", "No such file"),
+        ("play board.txt --seed 1", "--seed"),
         ("play", "needs a terminal"),
     ],
 )
@@ -111,6 +112,13 @@ def test_a_closed_pipe_is_quiet():
     result = subprocess.run([*COMMAND, "new"], stdout=writer, stderr=subprocess.PIPE, check=False)
     os.close(writer)
     assert result.stderr == b""
+
+
+def test_closed_streams(run, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    monkeypatch.setattr(sys, "stdout", None)
+    assert run("new")[0] == 0
+    assert "no cells" in run("stats -")[2]
 
 
 @pytest.mark.parametrize("path", [*PATHS, "mmx"])

@@ -79,6 +79,8 @@ def test_pages(page):
 
 def test_the_reference_page_covers_every_public_name():
     page = (ROOT / "docs" / "reference.md").read_text("utf-8")
+    spans = re.findall(r"`([^`]+)`", re.sub(r"(?s)```.*?```", "", page))
+    quoted = re.findall(r"\w+", " ".join(spans))
     members = [name for owner in (cysweeper.Game, cysweeper.Batch) for name in dir(owner)]
     names = [name.rpartition(".")[2] for name in [*PUBLIC, *members]]
-    assert not [name for name in names if not name.startswith("_") and name not in page]
+    assert not [name for name in names if not name.startswith("_") and name not in quoted]

@@ -48,7 +48,9 @@ def test_truncation_after_as_many_steps_as_cells():
 
 
 @pytest.mark.parametrize("seed", [7, [5, 2**64 - 1, 5, 0, 1, 2]])
-@pytest.mark.parametrize("options", [{}, {"cascade": False}, {"first_click": "any"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"cascade": False}, {"first_click": "any"}, {"max_episode_steps": 4}]
+)
 def test_the_vector_environment_steps_as_single_ones_do(seed, options):
     options = options | SMALL | {"render_mode": "ansi"}
     ours, single = (gymnasium.make_vec(ID, 6, mode, **options) for mode in (None, "sync"))

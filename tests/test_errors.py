@@ -213,6 +213,18 @@ def test_sizes_and_seeds(make, size, options, error, message):
         make(*size, **options)
 
 
+def test_a_layout_over_the_limit_is_refused_before_it_is_copied():
+    with pytest.raises(ValueError, match=r"2\*\*33"):
+        Game.from_layout(np.broadcast_to(False, (2**25, 2**25)))
+
+
+def test_reveal_many_names_the_item_and_refuses_a_mask():
+    with pytest.raises(IndexError, match=r"cells\[1\]: row 0, col 2"):
+        Game(2, 2, 0).reveal_many([(0, 0), (0, 2)])
+    with pytest.raises(TypeError, match="mask"):
+        Game(2, 2, 0).reveal_many(np.zeros((2, 2), bool))
+
+
 def test_mines_must_fit_round_the_first_click():
     with pytest.raises(ValueError, match="room for 3"):
         Game(2, 2, 4)

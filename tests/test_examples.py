@@ -1,6 +1,5 @@
 import importlib
 import multiprocessing
-import os
 import shutil
 import subprocess
 import sys
@@ -67,15 +66,13 @@ def test_a_dask_cluster_wins_the_same_games(example):
 
 def test_cimport_from_the_installed_package(tmp_path):
     shutil.copy(EXAMPLES / "cython_clicks.pyx", tmp_path)
-    # An editable install is found through an import hook, which Cython does not ask.
-    environment = os.environ | {"PYTHONPATH": str(Path(cysweeper.__file__).parents[1])}
-    run("-m", "Cython.Build.Cythonize", "-i", "cython_clicks.pyx", cwd=tmp_path, env=environment)
+    run("-m", "Cython.Build.Cythonize", "-i", "cython_clicks.pyx", cwd=tmp_path)
     script = (
         "from cysweeper import *; from cython_clicks import *;"
         "print(clicks_to_clear(encode(generate(16, 30, 99, seed=1))))"
     )
     _, clicks = cleared(cysweeper.encode(cysweeper.generate(16, 30, 99, seed=1)))
-    assert int(run("-c", script, cwd=tmp_path, env=environment)) == clicks
+    assert int(run("-c", script, cwd=tmp_path)) == clicks
 
 
 def test_numba(example):

@@ -80,6 +80,12 @@ def test_json(load_from, rows, indent, encoding):
         ("E,,E\nE,,E\n", "line 1: an empty cell"),
         ("E\t\tE\n", "line 1: an empty cell"),
         (",M,\n,M,\n", "line 1: an empty cell"),
+        (",,\n,x,\n,,\n", "line 1: an empty cell"),
+        ("   \n M \n   \n", "line 1: an empty cell"),
+        ('"",""\n"M","M"\n', "line 1: an empty cell"),
+        ('"* *"\n"* *"\n', "line 1: .* write '.'"),
+        ("E   M\nM E  \n", "line 2: .* a gap is not a cell"),
+        ("E" * 40 + "Q", "'Q' in 'E+Q'"),
         ("EE E\n", "line 1: some cells are separated"),
         ("1,12\n", "line 1: some cells are separated"),
         ('"E","EE"\n', "line 1: quotes"),
@@ -99,7 +105,7 @@ def test_bad_text(load_from, content, message):
     [
         ("", "line 1: expected a JSON list"),
         ('{"board": []}', "line 1: expected a JSON list"),
-        ("[]", "line 1: row 0"),
+        ("[]", "line 1: there are no cells"),
         ("[[]]", "line 1: there are no cells"),
         ('["EE",\n"E"]', "line 2: ragged: row 1"),
         ('[["E"],\n[1]]', "line 2: col 0 .* not 1$"),
@@ -193,6 +199,14 @@ def test_save_keeps_a_link_and_the_mode(tmp_path):
     save(link, BOARD)
     assert np.array_equal(load(target), BOARD)
     assert stat.S_IMODE(target.stat().st_mode) == 0o600
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a named pipe")
+def test_save_replaces_only_files(tmp_path):
+    os.mkfifo(tmp_path / "pipe.txt")
+    with pytest.raises(PermissionError, match="pipe.txt"):
+        save(tmp_path / "pipe.txt", BOARD)
+    assert (tmp_path / "pipe.txt").is_fifo()
 
 
 def test_os_errors_name_the_file(tmp_path):

@@ -118,6 +118,21 @@ def test_lists_resized_by_another_thread():
     assert cs.update_board(hidden_lists(1, 2), (0, 0)) == [["B", "B"]]
 
 
+def test_a_shared_object_array():
+    class Text(str):
+        pass
+
+    def click_on_each():
+        for board in boards:
+            cs.update_board(board, (0, 0))
+
+    boards = [
+        np.array([[Text("E") for _ in range(60)] for _ in range(9)], object) for _ in range(300)
+    ]
+    together(click_on_each, click_on_each, rounds=1)
+    assert all(set(board.flat) <= {"B", "E"} and board[0, 0] == "B" for board in boards)
+
+
 def test_eq_is_never_called():
     class Hostile(str):
         def __eq__(self, other):

@@ -1,6 +1,7 @@
 """The ``cysweeper`` command."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -20,17 +21,23 @@ _SIZE_HELP = "beginner (the default), intermediate, expert, or ROWS COLS MINES"
 _FILE_HELP = "a text, .json or .mbf board; - reads standard input"
 _ANSI_STYLES = {"B": "2", "1": "94", "2": "32", "3": "91", "4": "35", "E": "0"}
 _ANSI_STYLES |= dict.fromkeys("5678", "36") | {"M": "1;33", "F": "1;31", "X": "1;97;41"}
-_EXAMPLES = """\
-examples:
-  cysweeper new expert --seed 7 -o board.txt
-  cysweeper reveal board.txt 8 15
-  cysweeper new 5 12 6 | cysweeper reveal - 0 0 --json
-  cysweeper stats board.txt
-  cysweeper play intermediate --animate
+_EXAMPLES = {
+    "new": "expert --seed 7 -o board.txt",
+    "reveal": "board.txt 8 15",
+    "stats": "board.txt",
+    "play": "intermediate --animate",
+}
+_EPILOG = "\n".join(
+    [
+        "examples:",
+        *(f"  cysweeper {name} {example}" for name, example in _EXAMPLES.items()),
+        "  cysweeper new 5 12 6 | cysweeper reveal - 0 0 --json",
+        "\nCells are M (mine), E (hidden), B (blank), 1-8, X (exploded) and F (flag).",
+        "Rows and columns count from 0.",
+    ]
+)
 
-Cells are M (mine), E (hidden), B (blank), 1-8, X (exploded) and F (flag).
-Rows and columns count from 0.
-"""
+_Command = Callable[[argparse.Namespace], None]
 
 
 class _Parser(argparse.ArgumentParser):
@@ -39,6 +46,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Python leaves None for a stream that the shell has closed.
+    sys.stdin, sys.stdout = sys.stdin or io.TextIOWrapper(io.BytesIO()), sys.stdout or io.StringIO()
     arguments = _parser().parse_args(argv)
     try:
         arguments.run(arguments)
@@ -62,7 +71,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="cysweeper",
         description="Make, click on, measure and play Minesweeper boards.",
-        epilog=_EXAMPLES,
+        epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument(
@@ -70,24 +79,21 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(run: Callable[[argparse.Namespace], None], summary: str) -> argparse.ArgumentParser:
-        name = run.__name__.lstrip("_")
-        example = next(line for line in _EXAMPLES.splitlines() if f"  cysweeper {name}" in line)
-        sub = commands.add_parser(
-            name, help=summary, description=summary, epilog=f"example:{example}"
-        )
+    def command(name: str, run: _Command, summary: str) -> argparse.ArgumentParser:
+        example = f"example: cysweeper {name} {_EXAMPLES[name]}"
+        sub = commands.add_parser(name, help=summary, description=summary, epilog=example)
         sub.set_defaults(run=run)
         return sub
 
-    click = command(_reveal, "click on a board and print the result")
+    click = command("reveal", _reveal, "click on a board and print the result")
     click.add_argument("file", metavar="FILE", help=_FILE_HELP)
     click.add_argument("row", metavar="ROW", type=int, help="from 0, at the top")
     click.add_argument("col", metavar="COL", type=int, help="from 0, at the left")
-    new = command(_new, "make a random board")
+    new = command("new", _new, "make a random board")
     new.add_argument("size", metavar="SIZE", nargs="*", help=_SIZE_HELP)
-    measure = command(_stats, "print a board's size, mines, 3BV, openings and islands")
+    measure = command("stats", _stats, "print a board's size, mines, 3BV, openings and islands")
     measure.add_argument("file", metavar="FILE", help=_FILE_HELP)
-    play = command(_play, "play in the terminal")
+    play = command("play", _play, "play in the terminal")
     play.add_argument("size", metavar="BOARD", nargs="*", help=f"a file, {_SIZE_HELP}")
     play.add_argument("--animate", action="store_true", help="show openings spread cell by cell")
     for sub in (click, new):
@@ -124,6 +130,8 @@ def _play(arguments: argparse.Namespace) -> None:
         and words[0] not in _LEVELS
         and ("." in words[0] or os.path.exists(words[0]))
     ):
+        if arguments.seed is not None:
+            raise ValueError(f"--seed is for a random board, and {words[0]} has its mines")
         game = _continue_game(load(words[0]), words[0])
     else:
         game = Game(*_size(words), seed=arguments.seed)
@@ -137,9 +145,13 @@ def _play(arguments: argparse.Namespace) -> None:
 
 
 def _size(words: list[str]) -> tuple[int, int, int]:
+    if not words:
+        return _LEVELS["beginner"]
+    if len(words) == 1 and words[0] in _LEVELS:
+        return _LEVELS[words[0]]
     try:
-        rows, cols, mines = map(int, words) if words[1:] else _LEVELS["".join(words) or "beginner"]
-    except (KeyError, ValueError):
+        rows, cols, mines = map(int, words)
+    except ValueError:
         raise ValueError(f"the size must be {_SIZE_HELP}, not {' '.join(words)!r}") from None
     return rows, cols, mines
 

@@ -1,6 +1,7 @@
 """Loading and saving boards."""
 
 import contextlib
+import errno
 import os
 import shutil
 import struct
@@ -95,6 +96,9 @@ def _read_all(file: BinaryIO) -> bytes:
 
 
 def _replace(path: Path, data: bytes) -> None:
+    # Renaming would get round what stops an ordinary write.
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, "Not a file that can be written", str(path))
     temporary = path.with_name(f".cysweeper-{os.urandom(8).hex()}.tmp")
     try:
         with temporary.open("xb") as file:

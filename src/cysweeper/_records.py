@@ -37,32 +37,15 @@ class Constraints:
     >>> found = constraints(encode(["E1E"]))
     >>> found.cells[found.indices[found.indptr[0] : found.indptr[1]]].tolist()
     [[0, 0], [0, 2]]
-
-    Attributes
-    ----------
-    cells
-        (n, 2), row-major: the hidden cells that touch an open cell.
-    sources
-        (m, 2), row-major: the open cells that touch a hidden cell or whose count is not zero.
-    counts
-        (m,): each source's number less its known mines, even where that is impossible.
-    indptr, indices
-        CSR: source ``i`` covers ``cells[indices[indptr[i]:indptr[i + 1]]]``, ascending.
-    component
-        (n,): cells linked through sources share a label; 0, 1, ... by first appearance.
-    interior
-        How many hidden cells touch no open cell.
-    known_mines
-        How many cells are flagged or exploded.
     """
 
     __module__ = "cysweeper"
 
-    cells: NDArray[np.intp]
-    sources: NDArray[np.intp]
+    cells: NDArray[np.intp]  # (n, 2): hidden, and next to an open cell
+    sources: NDArray[np.intp]  # (m, 2): open, and next to a hidden cell or in contradiction
     counts: NDArray[np.intp]
-    indptr: NDArray[np.intp]
+    indptr: NDArray[np.intp]  # with `indices`, a CSR matrix of sources by cells
     indices: NDArray[np.intp]
-    component: NDArray[np.intp]
-    interior: int
+    component: NDArray[np.intp]  # (n,): cells linked through sources share a label
+    interior: int  # hidden, and next to no open cell
     known_mines: int

@@ -43,11 +43,11 @@ def to_text(data: bytes) -> str:
 
 
 def parse_text(text: str) -> NDArray[np.uint8]:
-    if "*" in text and " " in text and not text.strip("* \n"):
-        line = _line_at(text, text.index(" "))
+    unquoted = text.translate(str.maketrans("", "", _QUOTES))
+    if "*" in text and " " in text and not unquoted.strip("* \n"):
         raise ValueError(
-            f"line {line}: among '*' alone, a space may be a cell or a separator: "
-            "write '.' for each hidden cell, and no spaces"
+            f"line {_line_at(text, text.index(' '))}: among '*' alone, a space may be a cell or "
+            "a separator: write '.' for each hidden cell, and no spaces"
         )
     lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if not _is_empty(line)]
     header = _HEADER.fullmatch(lines[0][1].strip(_SEPARATORS)) if lines else None
@@ -62,9 +62,11 @@ def parse_text(text: str) -> NDArray[np.uint8]:
                 f"{found[0]}x{found[1]}; if it is a row of cells, write it without the space"
             )
     board = _to_board(rows)
-    _check_rows_line_up(lines, board.shape[1])
-    if (board == Cell.MINE).all() and (padding := re.search(r"(?m)^[\t,;]|[\t,;]$", text)):
-        line = _line_at(text, padding.start())
+    _check_rows_line_up(lines)
+    # Someone who marks only the mines means the gaps round them as cells.
+    only_mines = ((board == Cell.MINE) | (board == Cell.EXPLODED)).all()
+    if only_mines and (gap := re.search(r"(?m)^[ \t,;]|[\t,;]$", unquoted)):
+        line = _line_at(unquoted, gap.start())
         raise ValueError(f"line {line}: an empty cell among mines: write E or '.' for it")
     return board
 
@@ -95,31 +97,33 @@ def _cells(number: int, line: str) -> bytes:
 def _known_characters(number: int, row: str, also: bytes = b"") -> bytes:
     encoded = row.encode("ascii", "replace")
     if unknown := encoded.translate(None, _SPELLINGS.encode() + also):
-        found = row[encoded.index(unknown[0])]
+        at = encoded.index(unknown[0])
+        found = row[at]
         if found == "0":
             raise ValueError(
                 f"line {number}: '0' is ambiguous: write B for an open blank cell, "
                 "E for a hidden one and M for a mine"
             )
         raise ValueError(
-            f"line {number}: unknown character {found!r} in {row[:30]!r}; "
+            f"line {number}: unknown character {found!r} in {row[max(at - 15, 0) : at + 15]!r}; "
             "cells are M E B 1-8 X F * and '.'"
         )
     return encoded
 
 
-def _check_rows_line_up(lines: list[tuple[int, str]], cols: int) -> None:
-    """Rows that are laid out differently suggest that a gap was meant as a cell."""
+def _check_rows_line_up(lines: list[tuple[int, str]]) -> None:
+    """Rows that are spaced differently suggest that a gap was meant as a cell."""
 
-    def layout(line: str) -> tuple[int, bool]:
-        row = line.lstrip(_SEPARATORS)
-        return len(line) - len(row), len(row.rstrip(_SEPARATORS).strip(_QUOTES)) > cols
+    def spacing(line: str) -> tuple[int, bytes]:
+        indent = len(line) - len(line.lstrip(_SEPARATORS))
+        outline = line.strip(_SEPARATORS).encode().translate(_TO_OUTLINE, _QUOTES.encode())
+        return indent, b"," if b"," in outline else outline
 
-    start, first = lines[0][0], layout(lines[0][1])
+    start, first = lines[0][0], spacing(lines[0][1])
     for expected, (number, line) in enumerate(lines, start):
         if number != expected:
             raise ValueError(f"line {expected}: a blank line inside the grid")
-        if layout(line) != first:
+        if spacing(line) != first:
             raise ValueError(
                 f"line {number}: it is indented or spaced differently from line {start}; "
                 "a gap is not a cell"
@@ -150,6 +154,8 @@ def parse_json(text: str) -> NDArray[np.uint8]:
         found = _JSON_ROW.match(text, position)
         if not found:
             rest = text[position:].lstrip()
+            if not rows and rest.startswith("]"):
+                return _to_board(rows)
             nested = re.match(r"\[[^]]*?[\[{]", rest)
             raise ValueError(
                 f"line {_line_at(text, len(text) - len(rest))}: "

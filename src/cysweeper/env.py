@@ -101,6 +101,7 @@ class MinesweeperVectorEnv(VectorEnv):
         first_click: str = "safe",
         cascade: bool = True,
         threads: int = 1,
+        max_episode_steps: int | None = None,
         render_mode: str | None = None,
     ) -> None:
         self._batch = Batch(
@@ -109,6 +110,8 @@ class MinesweeperVectorEnv(VectorEnv):
         self._task = _Task((rows, cols), mines, render_mode)
         self._steps = np.zeros(num_envs, np.intp)
         self._ended = np.zeros(num_envs, bool)
+        # Gymnasium's TimeLimit wraps only single environments, and leaves this one to us.
+        self._most_steps = min(self._task.cells, max_episode_steps or self._task.cells)
         self.num_envs, self.render_mode = num_envs, render_mode
         self.metadata = {**_METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}
         self.single_observation_space, self.single_action_space = self._task.spaces()
@@ -140,14 +143,20 @@ class MinesweeperVectorEnv(VectorEnv):
     ) -> tuple[_View, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], _Info]:
         """Reveal one cell in each game."""
         batch, restarted = self._batch, self._ended
-        if np.any(np.asarray(actions) == -1):  # a pass in a batch, but not in the action space
-            raise IndexError(f"an action is -1, not from 0 to {self._task.cells - 1}")
+        # Stricter than the batch, which takes -1 for a pass.
+        values, cells = np.asarray(actions), self._task.cells
+        if values.dtype.kind in "iu" and len(
+            bad := np.flatnonzero((values < 0) | (values >= cells))
+        ):
+            raise IndexError(
+                f"actions[{bad[0]}] is {values.flat[bad[0]]}, not from 0 to {cells - 1}"
+            )
         changed = batch.step(actions)
         batch.reset(restarted)
         changed[restarted] = 0
         self._steps = np.where(restarted, 0, self._steps + 1)
         rewards = self._task.reward(changed, batch.status == np.uint8(Status.LOST))
-        terminated, truncated = batch.status.astype(bool), self._steps >= self._task.cells
+        terminated, truncated = batch.status.astype(bool), self._steps >= self._most_steps
         self._ended = terminated | truncated
         info = self._info(np.ones(self.num_envs, bool))
         return batch.views.copy(), rewards, terminated, truncated, info
@@ -176,8 +185,9 @@ class _Task:
         return Box(0, int(Cell.EXPLODED), self.shape, np.uint8), Discrete(self.cells)
 
     def reward(self, changed: Any, lost: Any) -> Any:
-        # A lost game changed one cell, its mine, or none if it was over already.
-        return changed / self.safe_cells * (1 - lost) - changed * lost
+        share = changed / self.safe_cells
+        # Arithmetic, to suit arrays too. A loss changes one cell, and later steps none.
+        return share * (1 - lost) - changed * lost
 
     def info(self, views: _View) -> _Info:
         hidden = views.reshape(*views.shape[:-2], self.cells) == Cell.HIDDEN

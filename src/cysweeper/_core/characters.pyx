@@ -1,4 +1,4 @@
-"""Boards of characters: clicking on them in place, and converting them to and from uint8."""
+"""Boards of characters: clicking on them in place, and encoding them as uint8."""
 
 from cysweeper import _codes
 
@@ -38,7 +38,7 @@ cdef struct CachedString:
     PyObject* address
     uint8_t code
 
-cdef list strings = [chr(ord(character)) for character in _codes.CHARACTERS]
+cdef list strings = list(_codes.CHARACTERS)  # keeps the addresses below alive
 cdef PyObject* string_of_code[EXPLODED + 1]
 cdef CachedString[256] cached_strings
 cdef uint8_t[128] code_of_ascii
@@ -165,8 +165,9 @@ cdef class Lists(Characters):
                 cached = cache_slot(items[i])
                 uncached |= <size_t>cached.address ^ <size_t>items[i]
                 codes[i] = cached.code
-            for i in range(n if uncached else 0):
-                codes[i] = code_of_item(<object>items[i], row, col + i)
+            if uncached:
+                for i in range(n):
+                    codes[i] = code_of_item(<object>items[i], row, col + i)
         return 0
 
     cdef int store(
@@ -194,7 +195,7 @@ cdef class Lists(Characters):
 
 @cython.final
 cdef class Array(Characters):
-    """An array of dtype U1 or object."""
+    """An array of dtype U1 or object. NumPy has no lock of its own for the objects."""
 
     cdef char* first
     cdef Py_ssize_t down, across
@@ -209,7 +210,8 @@ cdef class Array(Characters):
                 memcpy(&letter, cell + i * self.across, 4)
             codes[i] = code_of_letter(letter)
             if codes[i] == UNKNOWN:
-                item = cnp.PyArray_GETITEM(self.board, cell + i * self.across)
+                with cython.critical_section(self.board):
+                    item = cnp.PyArray_GETITEM(self.board, cell + i * self.across)
                 codes[i] = code_of_item(item, row, col + i)
         return 0
 
@@ -227,7 +229,8 @@ cdef class Array(Characters):
                 letter = PyUnicode_READ_CHAR(string, 0)
                 memcpy(cell + i * self.across, &letter, 4)
             else:
-                cnp.PyArray_SETITEM(self.board, cell + i * self.across, string)
+                with cython.critical_section(self.board):
+                    cnp.PyArray_SETITEM(self.board, cell + i * self.across, string)
         return 0
 
 

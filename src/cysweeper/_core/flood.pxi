@@ -1,6 +1,6 @@
 # The flood fill: a depth-first search over tiles, with an explicit stack.
 #
-# The search only reads the grid, and the painting that follows it cannot fail, so an error
+# The search only reads the grid, and painting allocates and checks nothing, so an error
 # leaves the grid as it was. Each fill_*.pyx compiles this file for one instruction set.
 
 from cpython.pycapsule cimport PyCapsule_New

@@ -24,7 +24,7 @@ from cysweeper._core.changes cimport (
 )
 from cysweeper._core.checks cimport Position, as_grid, as_pair, read_position
 from cysweeper._core.layout cimport (
-    Setup, check_any_click_fits, first_click_name, read_seed, read_setup
+    Setup, check_any_click_fits, check_total_cells, first_click_name, read_seed, read_setup
 )
 from cysweeper._core.rules cimport (
     Play, Progress, Rules, play_chord, play_flag, play_reveal, restart, resume
@@ -90,6 +90,7 @@ cdef class Game:
         2
         """
         layout = as_grid(layout, "layout", cnp.NPY_BOOL)
+        check_total_cells(layout.shape[0], layout.shape[1])
         cdef cnp.ndarray mines = np.array(layout, np.uint8, order="C")  # each byte 0 or 1
         count = np.count_nonzero(mines)
         # The rule is for the random games that `reset` starts later.
@@ -281,8 +282,10 @@ cdef class Game:
     cdef Block positions(self, object cells):
         cdef list pairs = []
         if cnp.PyArray_Check(cells):
+            if cnp.PyArray_ISBOOL(cells):
+                raise TypeError("cells must be (row, col) pairs, not a mask: use np.argwhere")
             cells = cells.tolist()
-        elif not isinstance(cells, list) and not np.iterable(cells):
+        if not isinstance(cells, list) and not np.iterable(cells):
             raise TypeError(f"cells must be (row, col) pairs, not {type(cells).__name__}")
         for pair in cells:
             PyErr_CheckSignals()
@@ -291,7 +294,11 @@ cdef class Game:
         cdef Py_ssize_t i
         for i in range(len(pairs)):
             row, col = <tuple>pairs[i]
-            (<Position*>memory.data)[i] = self.position(row, col)
+            try:
+                (<Position*>memory.data)[i] = self.position(row, col)
+            except (TypeError, IndexError) as error:
+                error.args = (f"cells[{i}]: {error}",)
+                raise
         return memory
 
     cdef inline Py_ssize_t finish(self, Changes* move, Py_ssize_t changed) except -1:

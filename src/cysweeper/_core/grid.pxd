@@ -11,7 +11,8 @@ cdef struct Adapter:
     void* board
     # Fetch the codes of n cells from (row, col) on. False means that they are not valid.
     bint (*load)(void* board, Py_ssize_t row, Py_ssize_t col, int n, uint8_t* codes) noexcept nogil
-    # For each bit i of `cells`, set (row, col + i) to codes[i]. This cannot fail.
+    # For each bit i of `cells`, set (row, col + i) to codes[i]. Cells that have gone since they
+    # were loaded are the adapter's to report.
     void (*store)(
         void* board, Py_ssize_t row, Py_ssize_t col, uint64_t cells, const uint8_t* codes
     ) noexcept nogil

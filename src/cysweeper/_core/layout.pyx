@@ -8,6 +8,7 @@ from libc.string cimport memmove, memset
 from cysweeper._core.checks cimport Position, as_index, as_integer, as_pair, read_position, show
 from cysweeper._core.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.grid cimport Window, neighborhood
+from cysweeper._core.memory cimport PY_SSIZE_T_MAX
 from cysweeper._core.seeds cimport draw_below
 
 cnp.import_array()
@@ -80,7 +81,7 @@ cdef Setup read_setup(object rows, object cols, object mines, object first_click
     check_total_cells(setup.rows, setup.cols)
     setup.cells = setup.rows * setup.cols
     if not 0 <= setup.mines <= setup.cells:
-        raise ValueError(f"mines is {show(mines)}, but the board has {setup.cells} cells")
+        raise ValueError(f"mines is {show(mines)}, not from 0 to the {setup.cells} cells")
     if not isinstance(first_click, str) or first_click not in FIRST_CLICKS:
         raise ValueError(f"first_click must be 'any', 'safe' or 'opening', not {show(first_click)}")
     setup.first_click = SAFE if first_click == "safe" else ANY if first_click == "any" else OPENING
@@ -89,7 +90,9 @@ cdef Setup read_setup(object rows, object cols, object mines, object first_click
 
 cdef int check_total_cells(Py_ssize_t count, Py_ssize_t size) except -1:
     if count > (<Py_ssize_t>1 << 33) // size:
-        raise ValueError(f"{count} x {size} cells is more than the limit of 2**33")
+        # A size too large for a C integer has been clamped.
+        least = "at least " if max(count, size) == PY_SSIZE_T_MAX else ""
+        raise ValueError(f"{least}{count} x {size} cells is more than the limit of 2**33")
     return 0
 
 

@@ -1,4 +1,4 @@
-# Writing a tile's result to the grid. Nothing here can fail.
+# Writing a tile's result to the grid.
 
 from cysweeper._core.changes cimport Changes, changes_add
 from cysweeper._core.primitives cimport Digits, count_bits, write_numbers
