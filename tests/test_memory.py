@@ -130,6 +130,15 @@ def test_each_allocation_fails_in_turn(name, traced):
     assert traced() - in_use < 1500  # less than any block of the core's here
 
 
+def refused(error, call, *arguments, **keywords):
+    """Like `pytest.raises`, but quick enough for a million calls."""
+    try:
+        call(*arguments, **keywords)
+    except error:
+        return
+    raise AssertionError(f"{call} did not raise {error}")
+
+
 def test_a_million_calls_leak_nothing(traced):
     class Text(str):
         pass
@@ -147,23 +156,23 @@ def test_a_million_calls_leak_nothing(traced):
     calls = [
         lambda: cs.reveal(board.copy(), 0, 0),
         lambda: cs.reveal_changed(board.copy()[:, ::-1], 0, 69),
-        partial(cs.reveal, board, huge, 0),
-        partial(cs.reveal, layout, 0, 0),
+        partial(refused, IndexError, cs.reveal, board, huge, 0),
+        partial(refused, TypeError, cs.reveal, layout, 0, 0),
         partial(click_on_list, "E"),
-        partial(click_on_list, huge),
-        partial(cs.encode, [row, row]),
-        partial(cs.generate, 3, 3, 1, seed=huge),
+        partial(refused, ValueError, click_on_list, huge),
+        partial(refused, ValueError, cs.encode, [row, row]),
+        partial(refused, ValueError, cs.generate, 3, 3, 1, seed=huge),
         partial(cs.stats, layout),
         partial(cs.mine_counts, layout),
         partial(cs.constraints, game.view),
-        partial(cs.constraints, board),
+        partial(refused, ValueError, cs.constraints, board),
         partial(game.reset, seed=1),
-        partial(game.reveal_many, [(0, 0), (0, huge)]),
+        partial(refused, IndexError, game.reveal_many, [(0, 0), (0, huge)]),
         partial(game.reveal, 0, 0),
         lambda: game.copy().changed,
         partial(pickle.loads, stored),
         partial(batch.step, actions),
-        partial(batch.step, layout),
+        partial(refused, TypeError, batch.step, layout),
         batch.reset,
     ]
     watched = [hidden, huge, layout, board, game, game.view, batch, row, actions, board.dtype]
@@ -172,10 +181,7 @@ def test_a_million_calls_leak_nothing(traced):
     def repeat(times):
         for call in calls:
             for _ in range(times):
-                try:
-                    call()
-                except (TypeError, ValueError, IndexError):
-                    continue
+                call()
         return traced(), np.array([sys.getrefcount(each) for each in watched])
 
     (memory, references), (memory_after, references_after) = repeat(500), repeat(50_000)

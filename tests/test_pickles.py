@@ -44,6 +44,11 @@ def test_batch_of_format_1():
     assert loaded.step([9] * 4).tolist() == expected.step([9] * 4).tolist()
 
 
+def test_new_pickles_name_the_documented_loaders():
+    assert pickle.dumps(stored_games()[0], 0).startswith(b"ccysweeper._core.game\n_load\n")
+    assert pickle.dumps(stored_batch(), 0).startswith(b"ccysweeper._core.batch\n_load\n")
+
+
 @pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
 def test_results_pickle_under_their_public_names(protocol):
     for result in (Status.WON, stats(np.eye(4, dtype=bool))):
