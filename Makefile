@@ -16,7 +16,7 @@ test: $(VENV)/installed $(VENV)/group-test $(VENV)/examples
 	$(BIN)/python -m pytest $(ARGS)
 
 test-huge: $(VENV)/installed $(VENV)/group-test
-	CYSWEEPER_HUGE=1 $(BIN)/python -m pytest --numprocesses=0 tests/test_huge.py $(ARGS)
+	CYSWEEPER_HUGE=1 $(BIN)/python -m pytest --numprocesses=0 tests/package/test_huge.py $(ARGS)
 
 lint: $(VENV)/installed $(VENV)/group-test $(VENV)/group-lint
 	$(BIN)/ruff check

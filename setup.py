@@ -9,15 +9,15 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 SOURCE = Path("src")
-CORE = SOURCE / "cysweeper" / "_core"
+HEADERS = SOURCE / "cysweeper" / "_core" / "base"
 PLATFORM = sysconfig.get_platform()
 MSVC = PLATFORM.startswith("win")
 X86_64 = PLATFORM.endswith(("x86_64", "amd64")) and "arm64" not in os.environ.get("ARCHFLAGS", "")
 
 # The fill is built once for each instruction set. cpu.h checks for all that these flags allow.
 PATH_FLAGS = {
-    "fill_portable": ["-DCYSWEEPER_PORTABLE"],
-    "fill_avx2": ["/arch:AVX2"] if MSVC else ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"],
+    "portable": ["-DCYSWEEPER_PORTABLE"],
+    "avx2": ["/arch:AVX2"] if MSVC else ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"],
 }
 # Some Pythons are built with -O2, which leaves the byte loops unvectorised. CFLAGS overrules.
 OPTIMISE = [] if MSVC or " -O" in " " + os.environ.get("CFLAGS", "") else ["-O3", "-g0"]
@@ -26,13 +26,13 @@ extensions = [
     Extension(
         ".".join(path.relative_to(SOURCE).with_suffix("").parts),
         [path.as_posix()],
-        include_dirs=[CORE.as_posix(), numpy.get_include()],
-        depends=[header.as_posix() for header in CORE.glob("*.h")],
+        include_dirs=[HEADERS.as_posix(), numpy.get_include()],
+        depends=[header.as_posix() for header in HEADERS.glob("*.h")],
         define_macros=[("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION")],
         extra_compile_args=OPTIMISE + PATH_FLAGS.get(path.stem, []),
     )
     for path in sorted(SOURCE.rglob("*.pyx"))
-    if X86_64 or path.stem != "fill_avx2"
+    if X86_64 or path.stem != "avx2"
 ]
 
 setup(

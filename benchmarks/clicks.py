@@ -9,7 +9,7 @@ from benchmarks import baselines, boards
 from benchmarks.report import duration, figure
 from benchmarks.timing import Rival, race
 from cysweeper import Cell, decode, encode
-from cysweeper._core import fill
+from cysweeper._core.fill import click as fill
 
 SIZES_TITLE = "One click by board size, 5% mines"
 LARGEST_FOR_PYTHON = 1000

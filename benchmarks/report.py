@@ -8,7 +8,7 @@ import re
 import sys
 from pathlib import Path
 
-from cysweeper._core.fill import current_path
+from cysweeper._core.fill.click import current_path
 
 PACKAGES = "cysweeper numpy numba opencv-python-headless scikit-image ms_toollib gymnasium"
 

@@ -12,7 +12,7 @@ import time
 import numpy as np
 
 import cysweeper as cs
-from cysweeper._core import fill
+from cysweeper._core.fill import click as fill
 from tests import oracles
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cysweeper._codes import CHARACTERS, Cell
-from cysweeper._core.characters import click_on_characters, encode_characters
-from cysweeper._core.checks import checked_board
+from cysweeper._core.base.checks import checked_board
+from cysweeper._core.fill.characters import click_on_characters, encode_characters
 
 _Board = TypeVar("_Board", bound=Sequence[list[str]] | NDArray[Any])
 

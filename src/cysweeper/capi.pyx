@@ -1,7 +1,7 @@
 """The fill, for Cython and Numba. capi.pxd declares and describes the functions."""
 
-from cysweeper._core.fill cimport click
-from cysweeper._core.grid cimport Grid, board_grid, view_grid
+from cysweeper._core.fill.click cimport click
+from cysweeper._core.fill.grid cimport Grid, board_grid, view_grid
 
 
 cdef Py_ssize_t reveal(

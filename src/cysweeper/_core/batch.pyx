@@ -9,16 +9,16 @@ cimport numpy as cnp
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
-from cysweeper._core.block cimport Block, new_block, read_only_array
-from cysweeper._core.checks cimport as_index, as_integers, show
-from cysweeper._core.gil cimport MANY_CELLS
-from cysweeper._core.layout cimport (
+from cysweeper._core.base.block cimport Block, new_block, read_only_array
+from cysweeper._core.base.checks cimport as_index, as_integers, show
+from cysweeper._core.base.gil cimport MANY_CELLS
+from cysweeper._core.base.primitives cimport prefetch
+from cysweeper._core.base.threads cimport Work, run_in_parallel
+from cysweeper._core.rules.layout cimport (
     Setup, check_any_click_fits, check_total_cells, first_click_name, read_seed, read_setup
 )
-from cysweeper._core.parallel cimport Work, run_in_parallel
-from cysweeper._core.primitives cimport prefetch
-from cysweeper._core.rules cimport Play, Progress, Rules, play_reveal, restart, resume
-from cysweeper._core.seeds cimport next_seed, slot_seed
+from cysweeper._core.rules.moves cimport Play, Progress, Rules, play_reveal, restart, resume
+from cysweeper._core.rules.seeds cimport next_seed, slot_seed
 
 cnp.import_array()
 

@@ -11,8 +11,9 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from cysweeper._core.block cimport Block, new_block, read_only_array
-from cysweeper._core.changes cimport (
+from cysweeper._core.base.block cimport Block, new_block, read_only_array
+from cysweeper._core.base.checks cimport Position, as_grid, as_pair, read_position
+from cysweeper._core.fill.changes cimport (
     Changes,
     changes_add,
     changes_copy,
@@ -22,14 +23,13 @@ from cysweeper._core.changes cimport (
     changes_reserve,
     changes_to_array,
 )
-from cysweeper._core.checks cimport Position, as_grid, as_pair, read_position
-from cysweeper._core.layout cimport (
+from cysweeper._core.rules.layout cimport (
     Setup, check_any_click_fits, check_total_cells, first_click_name, read_seed, read_setup
 )
-from cysweeper._core.rules cimport (
+from cysweeper._core.rules.moves cimport (
     Play, Progress, Rules, play_chord, play_flag, play_reveal, restart, resume
 )
-from cysweeper._core.seeds cimport next_seed
+from cysweeper._core.rules.seeds cimport next_seed
 
 cnp.import_array()
 

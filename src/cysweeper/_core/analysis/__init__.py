@@ -1,0 +1,1 @@
+"""Reading positions and layouts. The fill and the rules never depend on this."""

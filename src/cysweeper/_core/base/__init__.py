@@ -1,0 +1,1 @@
+"""Memory, the GIL, threads, argument checks, and bit and vector primitives."""

@@ -1,0 +1,34 @@
+"""Memory that is freed with its last reference, and that Python code can read but not change."""
+
+from cpython.buffer cimport PyBuffer_FillInfo
+
+from cysweeper._core.base.memory cimport allocate, release
+
+cnp.import_array()
+
+
+cdef class Block:
+    """Unlike an array that owns its data, it cannot be resized or made writable."""
+
+    def __dealloc__(self):
+        release(self.data)
+
+    def __getbuffer__(self, Py_buffer* buffer, int flags):
+        PyBuffer_FillInfo(buffer, self, self.data, self.size, True, flags)
+
+
+cdef Block new_block(Py_ssize_t count, Py_ssize_t item_size):
+    """Room for `count` items, not initialised."""
+    cdef Block block = Block.__new__(Block)
+    block.data = <uint8_t*>allocate(count, item_size)
+    if not block.data:
+        raise MemoryError(f"no memory for {count} x {item_size} bytes")
+    block.size = count * item_size
+    return block
+
+
+cdef cnp.ndarray read_only_array(Block block, int ndim, cnp.npy_intp* shape):
+    cdef cnp.ndarray array = cnp.PyArray_SimpleNewFromData(ndim, shape, cnp.NPY_UINT8, block.data)
+    cnp.PyArray_CLEARFLAGS(array, cnp.NPY_ARRAY_WRITEABLE)
+    cnp.set_array_base(array, block)
+    return array

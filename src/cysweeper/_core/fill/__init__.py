@@ -1,0 +1,1 @@
+"""One click: the flood fill, and the kinds of board that it works on."""

@@ -1,0 +1,127 @@
+"""Clicks on uint8 boards."""
+
+cimport numpy as cnp
+from libc.stdint cimport uint8_t, uint64_t
+
+from cysweeper._core.base.checks cimport (
+    Position, as_grid, as_integer, check_writable, read_position, unknown_cell
+)
+from cysweeper._core.base.primitives cimport lowest_bit
+from cysweeper._core.codes cimport EXPLODED, HIDDEN, INVALID, MINE, NO_MEMORY
+from cysweeper._core.fill.changes cimport (
+    Changes, Span, changes_free, changes_init, changes_spans, changes_to_array
+)
+from cysweeper._core.fill.click cimport click, click_through_adapter
+from cysweeper._core.fill.grid cimport Adapter, Grid, board_grid
+
+cnp.import_array()
+
+
+cdef struct Strided:
+    uint8_t* first
+    Py_ssize_t down
+    Py_ssize_t across
+
+
+def reveal(board, row, col):
+    """Click on a uint8 board, in place, and return how many cells changed.
+
+    The board is any writable 2-D uint8 buffer, in any memory order. Unknown codes away from
+    the click act as walls.
+
+    >>> board = encode(["EEE", "EEM"])
+    >>> reveal(board, 0, 0)
+    4
+    >>> decode(board)
+    [['B', '1', 'E'], ['B', '1', 'M']]
+    """
+    row, col = as_integer(row, "row"), as_integer(col, "col")
+    return click_on(writable_cells(board), row, col, NULL)
+
+
+def reveal_changed(board, row, col):
+    """Like `reveal`, but return the changed cells as an (n, 2) intp array in row-major order.
+
+    >>> reveal_changed(encode(["EEM"]), 0, 0).tolist()
+    [[0, 0], [0, 1]]
+    """
+    row, col = as_integer(row, "row"), as_integer(col, "col")
+    cdef uint8_t[:, :] cells = writable_cells(board)
+    cdef Changes changes
+    changes_init(&changes)
+    try:
+        click_on(cells, row, col, &changes)
+        return changes_to_array(&changes, cells.shape[1])
+    except MemoryError:
+        undo(cells, &changes)
+        raise
+    finally:
+        changes_free(&changes)
+
+
+cdef uint8_t[:, :] writable_cells(object board):
+    cdef cnp.ndarray array = as_grid(board, "board", cnp.NPY_UINT8)
+    check_writable(array)
+    return array
+
+
+cdef Py_ssize_t click_on(uint8_t[:, :] cells, object row, object col, Changes* changes) except -1:
+    cdef Py_ssize_t changed, rows = cells.shape[0], cols = cells.shape[1]
+    cdef Position position
+    read_position(row, col, rows, cols, &position)
+    cdef Position at = position
+    cdef Strided strided = Strided(&cells[0, 0], cells.strides[0], cells.strides[1])
+    # The rule does not care which axis is which, so the fill may run along the columns. The
+    # log does care, unless there is only one column.
+    if cols == 1 or (strided.down == 1 and strided.across != 1 and not changes):
+        rows, cols, at = cols, rows, Position(at.col, at.row)
+        strided.down, strided.across = strided.across, strided.down
+
+    cdef Grid grid = board_grid(strided.first, rows, cols, strided.down)
+    cdef Adapter adapter = Adapter(&strided, load_strided, store_strided)
+    grid.release_gil = True
+    if strided.across == 1:
+        changed = click(&grid, at.row, at.col, True, changes)
+    else:
+        grid.adapter = &adapter
+        changed = click_through_adapter(&grid, at.row, at.col, changes)
+
+    if changed == NO_MEMORY:
+        raise MemoryError("no memory for the opening")
+    if changed == INVALID:
+        raise unknown_cell("board", position.row, position.col, cells[position.row, position.col])
+    return changed
+
+
+cdef bint load_strided(
+    void* board, Py_ssize_t row, Py_ssize_t col, int n, uint8_t* codes
+) noexcept nogil:
+    cdef Strided strided = (<Strided*>board)[0]
+    cdef int i
+    for i in range(n):
+        codes[i] = strided.first[row * strided.down + (col + i) * strided.across]
+    return True
+
+
+cdef void store_strided(
+    void* board, Py_ssize_t row, Py_ssize_t col, uint64_t cells, const uint8_t* codes
+) noexcept nogil:
+    cdef Strided strided = (<Strided*>board)[0]
+    cdef int i
+    while cells:
+        i = lowest_bit(cells)
+        cells &= cells - 1
+        strided.first[row * strided.down + (col + i) * strided.across] = codes[i]
+
+
+cdef void undo(uint8_t[:, :] cells, Changes* changes) noexcept:
+    cdef Span span
+    cdef uint8_t* cell
+    cdef Py_ssize_t i, index, cols = cells.shape[1]
+    for i in range(changes.size):
+        span = changes_spans(changes)[i]
+        while span.cells:
+            index = span.start + lowest_bit(span.cells)
+            cell = &cells[index // cols, index % cols]
+            cell[0] = MINE if cell[0] == EXPLODED else HIDDEN
+            span.cells &= span.cells - 1

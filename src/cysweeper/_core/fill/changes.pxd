@@ -1,0 +1,81 @@
+# A log of the cells that clicks changed, up to 64 in each entry. An entry lies in one row,
+# unless the board is a single column.
+
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
+
+from cysweeper._core.base.memory cimport reallocate, release
+
+
+cdef enum:
+    LOCAL_SPANS = 32  # a click on a standard board needs no heap
+
+cdef struct Span:
+    Py_ssize_t start  # row * cols + col of the cell that bit 0 stands for
+    uint64_t cells
+
+cdef struct Changes:
+    Py_ssize_t size
+    Py_ssize_t capacity
+    Span* heap  # NULL while `local` suffices
+    Span local[LOCAL_SPANS]
+
+
+cdef object changes_to_array(Changes* changes, Py_ssize_t cols)
+
+
+cdef inline void changes_init(Changes* changes) noexcept nogil:
+    changes.size = 0
+    changes.capacity = LOCAL_SPANS
+    changes.heap = NULL
+
+
+cdef inline void changes_free(Changes* changes) noexcept nogil:
+    if changes.heap:
+        release(changes.heap)
+    changes_init(changes)
+
+
+cdef inline Span* changes_spans(Changes* changes) noexcept nogil:
+    return changes.heap if changes.heap else &changes.local[0]
+
+
+cdef inline bint changes_reserve(Changes* changes, Py_ssize_t more) noexcept nogil:
+    """Make room for `more` spans, so that adding them cannot fail. NULL is a log that drops all."""
+    if not changes or changes.size + more <= changes.capacity:
+        return True
+    cdef Py_ssize_t capacity = 2 * changes.size + more
+    cdef Span* heap = <Span*>reallocate(changes.heap, capacity, sizeof(Span))
+    if not heap:
+        return False
+    if not changes.heap:
+        memcpy(heap, changes.local, changes.size * sizeof(Span))
+    changes.heap = heap
+    changes.capacity = capacity
+    return True
+
+
+cdef inline void changes_add(Changes* changes, Py_ssize_t start, uint64_t cells) noexcept nogil:
+    if changes:
+        changes_spans(changes)[changes.size] = Span(start, cells)
+        changes.size += 1
+
+
+cdef inline void changes_move(Changes* target, Changes* source) noexcept nogil:
+    """Replace `target`. `source` must not be used or freed afterwards."""
+    cdef Py_ssize_t i
+    changes_free(target)
+    target.size = source.size
+    target.capacity = source.capacity
+    target.heap = source.heap
+    if not source.heap:
+        for i in range(source.size):
+            target.local[i] = source.local[i]
+
+
+cdef inline bint changes_copy(Changes* empty, Changes* source) noexcept nogil:
+    if not changes_reserve(empty, source.size):
+        return False
+    memcpy(changes_spans(empty), changes_spans(source), source.size * sizeof(Span))
+    empty.size = source.size
+    return True

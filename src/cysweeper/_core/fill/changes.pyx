@@ -1,0 +1,53 @@
+"""Turning a log of changes into positions."""
+
+cimport numpy as cnp
+from libc.stdlib cimport qsort
+
+from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
+from cysweeper._core.base.primitives cimport bit, count_bits, lowest_bit
+
+cnp.import_array()
+
+
+cdef object changes_to_array(Changes* changes, Py_ssize_t cols):
+    """The logged cells as an (n, 2) array in row-major order."""
+    cdef Span* spans = changes_spans(changes)
+    cdef cnp.npy_intp[2] shape = [put_in_order(spans, changes.size), 2]
+    cdef cnp.ndarray positions = cnp.PyArray_EMPTY(2, shape, cnp.NPY_INTP, False)
+    cdef Py_ssize_t* out = <Py_ssize_t*>cnp.PyArray_DATA(positions)
+    cdef Py_ssize_t i, row, col
+    cdef uint64_t cells
+    cdef int axis = 0 if cols == 1 else 1  # along which a span runs
+    gil = release_gil_if(shape[0] >= MANY_CELLS)
+    for i in range(changes.size):
+        row, col = spans[i].start // cols, spans[i].start % cols
+        cells = spans[i].cells
+        while cells:
+            out[0], out[1] = row, col
+            out[axis] += lowest_bit(cells)
+            out += 2
+            cells &= cells - 1
+    restore_gil(gil)
+    return positions
+
+
+cdef Py_ssize_t put_in_order(Span* spans, Py_ssize_t size) noexcept nogil:
+    """Make each span's cells come before those of the next, and count them all."""
+    cdef Py_ssize_t i, gap, total = 0
+    for i in range(1, size):
+        if spans[i].start < spans[i - 1].start:
+            qsort(spans, size, sizeof(Span), by_start)
+            break
+    for i in range(size):
+        # Spans of different clicks can interleave: pass the later cells on to the next span.
+        gap = spans[i + 1].start - spans[i].start if i + 1 < size else 64
+        if gap < 64:
+            spans[i + 1].cells |= spans[i].cells >> gap
+            spans[i].cells &= bit(gap) - 1
+        total += count_bits(spans[i].cells)
+    return total
+
+
+cdef int by_start(const void* first, const void* second) noexcept nogil:
+    cdef Py_ssize_t a = (<const Span*>first).start, b = (<const Span*>second).start
+    return (a > b) - (a < b)

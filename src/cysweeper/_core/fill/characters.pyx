@@ -1,0 +1,317 @@
+"""Boards of characters: clicking on them in place, and encoding them as uint8."""
+
+from cysweeper import _codes
+
+cimport cython
+cimport numpy as cnp
+from cpython.list cimport PyList_GET_ITEM, PyList_GET_SIZE
+from cpython.object cimport PyObject
+from cpython.ref cimport Py_XDECREF, Py_XINCREF
+from cpython.sequence cimport PySequence_Fast_ITEMS
+from cpython.unicode cimport PyUnicode_GET_LENGTH, PyUnicode_READ_CHAR
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from cysweeper._core.base.checks cimport (
+    Position, as_integer, as_pair, check_shape, check_writable, read_position, show, unknown_cell
+)
+from cysweeper._core.base.primitives cimport lowest_bit, prefetch
+from cysweeper._core.codes cimport EXPLODED, NO_MEMORY
+from cysweeper._core.fill.click cimport click_through_adapter
+from cysweeper._core.fill.grid cimport Adapter, Grid, board_grid
+
+
+cdef extern from "Python.h":
+    Py_ssize_t Py_REFCNT(object value)
+    void replace_item "PyList_SET_ITEM"(object items, Py_ssize_t index, PyObject* item)
+
+cnp.import_array()
+
+cdef enum:
+    UNKNOWN = 255
+    MANY_COLS = 256
+    ROWS_AHEAD = 3
+
+# Nearly every one-character string is the object that Python keeps for it, so a look-up by
+# address finds its code with no branch on what the cell holds.
+cdef struct CachedString:
+    PyObject* address
+    uint8_t code
+
+cdef list strings = list(_codes.CHARACTERS)  # keeps the addresses below alive
+cdef PyObject* string_of_code[EXPLODED + 1]
+cdef CachedString[256] cached_strings
+cdef uint8_t[128] code_of_ascii
+
+
+cdef inline CachedString* cache_slot(PyObject* address) noexcept:
+    return &cached_strings[<size_t>address >> 4 & 255]
+
+
+cdef fill_tables():
+    memset(code_of_ascii, UNKNOWN, sizeof(code_of_ascii))
+    for code, string in enumerate(strings):
+        string_of_code[code] = <PyObject*>string
+        cache_slot(<PyObject*>string)[0] = CachedString(<PyObject*>string, code)
+        code_of_ascii[ord(string)] = code
+
+
+fill_tables()
+
+
+cdef inline uint8_t code_of_letter(uint32_t letter) noexcept:
+    return code_of_ascii[letter] if letter < 128 else UNKNOWN
+
+
+cdef uint8_t code_of_item(object item, Py_ssize_t row, Py_ssize_t col) except UNKNOWN:
+    """Reads the string itself, so that no `__eq__` of a subclass runs."""
+    cdef uint8_t code = UNKNOWN
+    if isinstance(item, str) and PyUnicode_GET_LENGTH(item) == 1:
+        code = code_of_letter(PyUnicode_READ_CHAR(item, 0))
+    if code == UNKNOWN:
+        raise unknown_cell("board", row, col, item)
+    return code
+
+
+cdef class Characters:
+    """A board that is read and written a stretch of one row at a time. See `Adapter`."""
+
+    cdef object board
+    cdef Py_ssize_t rows, cols
+    cdef object error  # kept here on its way through the fill, which knows no exceptions
+
+    cdef int load(self, Py_ssize_t row, Py_ssize_t col, Py_ssize_t n, uint8_t* codes) except -1:
+        raise NotImplementedError
+
+    cdef int store(
+        self, Py_ssize_t row, Py_ssize_t col, uint64_t cells, const uint8_t* codes
+    ) except -1:
+        raise NotImplementedError
+
+
+@cython.final
+cdef class Lists(Characters):
+    """Another thread or a finaliser may resize any list, so no length is trusted for long."""
+
+    cdef bint read_only
+    cdef dict shared_rows  # for each list that might be two rows, its id and its row
+
+    @cython.boundscheck(True)
+    cdef object row_at(self, Py_ssize_t row):
+        if isinstance(self.board, list):
+            return (<list>self.board)[row]
+        return (<tuple>self.board)[row]
+
+    cdef object checked_row(self, Py_ssize_t row):
+        line = self.row_at(row)
+        if isinstance(line, list):
+            # With only the board's reference and this one, it cannot be another row too.
+            if Py_REFCNT(line) > 2:
+                self.check_not_repeated(line, row)
+        elif not hasattr(line, "__len__"):
+            raise ValueError(f"board must be 2-D, but row {row} is {show(line)}")
+        elif not (self.read_only and isinstance(line, (str, tuple))):
+            raise TypeError(
+                f"row {row} of board must be a list, not {type(line).__name__}: use list(row)"
+            )
+        return line
+
+    cdef void fetch_ahead(self, Py_ssize_t row, Py_ssize_t col):
+        """A tile's rows lie too far apart for the processor to foresee them."""
+        cdef Py_ssize_t i
+        if self.cols > MANY_COLS and row + ROWS_AHEAD < self.rows:
+            line = self.row_at(row + ROWS_AHEAD)
+            if isinstance(line, list):
+                for i in range(col, min(col + 72, PyList_GET_SIZE(line)), 8):
+                    prefetch(PySequence_Fast_ITEMS(line) + i)
+
+    cdef int check_not_repeated(self, object line, Py_ssize_t row) except -1:
+        if self.shared_rows is None:
+            self.shared_rows = {}
+        other = self.shared_rows.setdefault(<size_t><PyObject*>line, row)
+        if other != row:
+            raise ValueError(
+                f"rows {other} and {row} of board are the same list: "
+                "build it with a comprehension, not with [row] * n"
+            )
+        return 0
+
+    cdef int check_length(self, Py_ssize_t row, Py_ssize_t length) except -1:
+        if length != self.cols:
+            raise ValueError(
+                f"board is ragged: row {row} has {length} cells, and row 0 has {self.cols}"
+            )
+        return 0
+
+    cdef int load(self, Py_ssize_t row, Py_ssize_t col, Py_ssize_t n, uint8_t* codes) except -1:
+        cdef Py_ssize_t i
+        cdef PyObject** items
+        cdef size_t uncached = 0
+        self.fetch_ahead(row, col)
+        line = self.checked_row(row)
+        if isinstance(line, str):
+            self.check_length(row, PyUnicode_GET_LENGTH(line))
+            for i in range(n):
+                codes[i] = code_of_letter(PyUnicode_READ_CHAR(line, col + i))
+                if codes[i] == UNKNOWN:
+                    raise unknown_cell("board", row, col + i, line[col + i])
+            return 0
+        if not isinstance(line, list):
+            line = list(line)
+        with cython.critical_section(line):
+            self.check_length(row, PyList_GET_SIZE(line))
+            items = PySequence_Fast_ITEMS(line) + col
+            for i in range(n):
+                cached = cache_slot(items[i])
+                uncached |= <size_t>cached.address ^ <size_t>items[i]
+                codes[i] = cached.code
+            if uncached:
+                for i in range(n):
+                    codes[i] = code_of_item(<object>items[i], row, col + i)
+        return 0
+
+    cdef int store(
+        self, Py_ssize_t row, Py_ssize_t col, uint64_t cells, const uint8_t* codes
+    ) except -1:
+        cdef Py_ssize_t i
+        cdef PyObject* old
+        cdef PyObject* new
+        self.fetch_ahead(row, col)
+        line = self.row_at(row)
+        if not isinstance(line, list):
+            raise RuntimeError("board changed during the click")
+        with cython.critical_section(line):
+            while cells:
+                i = lowest_bit(cells)
+                cells &= cells - 1
+                if col + i >= PyList_GET_SIZE(line):
+                    raise RuntimeError("board changed during the click")
+                old, new = PyList_GET_ITEM(line, col + i), string_of_code[codes[i]]
+                Py_XINCREF(new)
+                replace_item(line, col + i, new)
+                Py_XDECREF(old)
+        return 0
+
+
+@cython.final
+cdef class Array(Characters):
+    """An array of dtype U1 or object. NumPy has no lock of its own for the objects."""
+
+    cdef char* first
+    cdef Py_ssize_t down, across
+    cdef bint native_letters
+
+    cdef int load(self, Py_ssize_t row, Py_ssize_t col, Py_ssize_t n, uint8_t* codes) except -1:
+        cdef char* cell = self.first + row * self.down + col * self.across
+        cdef uint32_t letter = 0
+        cdef Py_ssize_t i
+        for i in range(n):
+            if self.native_letters:
+                memcpy(&letter, cell + i * self.across, 4)
+            codes[i] = code_of_letter(letter)
+            if codes[i] == UNKNOWN:
+                with cython.critical_section(self.board):
+                    item = cnp.PyArray_GETITEM(self.board, cell + i * self.across)
+                codes[i] = code_of_item(item, row, col + i)
+        return 0
+
+    cdef int store(
+        self, Py_ssize_t row, Py_ssize_t col, uint64_t cells, const uint8_t* codes
+    ) except -1:
+        cdef char* cell = self.first + row * self.down + col * self.across
+        cdef uint32_t letter
+        cdef Py_ssize_t i
+        while cells:
+            i = lowest_bit(cells)
+            cells &= cells - 1
+            string = <object>string_of_code[codes[i]]
+            if self.native_letters:
+                letter = PyUnicode_READ_CHAR(string, 0)
+                memcpy(cell + i * self.across, &letter, 4)
+            else:
+                with cython.critical_section(self.board):
+                    cnp.PyArray_SETITEM(self.board, cell + i * self.across, string)
+        return 0
+
+
+cdef Characters wrap(object board, bint read_only):
+    if isinstance(board, (list, tuple)):
+        return wrap_lists(board, read_only)
+    if cnp.PyArray_Check(board):
+        return wrap_array(board, read_only)
+    raise TypeError(
+        f"board must be a list of lists of characters, or an array, not {type(board).__name__}"
+    )
+
+
+cdef Lists wrap_lists(object board, bint read_only):
+    cdef Lists lists = Lists.__new__(Lists)
+    lists.board, lists.read_only = board, read_only
+    lists.rows = len(<list>board) if isinstance(board, list) else len(<tuple>board)
+    lists.cols = len(lists.checked_row(0)) if lists.rows else 0
+    if not lists.cols:
+        raise ValueError("board is empty")
+    return lists
+
+
+cdef Array wrap_array(cnp.ndarray board, bint read_only):
+    check_shape(board, "board")
+    cdef bint letters = cnp.PyArray_TYPE(board) == cnp.NPY_UNICODE and board.itemsize == 4
+    if not letters and cnp.PyArray_TYPE(board) != cnp.NPY_OBJECT:
+        hint = ": `reveal` clicks on those" if cnp.PyArray_TYPE(board) == cnp.NPY_UINT8 else ""
+        raise TypeError(f"board must have dtype U1 or object, not {board.dtype}{hint}")
+    if not read_only:
+        check_writable(board)
+    cdef Array array = Array.__new__(Array)
+    array.board, array.first = board, cnp.PyArray_BYTES(board)
+    array.rows, array.cols = board.shape[0], board.shape[1]
+    array.down, array.across = board.strides[0], board.strides[1]
+    array.native_letters = letters and cnp.PyArray_ISNOTSWAPPED(board)
+    return array
+
+
+cdef bint load_codes(
+    void* board, Py_ssize_t row, Py_ssize_t col, int n, uint8_t* codes
+) noexcept with gil:
+    try:
+        (<Characters>board).load(row, col, n, codes)
+    except BaseException as error:
+        (<Characters>board).error = error
+        return False
+    return True
+
+
+cdef void store_codes(
+    void* board, Py_ssize_t row, Py_ssize_t col, uint64_t cells, const uint8_t* codes
+) noexcept with gil:
+    try:
+        (<Characters>board).store(row, col, cells, codes)
+    except BaseException as error:
+        (<Characters>board).error = error
+
+
+def click_on_characters(board, click):
+    """The work of `update_board`."""
+    row, col = as_pair(click, "click")
+    row, col = as_integer(row, "row"), as_integer(col, "col")
+    cdef Characters characters = wrap(board, False)
+    cdef Position at
+    read_position(row, col, characters.rows, characters.cols, &at)
+    cdef Adapter adapter = Adapter(<void*>characters, load_codes, store_codes)
+    cdef Grid grid = board_grid(NULL, characters.rows, characters.cols, 0)
+    grid.adapter = &adapter
+    if click_through_adapter(&grid, at.row, at.col, NULL) == NO_MEMORY:
+        raise MemoryError("no memory for the opening")
+    if characters.error is not None:
+        raise characters.error
+
+
+def encode_characters(board):
+    """The work of `encode`."""
+    cdef Characters characters = wrap(board, True)
+    cdef Py_ssize_t row, cols = characters.cols
+    cdef cnp.npy_intp[2] shape = [characters.rows, cols]
+    cdef cnp.ndarray codes = cnp.PyArray_EMPTY(2, shape, cnp.NPY_UINT8, False)
+    for row in range(characters.rows):
+        characters.load(row, 0, cols, <uint8_t*>cnp.PyArray_DATA(codes) + row * cols)
+    return codes

@@ -1,0 +1,73 @@
+# What the fill works on.
+
+from libc.stdint cimport uint8_t, uint64_t
+
+from cysweeper._core.codes cimport MINE
+from cysweeper._core.fill.changes cimport Changes
+
+
+# Reaches cells that are not rows of bytes: lists, strings, strided arrays.
+cdef struct Adapter:
+    void* board
+    # Fetch the codes of n cells from (row, col) on. False means that they are not valid.
+    bint (*load)(void* board, Py_ssize_t row, Py_ssize_t col, int n, uint8_t* codes) noexcept nogil
+    # For each bit i of `cells`, set (row, col + i) to codes[i]. Cells that have gone since they
+    # were loaded are the adapter's to report.
+    void (*store)(
+        void* board, Py_ssize_t row, Py_ssize_t col, uint64_t cells, const uint8_t* codes
+    ) noexcept nogil
+
+# The fill finds mines in one plane and opens cells in another. A board is both planes at
+# once; a game passes its layout and its view, which therefore never learns of a mine.
+cdef struct Grid:
+    uint8_t* cells
+    const uint8_t* mines
+    uint8_t mine  # the byte that marks a mine in `mines`
+    Py_ssize_t rows
+    Py_ssize_t cols
+    Py_ssize_t stride  # bytes from one row to the next, in both planes
+    const Adapter* adapter  # if not NULL, it stands in for the planes
+    bint release_gil  # the caller holds the GIL, and a large opening may let go of it
+
+ctypedef Py_ssize_t (*FloodFill)(const Grid*, Py_ssize_t, Py_ssize_t, Changes*) noexcept nogil
+
+
+cdef inline Grid board_grid(
+    uint8_t* board, Py_ssize_t rows, Py_ssize_t cols, Py_ssize_t stride
+) noexcept nogil:
+    return Grid(board, board, MINE, rows, cols, stride, NULL, False)
+
+
+cdef inline Grid view_grid(
+    uint8_t* view, const uint8_t* layout, Py_ssize_t rows, Py_ssize_t cols, Py_ssize_t stride
+) noexcept nogil:
+    return Grid(view, layout, 1, rows, cols, stride, NULL, False)
+
+
+cdef struct Window:
+    Py_ssize_t top
+    Py_ssize_t left
+    int height
+    int width
+
+
+cdef inline Window neighborhood(
+    Py_ssize_t rows, Py_ssize_t cols, Py_ssize_t row, Py_ssize_t col
+) noexcept nogil:
+    """A cell and its neighbours."""
+    return Window(
+        row - (row > 0),
+        col - (col > 0),
+        1 + (row > 0) + (row < rows - 1),
+        1 + (col > 0) + (col < cols - 1),
+    )
+
+
+cdef inline bint load_window(const Adapter* adapter, Window window, uint8_t* codes) noexcept nogil:
+    """Copy a window into rows of `window.width` bytes."""
+    cdef int i
+    for i in range(window.height):
+        if not adapter.load(adapter.board, window.top + i, window.left, window.width, codes):
+            return False
+        codes += window.width
+    return True

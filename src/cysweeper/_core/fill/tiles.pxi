@@ -1,0 +1,194 @@
+# Tiles: windows of up to 64 x 64 cells, held as one word a row, and the set of those in use.
+#
+# Adjacent tiles overlap by two cells. A tile *owns* all its cells except the outermost line on
+# each side that has a neighbour. That line, its *rim*, is there so that the tile sees everything
+# round the cells it owns, and can count and open them without looking at another tile.
+
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memset
+
+from cysweeper._core.base.memory cimport (
+    Arena, allocate, arena_add_chunk, arena_free, arena_take, release
+)
+from cysweeper._core.base.primitives cimport low_bits
+from cysweeper._core.fill.grid cimport Grid, Window
+from cysweeper._core.rules.seeds cimport splitmix
+
+
+cdef enum:
+    SIDE = 64
+    GUARD = 2  # zero rows before and after each plane, so that no loop tests for an end
+    COPY_WORDS = 8 * SIDE  # room for a byte a cell
+
+cdef enum Direction:
+    NORTH, SOUTH, WEST, EAST
+
+cdef struct Tile:
+    Window window
+    uint64_t own_rows
+    uint64_t own_cols
+    uint8_t* cells  # the window's first cell, in the grid or in a copy made through its adapter
+    Py_ssize_t stride
+    # Two planes hold three facts. A marked cell has been reached if it is blank, and is a mine
+    # if it is not. No blank cell touches a mine, so a sweep may spread from all marks alike.
+    uint64_t* blank  # hidden and next to no mine; in the rim, only those reached
+    uint64_t* marked
+    uint64_t known_rows  # the owned rows that have been read
+    uint64_t reached_rows
+    uint64_t new_rows  # reached since the tile was last popped; not zero while it is on the stack
+    uint64_t pending_rows  # there may be more to reach in these
+    bint has_mines
+    bint has_walls  # cells that are open or flagged
+    bint all_blank
+    Tile* below_on_stack
+    Tile* older  # all tiles form a list, from the newest to the first
+    Tile* neighbors[4]
+
+# A hash table, because one slot for each tile of the grid would make a small opening cost more
+# on a large board.
+cdef struct TileSet:
+    const Grid* grid
+    Tile** slots  # open addressing, at most half full; NULL until there is a second tile
+    Py_ssize_t capacity
+    Py_ssize_t size
+    Tile* newest
+    Arena arena
+    # The first tile needs no heap, and on a small board it is the only one.
+    Tile first
+    uint64_t first_storage[2 * SIDE + 3 * GUARD + COPY_WORDS]
+
+
+cdef inline void tiles_init(
+    TileSet* tiles, const Grid* grid, Py_ssize_t row, Py_ssize_t col
+) noexcept nogil:
+    """Centre the first tile on the click, so that a small opening stays inside it."""
+    cdef Window window = Window(
+        max(0, min(row - SIDE // 2, grid.rows - SIDE)),
+        max(0, min(col - SIDE // 2, grid.cols - SIDE)),
+        <int>min(grid.rows, SIDE),
+        <int>min(grid.cols, SIDE),
+    )
+    tiles.grid, tiles.arena = grid, Arena(NULL, NULL, 0)
+    tiles.slots, tiles.newest = NULL, NULL
+    tiles.capacity = tiles.size = 0
+    add_tile(tiles, &tiles.first, window, tiles.first_storage)
+
+
+cdef inline void tiles_free(TileSet* tiles) noexcept nogil:
+    if tiles.slots:
+        release(tiles.slots)
+        arena_free(&tiles.arena)
+
+
+cdef inline Py_ssize_t plane_words(Window window) noexcept nogil:
+    return 2 * window.height + 3 * GUARD
+
+
+cdef inline uint64_t owned(Py_ssize_t start, int length, Py_ssize_t extent) noexcept nogil:
+    """Along one axis, the lines of a window that are not its rim."""
+    return low_bits(length - (start + length < extent)) - (start > 0)
+
+
+cdef inline void add_tile(
+    TileSet* tiles, Tile* tile, Window window, uint64_t* storage
+) noexcept nogil:
+    """Set up an unread tile. `storage` takes its planes and then, for an adapter, its cells."""
+    cdef const Grid* grid = tiles.grid
+    memset(storage, 0, plane_words(window) * sizeof(uint64_t))
+    tile.blank = storage + GUARD
+    tile.marked = tile.blank + window.height + GUARD
+    if grid.adapter:
+        tile.cells, tile.stride = <uint8_t*>(storage + plane_words(window)), window.width
+    else:
+        tile.cells, tile.stride = grid.cells + window.top * grid.stride + window.left, grid.stride
+    tile.window = window
+    tile.own_rows = owned(window.top, window.height, grid.rows)
+    tile.own_cols = owned(window.left, window.width, grid.cols)
+    tile.known_rows = tile.reached_rows = tile.new_rows = tile.pending_rows = 0
+    memset(tile.neighbors, 0, sizeof(tile.neighbors))
+    tile.older, tiles.newest = tiles.newest, tile
+    tiles.size += 1
+
+
+cdef inline Tile* neighbor(TileSet* tiles, Tile* tile, Direction direction) noexcept nogil:
+    """The adjacent tile, or NULL if there is no memory for it."""
+    cdef Tile** link = &tile.neighbors[<int>direction]
+    if not link[0]:
+        link[0] = find_tile(tiles, adjacent(tiles.grid, tile.window, direction))
+    return link[0]
+
+
+cdef inline Window adjacent(const Grid* grid, Window window, Direction direction) noexcept nogil:
+    if direction == NORTH:
+        window.height = <int>min(window.top + 2, SIDE)
+        window.top += 2 - window.height
+    elif direction == SOUTH:
+        window.top += window.height - 2
+        window.height = <int>min(grid.rows - window.top, SIDE)
+    elif direction == WEST:
+        window.width = <int>min(window.left + 2, SIDE)
+        window.left += 2 - window.width
+    else:
+        window.left += window.width - 2
+        window.width = <int>min(grid.cols - window.left, SIDE)
+    return window
+
+
+cdef Tile* find_tile(TileSet* tiles, Window window) noexcept nogil:
+    if 2 * tiles.size >= tiles.capacity and not grow_table(tiles):
+        return NULL
+    cdef Tile** slot = slot_for(tiles, window)
+    if slot[0]:
+        return slot[0]
+    cdef Py_ssize_t size = tile_bytes(tiles)
+    if tiles.arena.unused < size and not arena_add_chunk(&tiles.arena, next_chunk(tiles), size):
+        return NULL
+    slot[0] = <Tile*>arena_take(&tiles.arena, size)
+    add_tile(tiles, slot[0], window, <uint64_t*>(slot[0] + 1))
+    return slot[0]
+
+
+cdef inline Py_ssize_t tile_bytes(const TileSet* tiles) noexcept nogil:
+    cdef Window largest = tiles.first.window
+    cdef Py_ssize_t copy_words = 8 * largest.height if tiles.grid.adapter else 0
+    return sizeof(Tile) + (plane_words(largest) + copy_words) * sizeof(uint64_t)
+
+
+cdef inline Py_ssize_t next_chunk(const TileSet* tiles) noexcept nogil:
+    """How many tiles to allocate at once, short of more than the grid can have.
+
+    Chunks grow fast. Pages cost nothing until they are touched, and malloc keeps a few large
+    blocks for the next click where it would hand many small ones back to the system.
+    """
+    cdef Py_ssize_t most = lines_of_tiles(tiles.grid.rows) * lines_of_tiles(tiles.grid.cols)
+    return min(max(32, 16 * tiles.size), most - tiles.size)
+
+
+cdef inline Py_ssize_t lines_of_tiles(Py_ssize_t extent) noexcept nogil:
+    return 1 if extent <= SIDE else extent // (SIDE - 2) + 2
+
+
+cdef Tile** slot_for(TileSet* tiles, Window window) noexcept nogil:
+    """The slot that holds this window's tile, or the empty one where it belongs."""
+    cdef uint64_t i = splitmix(window.top * tiles.grid.cols + window.left, 1)
+    cdef Tile** slot
+    while True:
+        slot = &tiles.slots[i & (tiles.capacity - 1)]
+        if not slot[0] or (slot[0].window.top == window.top and slot[0].window.left == window.left):
+            return slot
+        i += 1
+
+
+cdef bint grow_table(TileSet* tiles) noexcept nogil:
+    cdef Py_ssize_t capacity = max(32, 4 * tiles.capacity)
+    cdef Tile** slots = <Tile**>allocate(capacity, sizeof(Tile*))
+    if not slots:
+        return False
+    memset(slots, 0, capacity * sizeof(Tile*))
+    release(tiles.slots)
+    tiles.slots, tiles.capacity = slots, capacity
+    cdef Tile* tile = tiles.newest
+    while tile:
+        slot_for(tiles, tile.window)[0] = tile
+        tile = tile.older
+    return True

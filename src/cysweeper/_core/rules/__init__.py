@@ -1,0 +1,1 @@
+"""The rules of a game: its set-up, seeds, mines and moves."""
