@@ -51,9 +51,14 @@ $(VENV)/created:
 	$(PIP) install 'pip>=25.1'
 	@touch $@
 
-$(VENV)/installed: $(VENV)/created $(COMPILED)
-	@echo "Compiling cysweeper, which takes about a minute"
-	$(PIP) install --editable .
+# pip would compile everything afresh each time, so it only links the source, and setup.py builds.
+$(VENV)/linked: $(VENV)/group-build setup.py
+	CYSWEEPER_LINK_ONLY=1 $(PIP) install --no-build-isolation --editable .
+	@touch $@
+
+$(VENV)/installed: $(VENV)/linked $(COMPILED)
+	@echo "Compiling what has changed, which takes a minute or two the first time"
+	$(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@
 
 $(VENV)/group-%: $(VENV)/created pyproject.toml
@@ -66,6 +71,6 @@ $(VENV)/examples: $(VENV)/created pyproject.toml
 	-$(PIP) install --only-binary :all: --group examples
 	@touch $@
 
-$(VENV)/peers: $(VENV)/created pyproject.toml
-	-$(PIP) install --prefer-binary --editable '.[bench]'
+$(VENV)/peers: $(VENV)/linked
+	-CYSWEEPER_LINK_ONLY=1 $(PIP) install --prefer-binary --no-build-isolation --editable '.[bench]'
 	@touch $@

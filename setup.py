@@ -27,7 +27,6 @@ extensions = [
         ".".join(path.relative_to(SOURCE).with_suffix("").parts),
         [path.as_posix()],
         include_dirs=[HEADERS.as_posix(), numpy.get_include()],
-        depends=[header.as_posix() for header in HEADERS.glob("*.h")],
         define_macros=[("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION")],
         extra_compile_args=OPTIMISE + PATH_FLAGS.get(path.stem, []),
     )
@@ -37,9 +36,9 @@ extensions = [
 
 setup(
     ext_modules=cythonize(
-        extensions,
+        [] if "CYSWEEPER_LINK_ONLY" in os.environ else extensions,  # see the Makefile
         build_dir="build/cython",
-        include_path=[SOURCE.as_posix()],
+        include_path=[SOURCE.as_posix(), HEADERS.as_posix()],  # so that headers are tracked
         annotate="CYSWEEPER_ANNOTATE" in os.environ,
         compiler_directives={
             "language_level": 3,

@@ -2,15 +2,15 @@
 
 from cysweeper import reference
 from cysweeper._board import Solution, decode, encode, update_board
-from cysweeper._codes import Cell, Status
+from cysweeper._codes import Cell
 from cysweeper._core.analysis.frontier import constraints
+from cysweeper._core.analysis.layouts import generate
 from cysweeper._core.analysis.measures import mine_counts, stats
 from cysweeper._core.batch import Batch
 from cysweeper._core.fill.arrays import reveal, reveal_changed
 from cysweeper._core.game import Game
-from cysweeper._core.rules.layout import generate
 from cysweeper._formats import load, save
-from cysweeper._records import Constraints, Stats
+from cysweeper.results import Constraints, Stats, Status
 
 __version__ = "0.1.0"
 

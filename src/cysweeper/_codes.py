@@ -1,6 +1,5 @@
-"""The names of cell codes and game states."""
+"""The names of cell codes."""
 
-from enum import IntEnum
 from typing import Final, final
 
 import numpy as np
@@ -32,17 +31,3 @@ class Cell:
     HIDDEN: Final = np.uint8(10)
     FLAG: Final = np.uint8(11)
     EXPLODED: Final = np.uint8(12)
-
-
-class Status(IntEnum):
-    """How a game stands.
-
-    >>> Game(9, 9, 10).status
-    <Status.PLAYING: 0>
-    """
-
-    __module__ = "cysweeper"  # so that a pickled status names the public path
-
-    PLAYING = 0
-    WON = 1
-    LOST = 2

@@ -9,22 +9,24 @@ cimport numpy as cnp
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
+from cysweeper._core.analysis.layouts cimport layer_for, raise_move_error
 from cysweeper._core.base.block cimport Block, new_block, read_only_array
-from cysweeper._core.base.checks cimport as_index, as_integers, show
+from cysweeper._core.base.checks cimport as_count, as_index, as_integers, check_total_cells, show
 from cysweeper._core.base.gil cimport MANY_CELLS
 from cysweeper._core.base.primitives cimport prefetch
-from cysweeper._core.base.threads cimport Work, run_in_parallel
-from cysweeper._core.rules.layout cimport (
-    Setup, check_any_click_fits, check_total_cells, first_click_name, read_seed, read_setup
-)
-from cysweeper._core.rules.moves cimport Play, Progress, Rules, play_reveal, restart, resume
+from cysweeper._core.base.threads cimport Job, Work, Worker, lone_worker, run_in_parallel
+from cysweeper._core.rules.moves cimport GameState, Progress, Rules, restart, resume, reveal_move
 from cysweeper._core.rules.seeds cimport next_seed, slot_seed
+from cysweeper._core.rules.setup cimport (
+    Setup, check_any_click_fits, first_click_name, read_seed, read_setup
+)
 
 cnp.import_array()
 
 cdef enum:
     GAME_OVERHEAD = 256  # a game's fixed cost, in cells
     CELLS_PER_THREAD = 1 << 21  # with less work, starting a thread costs more than it saves
+    CELLS_AT_ONCE = 1 << 19  # handed to a thread
     LOOK_AHEAD = 8  # slots between fetching a cell and clicking on it
 
 cdef struct Slots:
@@ -72,11 +74,7 @@ cdef class Batch:
     ):
         cdef Setup setup = read_setup(rows, cols, mines, first_click)
         check_any_click_fits(&setup)
-        self.n, self.threads = as_index(n, "n"), as_index(threads, "threads")
-        if self.n < 0:
-            raise ValueError(f"n must be at least 0, not {show(n)}")
-        if self.threads < 1:
-            raise ValueError(f"threads must be at least 1, not {show(threads)}")
+        self.n, self.threads = as_count(n, "n", 0), as_count(threads, "threads", 1)
         check_total_cells(self.n, setup.cells)
         cdef uint64_t batch_seed = read_seed(seed)
 
@@ -89,6 +87,7 @@ cdef class Batch:
         self.status_array = read_only_array(self.status_memory, 1, shape)
         cdef Slots* slots = &self.slots
         slots.rules.setup, slots.rules.cascade, slots.rules.release_gil = setup, cascade, False
+        slots.rules.lay = layer_for(setup.first_click)
         slots.views, slots.layouts = self.view_memory.data, self.layout_memory.data
         slots.progress, slots.status = <Progress*>self.progress_memory.data, self.status_memory.data
         cdef Reset job = Reset(&self.slots, NULL, NULL, &batch_seed)
@@ -111,8 +110,7 @@ cdef class Batch:
             if not -1 <= job.moves[i] < cells:
                 found = np.array(actions, object)[i]
                 raise IndexError(f"actions[{i}] is {show(found)}, not from -1 to {cells - 1}")
-        if not self.run(step_slots, &job):
-            raise MemoryError("no memory for an opening")
+        self.run(step_slots, &job)
         return moves
 
     def reset(self, mask=None, *, seed=None):
@@ -214,25 +212,28 @@ cdef class Batch:
             raise ValueError(f"{name} must have shape ({self.n},), not {(<object>values).shape}")
         return 0
 
-    cdef bint run(self, Work work, void* job) except -1:
-        cdef Py_ssize_t load = self.n * (self.slots.rules.setup.cells + GAME_OVERHEAD)
+    cdef int run(self, Work work, void* task) except -1:
+        cdef Py_ssize_t each = self.slots.rules.setup.cells + GAME_OVERHEAD, load = self.n * each
+        cdef Worker alone = lone_worker()
+        cdef Job job = Job(work, task, self.n, 1 + CELLS_AT_ONCE // each, False, NULL, NULL)
+        cdef int code
         if load < 4 * MANY_CELLS:
-            return work(job, 0, self.n)
-        return run_in_parallel(
-            work, job, self.n, max(1, min(self.threads, self.n, load // CELLS_PER_THREAD))
-        )
+            code = work(task, &alone, 0, self.n)
+        else:
+            code = run_in_parallel(&job, min(self.threads, load // CELLS_PER_THREAD)).code
+        return raise_move_error(code, &self.slots.rules.setup) if code else 0
 
 
-cdef inline Play slot(const Slots* slots, Py_ssize_t i) noexcept nogil:
+cdef inline GameState slot(const Slots* slots, Py_ssize_t i) noexcept nogil:
     cdef Py_ssize_t offset = i * slots.rules.setup.cells
-    return Play(&slots.rules, slots.views + offset, slots.layouts + offset, slots.progress + i)
+    return GameState(&slots.rules, slots.views + offset, slots.layouts + offset, slots.progress + i)
 
 
-cdef bint step_slots(void* job, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
+cdef int step_slots(void* job, Worker* worker, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
     cdef const Slots* slots = (<Step*>job).slots
     cdef Py_ssize_t* moves = (<Step*>job).moves
     cdef Py_ssize_t i, action, cols = slots.rules.setup.cols
-    cdef Play upcoming
+    cdef GameState upcoming
     for i in range(start, stop):
         if i + LOOK_AHEAD < stop:
             upcoming, action = slot(slots, i + LOOK_AHEAD), max(0, moves[i + LOOK_AHEAD])
@@ -242,14 +243,14 @@ cdef bint step_slots(void* job, Py_ssize_t start, Py_ssize_t stop) noexcept nogi
         if action < 0:
             moves[i] = 0
             continue
-        moves[i] = play_reveal(slot(slots, i), action // cols, action % cols, NULL)
+        moves[i] = reveal_move(slot(slots, i), action // cols, action % cols, NULL)
         if moves[i] < 0:
-            return False
+            return <int>moves[i]
         slots.status[i] = slots.progress[i].status
-    return True
+    return 0
 
 
-cdef bint reset_slots(void* job, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
+cdef int reset_slots(void* job, Worker* worker, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
     cdef Reset reset = (<Reset*>job)[0]
     cdef Py_ssize_t i
     cdef uint64_t seed
@@ -264,7 +265,7 @@ cdef bint reset_slots(void* job, Py_ssize_t start, Py_ssize_t stop) noexcept nog
             seed = next_seed(reset.slots.progress[i].seed)
         restart(slot(reset.slots, i), seed)
         reset.slots.status[i] = reset.slots.progress[i].status
-    return True
+    return 0
 
 
 def _load(version, *state):

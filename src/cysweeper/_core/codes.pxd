@@ -9,7 +9,10 @@ cdef enum:
     EXPLODED = 12
 
 cdef enum:
-    # What a click returns in place of a count. The board is then unchanged.
+    # What work without the GIL returns in place of a result. A board is then unchanged.
     NO_MEMORY = -1
     OUTSIDE = -2
     INVALID = -3
+    CONTRADICTION = -4
+    OVER_BUDGET = -5
+    INTERRUPTED = -6

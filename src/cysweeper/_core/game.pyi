@@ -4,7 +4,7 @@ from typing import SupportsIndex, final
 import numpy as np
 from numpy.typing import NDArray
 
-from cysweeper._codes import Status
+from cysweeper.results import Status
 
 @final
 class Game:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cysweeper._codes import Status
 from cysweeper._core import pickles
+from cysweeper.results import Status
 
 cimport cython
 cimport numpy as cnp
@@ -11,8 +11,11 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from cysweeper._core.analysis.layouts cimport layer_for, raise_move_error
 from cysweeper._core.base.block cimport Block, new_block, read_only_array
-from cysweeper._core.base.checks cimport Position, as_grid, as_pair, read_position
+from cysweeper._core.base.checks cimport (
+    Position, as_grid, as_pair, check_total_cells, read_position
+)
 from cysweeper._core.fill.changes cimport (
     Changes,
     changes_add,
@@ -23,13 +26,13 @@ from cysweeper._core.fill.changes cimport (
     changes_reserve,
     changes_to_array,
 )
-from cysweeper._core.rules.layout cimport (
-    Setup, check_any_click_fits, check_total_cells, first_click_name, read_seed, read_setup
-)
 from cysweeper._core.rules.moves cimport (
-    Play, Progress, Rules, play_chord, play_flag, play_reveal, restart, resume
+    GameState, Progress, Rules, chord_move, flag_move, restart, resume, reveal_move
 )
 from cysweeper._core.rules.seeds cimport next_seed
+from cysweeper._core.rules.setup cimport (
+    Setup, check_any_click_fits, first_click_name, read_seed, read_setup
+)
 
 cnp.import_array()
 
@@ -57,7 +60,7 @@ cdef class Game:
     # state but nothing else. Only `last_move` is resized, and only in a critical section.
     cdef Rules rules
     cdef Progress progress
-    cdef Play play
+    cdef GameState state
     cdef Block view_memory, layout_memory
     cdef cnp.ndarray view_array
     cdef Py_ssize_t flags
@@ -71,13 +74,14 @@ cdef class Game:
         cdef uint64_t first_seed = read_seed(seed)
         cdef cnp.npy_intp[2] shape = [setup.rows, setup.cols]
         self.rules.setup, self.rules.cascade, self.rules.release_gil = setup, cascade, True
+        self.rules.lay = layer_for(setup.first_click)
         self.view_memory, self.layout_memory = new_block(setup.cells, 1), new_block(setup.cells, 1)
         self.view_array = read_only_array(self.view_memory, 2, shape)
-        self.play = Play(
+        self.state = GameState(
             &self.rules, self.view_memory.data, self.layout_memory.data, &self.progress
         )
         self.has_seed = True
-        restart(self.play, first_seed)
+        restart(self.state, first_seed)
 
     def __dealloc__(self):
         changes_free(&self.last_move)
@@ -98,7 +102,7 @@ cdef class Game:
         cdef Game game = Game(
             mines.shape[0], mines.shape[1], count, seed=0, first_click=rule, cascade=cascade
         )
-        memcpy(game.play.layout, cnp.PyArray_DATA(mines), game.rules.setup.cells)
+        memcpy(game.state.layout, cnp.PyArray_DATA(mines), game.rules.setup.cells)
         game.progress.laid, game.has_seed = True, False
         return game
 
@@ -112,7 +116,7 @@ cdef class Game:
         cdef Position at = self.position(row, col)
         cdef Changes move
         changes_init(&move)
-        return self.finish(&move, play_reveal(self.play, at.row, at.col, &move))
+        return self.finish(&move, reveal_move(self.state, at.row, at.col, &move))
 
     def reveal_many(self, cells):
         """Reveal (row, col) positions in order until the game ends. All are checked first.
@@ -127,7 +131,7 @@ cdef class Game:
         cdef Changes move
         changes_init(&move)
         for i in range(memory.size // <Py_ssize_t>sizeof(Position)):
-            changed = play_reveal(self.play, at[i].row, at[i].col, &move)
+            changed = reveal_move(self.state, at[i].row, at[i].col, &move)
             if changed < 0:
                 return self.finish(&move, changed)
             total += changed
@@ -143,7 +147,7 @@ cdef class Game:
         cdef Position at = self.position(row, col)
         cdef Changes move
         changes_init(&move)
-        return self.finish(&move, play_chord(self.play, at.row, at.col, &move))
+        return self.finish(&move, chord_move(self.state, at.row, at.col, &move))
 
     def flag(self, row, col, bint on=True):
         """Put a flag on a hidden cell, or take it off with ``on=False``.
@@ -156,7 +160,7 @@ cdef class Game:
         cdef Py_ssize_t index = at.row * self.rules.setup.cols + at.col
         cdef Changes move
         changes_init(&move)
-        if play_flag(self.play, index, on):
+        if flag_move(self.state, index, on):
             self.flags += 1 if on else -1
             changes_add(&move, index, 1)
         return self.finish(&move, move.size)
@@ -170,9 +174,9 @@ cdef class Game:
         2
         """
         if seed is None and self.has_seed:
-            restart(self.play, next_seed(self.progress.seed))
+            restart(self.state, next_seed(self.progress.seed))
         else:
-            restart(self.play, read_seed(seed))
+            restart(self.state, read_seed(seed))
         self.flags, self.has_seed = 0, True
         with cython.critical_section(self):
             changes_free(&self.last_move)
@@ -188,9 +192,9 @@ cdef class Game:
         cdef Game twin = Game(setup.rows, setup.cols, 0, seed=0)
         twin.rules, twin.progress = self.rules, self.progress
         twin.flags, twin.has_seed = self.flags, self.has_seed
-        memcpy(twin.play.view, self.play.view, setup.cells)
+        memcpy(twin.state.view, self.state.view, setup.cells)
         if twin.progress.laid:
-            memcpy(twin.play.layout, self.play.layout, setup.cells)
+            memcpy(twin.state.layout, self.state.layout, setup.cells)
         self.copy_last_move(&twin.last_move)
         return twin
 
@@ -211,8 +215,8 @@ cdef class Game:
             first_click_name(setup.first_click),
             self.rules.cascade,
             self.seed,
-            self.play.view[:setup.cells],
-            self.play.layout[:setup.cells] if self.progress.laid else None,
+            self.state.view[:setup.cells],
+            self.state.layout[:setup.cells] if self.progress.laid else None,
             (changed[:, 0] * setup.cols + changed[:, 1]).astype("<i8").tobytes(),
         )
 
@@ -309,7 +313,7 @@ cdef class Game:
             with cython.critical_section(self):
                 changes_move(&self.last_move, move)
         if changed < 0:
-            raise MemoryError("no memory for the opening")
+            raise_move_error(changed, &self.rules.setup)
         return changed
 
     cdef int copy_last_move(self, Changes* empty) except -1:
@@ -345,11 +349,11 @@ def _restore(
         setup.rows, setup.cols, mines, seed=seed, first_click=first_click, cascade=cascade
     )
     game.has_seed, game.progress.laid = seed is not None, layout is not None
-    memcpy(game.play.view, <const uint8_t*>view, cells)
-    memset(game.play.layout, 0, cells)
+    memcpy(game.state.view, <const uint8_t*>view, cells)
+    memset(game.state.layout, 0, cells)
     if layout is not None:
-        memcpy(game.play.layout, <const uint8_t*>layout, cells)
-    game.flags = resume(game.play)
+        memcpy(game.state.layout, <const uint8_t*>layout, cells)
+    game.flags = resume(game.state)
     if game.flags < 0 or game.progress.laid != (layout is not None):
         raise ValueError("the view, the layout and the number of mines do not agree")
     for index in np.frombuffer(changed, "<i8").tolist():

@@ -1,6 +1,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cysweeper._records import Constraints
+from cysweeper.results import Constraints
 
 def constraints(view: NDArray[np.uint8]) -> Constraints: ...

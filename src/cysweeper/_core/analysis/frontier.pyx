@@ -1,6 +1,6 @@
 """The constraints that a view puts on its hidden cells."""
 
-from cysweeper._records import Constraints
+from cysweeper.results import Constraints
 
 cimport numpy as cnp
 from libc.stdint cimport uint8_t, uint64_t

@@ -1,6 +1,6 @@
 """What a layout holds: its numbers, openings, islands and 3BV."""
 
-from cysweeper._records import Stats
+from cysweeper.results import Stats
 
 cimport numpy as cnp
 from libc.stdint cimport uint8_t, uint64_t

@@ -14,6 +14,9 @@ cdef Py_ssize_t as_index(object value, str name) except? -1
 cdef int read_position(
     object row, object col, Py_ssize_t rows, Py_ssize_t cols, Position* position
 ) except -1
+cdef Py_ssize_t as_count(object value, str name, Py_ssize_t least) except -1
+cdef int as_choice(object value, str name, tuple choices) except -1
+cdef int check_total_cells(Py_ssize_t count, Py_ssize_t size) except -1
 cdef tuple as_pair(object pair, str name)
 cdef cnp.ndarray as_grid(object value, str name, int dtype)
 cdef int check_shape(cnp.ndarray grid, str name) except -1

@@ -10,6 +10,7 @@ from cpython.buffer cimport PyObject_CheckBuffer
 from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.object cimport PyObject
 
+from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX
 from cysweeper._core.codes cimport EXPLODED
 
 
@@ -49,6 +50,29 @@ cdef int read_position(
             f"row {show(as_integer(row, 'row'))}, col {show(as_integer(col, 'col'))} "
             f"is outside the {rows}x{cols} board"
         )
+    return 0
+
+
+cdef Py_ssize_t as_count(object value, str name, Py_ssize_t least) except -1:
+    cdef Py_ssize_t count = as_index(value, name)
+    if count < least:
+        raise ValueError(f"{name} must be at least {least}, not {show(value)}")
+    return count
+
+
+cdef int as_choice(object value, str name, tuple choices) except -1:
+    """Where a name stands among the choices."""
+    if isinstance(value, str) and value in choices:
+        return choices.index(value)
+    most = ", ".join([repr(choice) for choice in choices[:len(choices) - 1]])
+    raise ValueError(f"{name} must be {most} or {choices[len(choices) - 1]!r}, not {show(value)}")
+
+
+cdef int check_total_cells(Py_ssize_t count, Py_ssize_t size) except -1:
+    if count > (<Py_ssize_t>1 << 33) // size:
+        # A size too large for a C integer has been clamped.
+        least = "at least " if max(count, size) == PY_SSIZE_T_MAX else ""
+        raise ValueError(f"{least}{count} x {size} cells is more than the limit of 2**33")
     return 0
 
 

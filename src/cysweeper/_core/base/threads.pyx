@@ -1,4 +1,4 @@
-"""Splitting a range of work over threads.
+"""Handing work out to threads as they need it.
 
 The threads live for one call. There is no pool that a fork could leave locked.
 """
@@ -9,66 +9,145 @@ from cpython.pythread cimport (
     PyThread_allocate_lock,
     PyThread_free_lock,
     PyThread_release_lock,
-    PyThread_type_lock,
 )
+from cpython.time cimport monotonic
 
 from cysweeper._core.base.block cimport Block, new_block
+from cysweeper._core.codes cimport INTERRUPTED
 
 
-cdef extern from "pythread.h":
+cdef extern from "pythread.h" nogil:
     const unsigned long PYTHREAD_INVALID_THREAD_ID
     unsigned long PyThread_start_new_thread(void (*run)(void*) noexcept nogil, void* argument)
+    int acquired_within "PyThread_acquire_lock_timed"(
+        PyThread_type_lock lock, long long microseconds, int interruptible
+    )
 
-cdef struct Share:
-    Work work
-    void* job
-    Py_ssize_t start
-    Py_ssize_t stop
-    bint succeeded
-    PyThread_type_lock running  # held until the share's thread is done; NULL if it has none
+# Declared without their errors, so that an exception stays set while the work unwinds.
+cdef extern from "Python.h":
+    int PyErr_CheckSignals()
+    PyObject* PyObject_CallFunction(PyObject* function, const char* format, ...)
+    void Py_XDECREF(PyObject* value)
+
+# Looking takes the GIL, for which a busy Python thread can make us wait 5 ms.
+cdef double SECONDS_BETWEEN_LOOKS = 0.05
+
+cdef enum:
+    MICROSECONDS_OF_WAITING = 10_000
+    MOST_THREADS = 1024
 
 
-cdef bint run_in_parallel(Work work, void* job, Py_ssize_t n, Py_ssize_t threads) except -1:
-    """Do all n items without the GIL, and say whether all went well."""
-    cdef Block memory = new_block(threads, sizeof(Share))
-    cdef Share* shares = <Share*>memory.data
-    cdef Py_ssize_t i, size = (n + threads - 1) // threads
-    cdef bint succeeded = True
+cdef Failure run_in_parallel(const Job* job, Py_ssize_t threads) except *:
+    threads = max(1, min(threads, MOST_THREADS, (job.items + job.grain - 1) // job.grain))
+    cdef Block memory = new_block(threads, sizeof(Worker))
+    cdef Worker* workers = <Worker*>memory.data
+    cdef Crew crew = Crew(job, PyThread_allocate_lock(), 0, 0, Failure(0, job.items, 0))
+    cdef Py_ssize_t i
+    if not crew.lock:
+        raise MemoryError("no memory for a lock")
     for i in range(threads):
-        shares[i] = Share(work, job, min(i * size, n), min((i + 1) * size, n), False, NULL)
+        workers[i] = Worker(&crew, i, 0, 0, NULL, 0, NULL)
         if i > 0:
-            start_thread(&shares[i])
+            start_thread(&workers[i])
     with nogil:
-        for i in range(threads):
-            if shares[i].running:
-                PyThread_acquire_lock(shares[i].running, WAIT_LOCK)
-            else:
-                run_share(&shares[i])
-    for i in range(threads):
-        succeeded &= shares[i].succeeded
-        drop_lock(&shares[i])
-    return succeeded
+        take_work(workers)
+        workers[0].item = -1
+        for i in range(1, threads):
+            while workers[i].running and not acquired_within(
+                workers[i].running, MICROSECONDS_OF_WAITING, False
+            ):
+                should_stop(workers)
+    for i in range(1, threads):
+        drop_lock(&workers[i])
+    PyThread_free_lock(crew.lock)
+    if crew.failure.item < 0:
+        raise_interruption()
+    return crew.failure
 
 
-cdef void start_thread(Share* share) noexcept:
-    """If the system has no thread to give, the caller does the share itself."""
-    share.running = PyThread_allocate_lock()
-    if not share.running:
+cdef void start_thread(Worker* worker) noexcept:
+    """If the system has no thread to give, the others do its work."""
+    worker.running = PyThread_allocate_lock()
+    if not worker.running:
         return
-    PyThread_acquire_lock(share.running, WAIT_LOCK)
-    if PyThread_start_new_thread(run_share, share) == PYTHREAD_INVALID_THREAD_ID:
-        drop_lock(share)
+    PyThread_acquire_lock(worker.running, WAIT_LOCK)
+    if PyThread_start_new_thread(take_work, worker) == PYTHREAD_INVALID_THREAD_ID:
+        drop_lock(worker)
 
 
-cdef void drop_lock(Share* share) noexcept:
-    if share.running:
-        PyThread_release_lock(share.running)
-        PyThread_free_lock(share.running)
-        share.running = NULL
+cdef void drop_lock(Worker* worker) noexcept:
+    if worker.running:
+        PyThread_release_lock(worker.running)
+        PyThread_free_lock(worker.running)
+        worker.running = NULL
 
 
-cdef void run_share(void* argument) noexcept nogil:
-    cdef Share* share = <Share*>argument
-    share.succeeded = share.work(share.job, share.start, share.stop)
-    if share.running:
-        PyThread_release_lock(share.running)
+cdef void take_work(void* argument) noexcept nogil:
+    cdef Worker* worker = <Worker*>argument
+    cdef Crew* crew = worker.crew
+    cdef const Job* job = crew.job
+    cdef Py_ssize_t start = 0, stop = 0
+    cdef int code = 0
+    while not code and not (worker.index == 0 and should_stop(worker)):
+        PyThread_acquire_lock(crew.lock, WAIT_LOCK)
+        crew.done += stop - start
+        start = job.items if crew.failure.code else crew.handed_out
+        crew.handed_out = stop = start + min(job.grain, job.items - start)
+        PyThread_release_lock(crew.lock)
+        if start == stop:
+            break
+        worker.item = start
+        code = job.work(job.task, worker, start, stop)
+    if code:
+        report(crew, Failure(code, worker.item, worker.detail))
+    if worker.scratch:
+        job.free_scratch(worker.scratch)
+    if worker.running:
+        PyThread_release_lock(worker.running)
+
+
+cdef void report(Crew* crew, Failure failure) noexcept nogil:
+    PyThread_acquire_lock(crew.lock, WAIT_LOCK)
+    if failure.item < crew.failure.item:
+        crew.failure = failure
+    PyThread_release_lock(crew.lock)
+
+
+cdef bint should_stop(Worker* worker) noexcept nogil:
+    if not worker or (worker.crew and not worker.crew.job.interruptible):
+        return False
+    cdef Crew* crew = worker.crew
+    if not crew:
+        return is_time_to_look(worker) and python_raises(NULL, 0)
+    PyThread_acquire_lock(crew.lock, WAIT_LOCK)
+    cdef Py_ssize_t done = crew.done, failed = crew.failure.item
+    PyThread_release_lock(crew.lock)
+    if failed >= 0 and is_time_to_look(worker) and python_raises(crew.job.progress, done):
+        # Ctrl-C counts as a failure before the first item, which makes all work pointless.
+        failed = -1
+        report(crew, Failure(INTERRUPTED, failed, 0))
+    return failed < worker.item
+
+
+cdef bint is_time_to_look(Worker* worker) noexcept nogil:
+    """The first question only starts the clock, so that brief work never takes the GIL."""
+    if worker.index:
+        return False
+    cdef double now = monotonic(), due = worker.next_look
+    if now >= due:
+        worker.next_look = now + SECONDS_BETWEEN_LOOKS
+    return 0 < due <= now
+
+
+cdef bint python_raises(PyObject* progress, Py_ssize_t done) noexcept with gil:
+    if PyErr_CheckSignals() < 0:
+        return True
+    if not progress:
+        return False
+    cdef PyObject* result = PyObject_CallFunction(progress, "n", done)
+    Py_XDECREF(result)
+    return not result
+
+
+cdef int raise_interruption() except -1:
+    return -1  # the exception is set already

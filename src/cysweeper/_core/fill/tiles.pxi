@@ -11,8 +11,8 @@ from cysweeper._core.base.memory cimport (
     Arena, allocate, arena_add_chunk, arena_free, arena_take, release
 )
 from cysweeper._core.base.primitives cimport low_bits
+from cysweeper._core.base.random cimport splitmix
 from cysweeper._core.fill.grid cimport Grid, Window
-from cysweeper._core.rules.seeds cimport splitmix
 
 
 cdef enum:

@@ -1,22 +1,37 @@
+# Laying mines.
+
 from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memmove, memset
 
+from cysweeper._core.base.checks cimport Position
+from cysweeper._core.base.random cimport draw_below
+from cysweeper._core.base.threads cimport Worker
+from cysweeper._core.fill.grid cimport Window
+from cysweeper._core.rules.setup cimport Setup, protected
 
-cdef enum FirstClick:
-    ANY, SAFE, OPENING
-
-cdef struct Setup:
-    Py_ssize_t rows
-    Py_ssize_t cols
-    Py_ssize_t cells
-    Py_ssize_t mines
-    FirstClick first_click
-
-
-cdef Setup read_setup(object rows, object cols, object mines, object first_click) except *
-cdef int check_any_click_fits(const Setup* setup) except -1
-cdef int check_total_cells(Py_ssize_t count, Py_ssize_t size) except -1
-cdef str first_click_name(FirstClick rule)
-cdef uint64_t read_seed(object seed) except? 0
-cdef void lay_mines(
-    const Setup* setup, uint64_t seed, Py_ssize_t row, Py_ssize_t col, uint8_t* layout
+# Fills a layout with 0s and 1s, and returns 0 or a code from codes.pxd. It is a pointer so that
+# the rules need not know of the solver, which some layouts take. The worker may be NULL.
+ctypedef int (*LayMines)(
+    const Setup* setup, uint64_t seed, Position click, uint8_t* layout, Worker* worker
 ) noexcept nogil
+
+
+cdef inline int lay_at_random(
+    const Setup* setup, uint64_t seed, Position click, uint8_t* layout, Worker* worker
+) noexcept nogil:
+    """Users store seeds, so the result may never change; docs/formats.md states it."""
+    cdef Window spared = protected(setup, click.row, click.col)
+    cdef Py_ssize_t row, last, pick, gap, length = setup.cells - spared.height * spared.width
+    cdef uint64_t drawn = 0
+    memset(layout, 0, length)
+    # Floyd's sampling: a mine goes on the pick, and one that was there moves to the last cell.
+    for last in range(length - setup.mines, length):
+        pick = draw_below(last + 1, seed, &drawn)
+        layout[last] = layout[pick]
+        layout[pick] = 1
+    for row in range(spared.top, spared.top + spared.height):
+        gap = row * setup.cols + spared.left
+        memmove(layout + gap + spared.width, layout + gap, length - gap)
+        memset(layout + gap, 0, spared.width)
+        length += spared.width
+    return 0

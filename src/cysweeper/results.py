@@ -1,9 +1,26 @@
-"""The results of `stats` and `constraints`. They are not tuples, so that they can gain fields."""
+"""What calls return and raise. `cysweeper` offers the same names.
+
+Pickles name this module, so it can never move. Records are not tuples, so that they can gain
+fields.
+"""
 
 from dataclasses import dataclass
+from enum import IntEnum
 
 import numpy as np
 from numpy.typing import NDArray
+
+
+class Status(IntEnum):
+    """How a game stands.
+
+    >>> Game(9, 9, 10).status
+    <Status.PLAYING: 0>
+    """
+
+    PLAYING = 0
+    WON = 1
+    LOST = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,8 +40,6 @@ class Stats:
         How many 8-connected groups there are of numbers that touch no zero.
     """
 
-    __module__ = "cysweeper"
-
     bbbv: int
     openings: int
     islands: int
@@ -38,8 +53,6 @@ class Constraints:
     >>> found.cells[found.indices[found.indptr[0] : found.indptr[1]]].tolist()
     [[0, 0], [0, 2]]
     """
-
-    __module__ = "cysweeper"
 
     cells: NDArray[np.intp]  # (n, 2): hidden, and next to an open cell
     sources: NDArray[np.intp]  # (m, 2): open, and next to a hidden cell or in contradiction

@@ -1,0 +1,30 @@
+# What a game is played with, and the checks on it.
+
+from libc.stdint cimport uint64_t
+
+from cysweeper._core.fill.grid cimport Window, neighborhood
+
+
+cdef enum FirstClick:  # in the order of FIRST_CLICKS
+    ANY, SAFE, OPENING, NO_GUESS
+
+cdef struct Setup:
+    Py_ssize_t rows
+    Py_ssize_t cols
+    Py_ssize_t cells
+    Py_ssize_t mines
+    FirstClick first_click
+
+
+cdef Setup read_setup(object rows, object cols, object mines, object first_click) except *
+cdef int check_click_fits(const Setup* setup, Py_ssize_t row, Py_ssize_t col) except -1
+cdef int check_any_click_fits(const Setup* setup) except -1
+cdef str first_click_name(FirstClick rule)
+cdef uint64_t read_seed(object seed) except? 0
+
+
+cdef inline Window protected(const Setup* setup, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
+    """The cells that a first click there keeps free of mines."""
+    if setup.first_click >= OPENING:
+        return neighborhood(setup.rows, setup.cols, row, col)
+    return Window(row, col, setup.first_click == SAFE, 1)
