@@ -1,5 +1,8 @@
 """A fast Minesweeper engine for solvers and reinforcement learning."""
 
+import importlib as _importlib
+import typing as _typing
+
 from cysweeper import reference
 from cysweeper._board import Solution, decode, encode, update_board
 from cysweeper._codes import Cell
@@ -9,16 +12,29 @@ from cysweeper._core.analysis.measures import mine_counts, stats
 from cysweeper._core.batch import Batch
 from cysweeper._core.fill.arrays import reveal, reveal_changed
 from cysweeper._core.game import Game
-from cysweeper._formats import load, save
-from cysweeper.results import Constraints, Stats, Status
+from cysweeper.results import (
+    BudgetError,
+    Constraints,
+    ContradictionError,
+    Deductions,
+    Outcomes,
+    Saved,
+    Stats,
+    Status,
+)
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Batch",
+    "BudgetError",
     "Cell",
     "Constraints",
+    "ContradictionError",
+    "Deductions",
     "Game",
+    "Outcomes",
+    "Saved",
     "Solution",
     "Stats",
     "Status",
@@ -35,3 +51,24 @@ __all__ = [
     "stats",
     "update_board",
 ]
+
+# Loaded at their first use, so that a program that only clicks does not wait for them.
+_ON_DEMAND = {
+    "cysweeper._core.one_hot": ("one_hot",),
+    "cysweeper._formats": ("load", "load_all", "save"),
+    "cysweeper._pictures": ("Picture", "render"),
+}
+
+if _typing.TYPE_CHECKING:
+    from cysweeper._formats import load, save
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _ON_DEMAND.items():
+            if name in names:
+                globals()[name] = value = getattr(_importlib.import_module(module), name)
+                return value
+        raise AttributeError(f"module 'cysweeper' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -4,6 +4,7 @@ Pickles name this module, so it can never move. Records are not tuples, so that 
 fields.
 """
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -62,3 +63,102 @@ class Constraints:
     component: NDArray[np.intp]  # (n,): cells linked through sources share a label
     interior: int  # hidden, and next to no open cell
     known_mines: int
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Deductions:
+    """The hidden cells that are the same in all layouts that fit a view.
+
+    >>> deduce(encode(["1E1E"])).safe.tolist()
+    [[0, 3]]
+
+    Attributes
+    ----------
+    safe, mines
+        Positions: ``(n, 2)`` intp arrays in row-major order.
+    """
+
+    safe: NDArray[np.intp]
+    mines: NDArray[np.intp]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Outcomes:
+    """How the games of `simulate` ended.
+
+    >>> outcomes = simulate(100, 3, 3, 0)
+    >>> outcomes.win_rate, round(outcomes.interval[0], 3)
+    (1.0, 0.963)
+
+    Attributes
+    ----------
+    won
+        For each game, whether it was won.
+    guesses
+        For each game, how many clicks after the first were not proved safe.
+    seeds
+        For each game, the seed with which `Game` replays it.
+    """
+
+    won: NDArray[np.bool_]
+    guesses: NDArray[np.intp]
+    seeds: NDArray[np.uint64]
+
+    @property
+    def win_rate(self) -> float:
+        """The share of the games that were won, or NaN if there were none."""
+        return float(self.won.mean()) if len(self.won) else math.nan
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% confidence interval for the win rate."""
+        games, wins, z = len(self.won), int(self.won.sum()), 1.959963984540054
+        spread = z * math.sqrt(wins * (games - wins) / max(games, 1) + z * z / 4)
+        low, high = ((wins + z * z / 2 + side) / (games + z * z) for side in (-spread, spread))
+        return low if wins else 0.0, high if wins < games else 1.0
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Saved:
+    """One board of a file.
+
+    >>> _ = Path("position.mine").write_text("3x2x1\\n01H\\n01H\\n")
+    >>> (saved,) = load_all("position.mine")
+    >>> decode(saved.board), saved.mines, saved.click
+    ([['B', '1', 'E'], ['B', '1', 'E']], 1, None)
+
+    Attributes
+    ----------
+    board
+        A uint8 board or view.
+    mines
+        The total number of mines, or None where the file has none.
+    click
+        The ``(row, col)`` to start from, or None where the file has none.
+    """
+
+    board: NDArray[np.uint8]
+    mines: int | None
+    click: tuple[int, int] | None
+
+
+class ContradictionError(ValueError):
+    """No layout fits a view. The message says whether the numbers or the total are at fault.
+
+    >>> try:
+    ...     probabilities(encode(["2E"]), 1)
+    ... except ContradictionError as error:
+    ...     print(error)
+    no layout fits the numbers: they contradict one another round row 0, col 0
+    """
+
+
+class BudgetError(RuntimeError):
+    """An exact answer takes more work than is allowed.
+
+    >>> try:
+    ...     probabilities(encode(["E1E", "EEE", "E1E"]), 2, budget=1)
+    ... except BudgetError as error:
+    ...     print(error)
+    the position is too hard for a budget of 1
+    """
