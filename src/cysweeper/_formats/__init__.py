@@ -15,12 +15,15 @@ from numpy.typing import NDArray
 from cysweeper._board import encode, text_rows
 from cysweeper._codes import Cell
 from cysweeper._formats.text import parse_json, parse_text, to_text
+from cysweeper.results import Saved
+
+FORMATS = ("text", "json", "mbf")
 
 _MOST_BYTES = 256 << 20
 _MBF_HEADER = struct.Struct(">BBH")  # width, height, mines
 
 
-def load(path: str | os.PathLike[str]) -> NDArray[np.uint8]:
+def load(path: str | os.PathLike[str], *, format: str | None = None) -> NDArray[np.uint8]:
     """Read a board: JSON or MBF by the suffix, and anything else as text.
 
     What is wrong or ambiguous raises a ValueError that names the line and the cause.
@@ -29,8 +32,7 @@ def load(path: str | os.PathLike[str]) -> NDArray[np.uint8]:
     >>> decode(load("board.csv"))
     [['E', 'M'], ['E', 'E']]
     """
-    with open(os.fspath(path), "rb") as file:
-        return read(file, os.fsdecode(path), _suffix(path))
+    return load_saved(path, format=format).board
 
 
 def save(path: str | os.PathLike[str], board: Sequence[Sequence[str]] | NDArray[Any]) -> None:
@@ -56,18 +58,50 @@ def save(path: str | os.PathLike[str], board: Sequence[Sequence[str]] | NDArray[
         raise (OSError(error.errno, error.strerror, name) if error.filename else error) from None
 
 
-def read(file: BinaryIO, name: str, suffix: str | None = None) -> NDArray[np.uint8]:
+def load_all(path: str | os.PathLike[str], *, format: str | None = None) -> list[Saved]:
+    """Read every board of a file.
+
+    >>> _ = Path("board.txt").write_text("EM")
+    >>> len(load_all("board.txt"))
+    1
+    """
+    return [load_saved(path, format=format)]
+
+
+def load_saved(path: str | os.PathLike[str], *, format: str | None = None) -> Saved:
+    with open(os.fspath(path), "rb") as file:
+        return read_one(file, os.fsdecode(path), suffix=_suffix(path), format=format)
+
+
+def read_all(
+    file: BinaryIO, name: str, *, suffix: str | None = None, format: str | None = None
+) -> list[Saved]:
+    return [read_one(file, name, suffix=suffix, format=format)]
+
+
+def read_one(
+    file: BinaryIO, name: str, *, suffix: str | None = None, format: str | None = None
+) -> Saved:
     """With no suffix to go by, as on a pipe, the content tells JSON from text."""
+    if format is not None and format not in FORMATS:
+        raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
+    if format is not None:
+        suffix = f".{format}"
     try:
         data = _read_all(file)
         if suffix == ".mbf":
-            return _parse_mbf(data)
-        text = to_text(data)
-        if suffix == ".json" or (suffix is None and text.lstrip().startswith("[")):
-            return parse_json(text)
-        return parse_text(text)
+            board = _parse_mbf(data)
+        else:
+            text = to_text(data)
+            is_json = suffix == ".json" or (suffix is None and text.lstrip().startswith("["))
+            board = parse_json(text) if is_json else parse_text(text)
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
+    return Saved(board=board, mines=None, click=None)
+
+
+def read(file: BinaryIO, name: str, suffix: str | None = None) -> NDArray[np.uint8]:
+    return read_one(file, name, suffix=suffix).board
 
 
 def format_text(board: NDArray[np.uint8]) -> bytes:
