@@ -86,6 +86,14 @@ def test_codes_and_characters():
     assert not np.shares_memory(encode(codes), codes)
 
 
+@pytest.mark.parametrize("dtype", [None, "U1", ">U1", object])
+def test_encode_takes_zero_for_a_blank_and_a_click_does_not(dtype):
+    board = np.array(lists("01E/B1M"), dtype) if dtype else lists("01E/B1M")
+    assert decode(encode(board)) == decode(encode(["01E", "01M"])) == lists("B1E/B1M")
+    with pytest.raises(ValueError, match="row 0, col 0: .*'0'"):
+        update_board(board, (0, 0))
+
+
 def test_reveal_order_is_that_of_a_recursive_search():
     def visit(row, col):
         order.append((row, col))

@@ -16,7 +16,7 @@ from cysweeper._core.base.checks cimport (
     Position, as_integer, as_pair, check_shape, check_writable, read_position, show, unknown_cell
 )
 from cysweeper._core.base.primitives cimport lowest_bit, prefetch
-from cysweeper._core.codes cimport EXPLODED, NO_MEMORY
+from cysweeper._core.codes cimport BLANK, EXPLODED, NO_MEMORY
 from cysweeper._core.fill.click cimport click_through_adapter
 from cysweeper._core.fill.grid cimport Adapter, Grid, board_grid
 
@@ -41,7 +41,7 @@ cdef struct CachedString:
 cdef list strings = list(_codes.CHARACTERS)  # keeps the addresses below alive
 cdef PyObject* string_of_code[EXPLODED + 1]
 cdef CachedString[256] cached_strings
-cdef uint8_t[128] code_of_ascii
+cdef uint8_t[2][128] code_of_ascii  # for a click, and for encoding
 
 
 cdef inline CachedString* cache_slot(PyObject* address) noexcept:
@@ -53,24 +53,12 @@ cdef fill_tables():
     for code, string in enumerate(strings):
         string_of_code[code] = <PyObject*>string
         cache_slot(<PyObject*>string)[0] = CachedString(<PyObject*>string, code)
-        code_of_ascii[ord(string)] = code
+        code_of_ascii[False][ord(string)] = code_of_ascii[True][ord(string)] = code
+    # A click writes "B", so it would leave a board with two spellings of a blank.
+    code_of_ascii[True][ord("0")] = BLANK
 
 
 fill_tables()
-
-
-cdef inline uint8_t code_of_letter(uint32_t letter) noexcept:
-    return code_of_ascii[letter] if letter < 128 else UNKNOWN
-
-
-cdef uint8_t code_of_item(object item, Py_ssize_t row, Py_ssize_t col) except UNKNOWN:
-    """Reads the string itself, so that no `__eq__` of a subclass runs."""
-    cdef uint8_t code = UNKNOWN
-    if isinstance(item, str) and PyUnicode_GET_LENGTH(item) == 1:
-        code = code_of_letter(PyUnicode_READ_CHAR(item, 0))
-    if code == UNKNOWN:
-        raise unknown_cell("board", row, col, item)
-    return code
 
 
 cdef class Characters:
@@ -78,7 +66,22 @@ cdef class Characters:
 
     cdef object board
     cdef Py_ssize_t rows, cols
+    cdef bint read_only  # it is being encoded, not clicked on
     cdef object error  # kept here on its way through the fill, which knows no exceptions
+
+    @cython.final
+    cdef inline uint8_t code_of_letter(self, uint32_t letter) noexcept:
+        return code_of_ascii[self.read_only][letter] if letter < 128 else UNKNOWN
+
+    @cython.final
+    cdef uint8_t code_of_item(self, object item, Py_ssize_t row, Py_ssize_t col) except UNKNOWN:
+        """Reads the string itself, so that no `__eq__` of a subclass runs."""
+        cdef uint8_t code = UNKNOWN
+        if isinstance(item, str) and PyUnicode_GET_LENGTH(item) == 1:
+            code = self.code_of_letter(PyUnicode_READ_CHAR(item, 0))
+        if code == UNKNOWN:
+            raise unknown_cell("board", row, col, item)
+        return code
 
     cdef int load(self, Py_ssize_t row, Py_ssize_t col, Py_ssize_t n, uint8_t* codes) except -1:
         raise NotImplementedError
@@ -93,7 +96,6 @@ cdef class Characters:
 cdef class Lists(Characters):
     """Another thread or a finaliser may resize any list, so no length is trusted for long."""
 
-    cdef bint read_only
     cdef dict shared_rows  # for each list that might be two rows, its id and its row
 
     @cython.boundscheck(True)
@@ -152,7 +154,7 @@ cdef class Lists(Characters):
         if isinstance(line, str):
             self.check_length(row, PyUnicode_GET_LENGTH(line))
             for i in range(n):
-                codes[i] = code_of_letter(PyUnicode_READ_CHAR(line, col + i))
+                codes[i] = self.code_of_letter(PyUnicode_READ_CHAR(line, col + i))
                 if codes[i] == UNKNOWN:
                     raise unknown_cell("board", row, col + i, line[col + i])
             return 0
@@ -167,7 +169,7 @@ cdef class Lists(Characters):
                 codes[i] = cached.code
             if uncached:
                 for i in range(n):
-                    codes[i] = code_of_item(<object>items[i], row, col + i)
+                    codes[i] = self.code_of_item(<object>items[i], row, col + i)
         return 0
 
     cdef int store(
@@ -208,11 +210,11 @@ cdef class Array(Characters):
         for i in range(n):
             if self.native_letters:
                 memcpy(&letter, cell + i * self.across, 4)
-            codes[i] = code_of_letter(letter)
+            codes[i] = self.code_of_letter(letter)
             if codes[i] == UNKNOWN:
                 with cython.critical_section(self.board):
                     item = cnp.PyArray_GETITEM(self.board, cell + i * self.across)
-                codes[i] = code_of_item(item, row, col + i)
+                codes[i] = self.code_of_item(item, row, col + i)
         return 0
 
     cdef int store(
@@ -263,7 +265,7 @@ cdef Array wrap_array(cnp.ndarray board, bint read_only):
     if not read_only:
         check_writable(board)
     cdef Array array = Array.__new__(Array)
-    array.board, array.first = board, cnp.PyArray_BYTES(board)
+    array.board, array.read_only, array.first = board, read_only, cnp.PyArray_BYTES(board)
     array.rows, array.cols = board.shape[0], board.shape[1]
     array.down, array.across = board.strides[0], board.strides[1]
     array.native_letters = letters and cnp.PyArray_ISNOTSWAPPED(board)
