@@ -1,0 +1,87 @@
+"""How a cell looks: the one description that text, SVG, pixels and the terminal game draw.
+
+Pictures bring their own dark ground, so they read the same on a light page and on a dark one.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cysweeper._codes import Cell
+
+Colour = tuple[int, int, int]
+Looks = NDArray[np.uint8]  # for each cell, an index into LOOKS
+
+
+class Look(NamedTuple):
+    text: str  # ASCII, so that any terminal or file takes it
+    brief: str  # two columns, for the terminal game
+    ink: Colour
+    paper: Colour
+    bold: bool = True
+    glyph: str = ""  # what SVG and pixels draw in the place of the text; see `glyphs`
+
+
+def _colour(digits: str) -> Colour:
+    red, green, blue = bytes.fromhex(digits)
+    return red, green, blue
+
+
+def css(colour: Colour) -> str:
+    return "#" + bytes(colour).hex()
+
+
+GROUND, CAPTION = _colour("16181d"), _colour("9aa3b5")
+_OPEN, _COVERED = _colour("23272f"), _colour("4b5363")
+_BLACK, _WHITE = _colour("000000"), _colour("ffffff")
+_NUMBER_INKS = ("61afef", "98c379", "ef6b73", "c678dd", "d19a66", "56b6c2", "ffffff", "abb2bf")
+# From safe to deadly. It darkens all the way, so its order shows without any sense of hue.
+_SCALE = {0: "d5ecfa", 20: "d9cfae", 50: "ec9a4a", 75: "cf5a32", 100: "9c2433"}
+
+
+def _chance(percent: float, text: str, brief: str) -> Look:
+    channels = zip(*map(_colour, _SCALE.values()), strict=True)
+    red, green, blue = (round(np.interp(percent, list(_SCALE), each)) for each in channels)
+    return Look(text, brief, _BLACK if percent < 80 else _WHITE, (red, green, blue), bold=False)
+
+
+_CODE_LOOKS = (
+    Look(" ", "  ", CAPTION, _OPEN, bold=False, glyph="nothing"),
+    *(Look(f"{n}", f"{n} ", _colour(ink), _OPEN) for n, ink in enumerate(_NUMBER_INKS, 1)),
+    Look("*", "* ", _BLACK, _colour("aab2c0"), glyph="mine"),
+    Look(".", "· ", CAPTION, _COVERED, bold=False, glyph="nothing"),
+    Look("F", "F ", _WHITE, _colour("8a3a46"), glyph="flag"),
+    Look("X", "X ", _BLACK, _colour("ff5555"), glyph="mine"),
+)
+# Certainty stands apart from the scale, and nothing short of it is rounded to it.
+_CHANCE_LOOKS = (
+    Look("0%", "ok", _BLACK, _colour("5cffe0")),
+    _chance(0, "<1%", "<1"),
+    *(_chance(percent, f"{percent}%", f"{percent:02}") for percent in range(1, 100)),
+    _chance(100, ">99%", "99"),
+    Look("100%", "!!", _WHITE, _colour("640a22")),
+)
+LOOKS = _CODE_LOOKS + _CHANCE_LOOKS  # a cell's code is the index of its look
+PROVED_SAFE, PROVED_MINE = len(_CODE_LOOKS), len(LOOKS) - 1
+# Only the terminal game knows these two.
+WRONG_FLAG = Look("x", "x ", _colour("ef6b73"), _OPEN, bold=False)
+HINT = Look("?", "? ", _BLACK, _colour("ffd866"))
+
+
+def chance_looks(chances: NDArray[np.floating]) -> Looks:
+    """The look of each probability from 0 to 1."""
+    percent = np.rint(chances.astype(np.float64) * 100)
+    steps = np.select(
+        [chances == 0, chances == 1, chances < 0.01, chances > 0.99], [0, 102, 1, 101], percent + 1
+    )
+    return np.asarray(PROVED_SAFE + steps, np.uint8)
+
+
+def cell_looks(board: NDArray[np.uint8], chances: NDArray[np.floating] | None) -> Looks:
+    """A new array. A hidden cell takes the look of its chance, unless that is NaN."""
+    looks = board.copy()
+    if chances is not None:
+        coloured = (board == Cell.HIDDEN) & ~np.isnan(chances)
+        looks[coloured] = chance_looks(chances[coloured])
+    return looks
