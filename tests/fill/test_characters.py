@@ -1,6 +1,8 @@
 """update_board, encode, decode, and the reference."""
 
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -65,6 +67,41 @@ def test_only_changed_cells_are_written():
     board = [list(map(Text, "EEMEB"))]
     update_board(board, (0, 0))
     assert list(map(type, board[0])) == [str, str, Text, Text, Text]
+
+
+def test_threads_on_views_of_one_object_array_drop_each_reference_once():
+    def click(view):
+        start.wait()
+        update_board(view, (0, 0))
+
+    hidden, start = Text("E"), threading.Barrier(2)
+    spares = [hidden] * 100_000  # so that lost references fail the test and do not crash it
+    before = sys.getrefcount(hidden)
+    with ThreadPoolExecutor(2) as pool:
+        for _ in range(100):
+            board = np.array([spares[:64]] * 64, object)
+            list(pool.map(click, [board, board[:]]))
+            board.fill(None)
+    assert sys.getrefcount(hidden) == before
+
+
+def test_a_replaced_cell_has_left_an_object_array_before_it_dies():
+    class Watcher(str):
+        def __del__(self):
+            seen.append(type(board[0, 0]))
+
+    seen, board = [], np.array([[Watcher("E"), "M"]], object)
+    update_board(board, (0, 0))
+    assert seen == [str]
+
+
+@pytest.mark.parametrize("kind", [list, tuple])
+def test_a_row_may_be_held_elsewhere_but_not_be_two_rows(kind):
+    board = kind(lists("EE/EE"))
+    elsewhere = board[0]
+    assert update_board(board, (0, 0))[1] == elsewhere == ["B", "B"]
+    with pytest.raises(ValueError, match="rows 0 and 1 of board are the same list"):
+        update_board(kind([list("EE")] * 2), (0, 0))
 
 
 def test_a_small_click_does_not_read_the_whole_board():

@@ -7,7 +7,7 @@ cimport numpy as cnp
 from cpython.list cimport PyList_GET_ITEM, PyList_GET_SIZE
 from cpython.object cimport PyObject
 from cpython.ref cimport Py_XDECREF, Py_XINCREF
-from cpython.sequence cimport PySequence_Fast_ITEMS
+from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from cpython.unicode cimport PyUnicode_GET_LENGTH, PyUnicode_READ_CHAR
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -22,7 +22,7 @@ from cysweeper._core.fill.grid cimport Adapter, Grid, board_grid
 
 
 cdef extern from "Python.h":
-    Py_ssize_t Py_REFCNT(object value)
+    Py_ssize_t Py_REFCNT(PyObject* value)
     void replace_item "PyList_SET_ITEM"(object items, Py_ssize_t index, PyObject* item)
 
 cnp.import_array()
@@ -31,6 +31,8 @@ cdef enum:
     UNKNOWN = 255
     MANY_COLS = 256
     ROWS_AHEAD = 3
+    LOCKS = 64
+    BYTES_PER_LOCK = 4096
 
 # Nearly every one-character string is the object that Python keeps for it, so a look-up by
 # address finds its code with no branch on what the cell holds.
@@ -104,11 +106,19 @@ cdef class Lists(Characters):
             return (<list>self.board)[row]
         return (<tuple>self.board)[row]
 
+    cdef bint has_one_reference(self, Py_ssize_t row) noexcept:
+        """Then it cannot be another row too. CPython promises nothing of a higher count."""
+        with cython.critical_section(self.board):
+            return (
+                row < PySequence_Fast_GET_SIZE(self.board)
+                and Py_REFCNT(PySequence_Fast_ITEMS(self.board)[row]) == 1
+            )
+
     cdef object checked_row(self, Py_ssize_t row):
+        cdef bint unshared = self.has_one_reference(row)
         line = self.row_at(row)
         if isinstance(line, list):
-            # With only the board's reference and this one, it cannot be another row too.
-            if Py_REFCNT(line) > 2:
+            if not unshared:
                 self.check_not_repeated(line, row)
         elif not hasattr(line, "__len__"):
             raise ValueError(f"board must be 2-D, but row {row} is {show(line)}")
@@ -195,13 +205,40 @@ cdef class Lists(Characters):
         return 0
 
 
+# NumPy has no lock for the objects in an array, and any number of arrays may share a cell. So
+# a cell's lock is picked by its address. With a GIL, taking one does nothing.
+cdef tuple cell_locks = tuple([object() for _ in range(LOCKS)])
+
+
+cdef inline object lock_of(const char* cell):
+    return cell_locks[(<size_t>cell // BYTES_PER_LOCK) % LOCKS]
+
+
+cdef inline object object_in(const char* cell):
+    cdef PyObject* item = NULL
+    with cython.critical_section(lock_of(cell)):
+        memcpy(&item, cell, sizeof(item))  # a field of a record may be unaligned
+        return <object>item if item else None
+
+
+cdef inline int replace_object(char* cell, PyObject* new) except -1:
+    """NumPy would drop the old object first, and its finaliser could let a thread in on it."""
+    cdef PyObject* old = NULL
+    with cython.critical_section(lock_of(cell)):
+        Py_XINCREF(new)
+        memcpy(&old, cell, sizeof(old))
+        memcpy(cell, &new, sizeof(new))
+    Py_XDECREF(old)
+    return 0
+
+
 @cython.final
 cdef class Array(Characters):
-    """An array of dtype U1 or object. NumPy has no lock of its own for the objects."""
+    """An array of dtype U1 or object."""
 
     cdef char* first
     cdef Py_ssize_t down, across
-    cdef bint native_letters
+    cdef bint objects, native_letters
 
     cdef int load(self, Py_ssize_t row, Py_ssize_t col, Py_ssize_t n, uint8_t* codes) except -1:
         cdef char* cell = self.first + row * self.down + col * self.across
@@ -212,7 +249,9 @@ cdef class Array(Characters):
                 memcpy(&letter, cell + i * self.across, 4)
             codes[i] = self.code_of_letter(letter)
             if codes[i] == UNKNOWN:
-                with cython.critical_section(self.board):
+                if self.objects:
+                    item = object_in(cell + i * self.across)
+                else:
                     item = cnp.PyArray_GETITEM(self.board, cell + i * self.across)
                 codes[i] = self.code_of_item(item, row, col + i)
         return 0
@@ -230,9 +269,10 @@ cdef class Array(Characters):
             if self.native_letters:
                 letter = PyUnicode_READ_CHAR(string, 0)
                 memcpy(cell + i * self.across, &letter, 4)
+            elif self.objects:
+                replace_object(cell + i * self.across, <PyObject*>string)
             else:
-                with cython.critical_section(self.board):
-                    cnp.PyArray_SETITEM(self.board, cell + i * self.across, string)
+                cnp.PyArray_SETITEM(self.board, cell + i * self.across, string)
         return 0
 
 
@@ -268,6 +308,7 @@ cdef Array wrap_array(cnp.ndarray board, bint read_only):
     array.board, array.read_only, array.first = board, read_only, cnp.PyArray_BYTES(board)
     array.rows, array.cols = board.shape[0], board.shape[1]
     array.down, array.across = board.strides[0], board.strides[1]
+    array.objects = not letters
     array.native_letters = letters and cnp.PyArray_ISNOTSWAPPED(board)
     return array
 
