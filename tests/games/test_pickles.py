@@ -59,11 +59,11 @@ def test_results_pickle_under_their_public_names(protocol):
 
 @pytest.mark.parametrize("original", [*stored_games(), stored_batch()])
 def test_another_version_or_a_missing_field_is_refused(original):
-    load, (_, *state) = original.__reduce__()
-    with pytest.raises(ValueError, match="format version 2"):
-        load(2, *state)
+    load, (version, *state) = original.__reduce__()
+    with pytest.raises(ValueError, match=f"format version {version + 1}"):
+        load(version + 1, *state)
     with pytest.raises(ValueError, match="damaged"):
-        load(1, *state[:-1])
+        load(version, *state[:-1])
 
 
 def damaged_copies(state):
@@ -103,7 +103,7 @@ def test_damage_is_refused_or_leaves_a_consistent_game(original):
             assert (loaded.changed < loaded.shape).all()
             loaded.reveal_many(np.ndindex(loaded.shape))
         else:
-            for view, layout in zip(loaded.views, loaded.layouts, strict=True):
-                check_consistent(view, layout, damaged[3])
+            for game in zip(loaded.views, loaded.layouts, loaded.n_mines, strict=True):
+                check_consistent(*game)
             loaded.step([0] * len(loaded))
     assert refused > 50

@@ -3,22 +3,48 @@
 import numpy as np
 
 from cysweeper._core import pickles
+from cysweeper.results import BudgetError
 
 cimport cython
 cimport numpy as cnp
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from cysweeper._core.analysis.layouts cimport layer_for, raise_move_error
-from cysweeper._core.base.block cimport Block, new_block, read_only_array
-from cysweeper._core.base.checks cimport as_count, as_index, as_integers, check_total_cells, show
+from cysweeper._core.base.block cimport new_block, read_only_array
+from cysweeper._core.base.checks cimport as_count, as_index, check_total_cells, show
 from cysweeper._core.base.gil cimport MANY_CELLS
-from cysweeper._core.base.primitives cimport prefetch
-from cysweeper._core.base.threads cimport Job, Work, Worker, lone_worker, run_in_parallel
-from cysweeper._core.rules.moves cimport GameState, Progress, Rules, restart, resume, reveal_move
-from cysweeper._core.rules.seeds cimport next_seed, slot_seed
+from cysweeper._core.base.threads cimport Failure, Job, Worker, lone_worker, run_in_parallel
+from cysweeper._core.entries cimport (
+    ANY_LENGTH,
+    in_slot,
+    read_indices,
+    read_layouts,
+    read_mask,
+    read_seeds,
+    read_totals,
+    shape_of_layouts,
+)
+from cysweeper._core.fill.grid cimport Window
+from cysweeper._core.game cimport game_like
+from cysweeper._core.rules.moves cimport PLAYING, Progress, Rules
 from cysweeper._core.rules.setup cimport (
-    Setup, check_any_click_fits, first_click_name, read_seed, read_setup
+    NO_GUESS, Setup, check_any_click_fits, first_click_name, protected, read_seed, read_setup
+)
+from cysweeper._core.slots cimport (
+    FROM_LAYOUT,
+    SEEDED,
+    Lay,
+    Reset,
+    Step,
+    Take,
+    adopt_slot,
+    lay_slots,
+    reset_slots,
+    restore_slot,
+    slot,
+    step_slots,
+    take_slots,
 )
 
 cnp.import_array()
@@ -27,24 +53,6 @@ cdef enum:
     GAME_OVERHEAD = 256  # a game's fixed cost, in cells
     CELLS_PER_THREAD = 1 << 21  # with less work, starting a thread costs more than it saves
     CELLS_AT_ONCE = 1 << 19  # handed to a thread
-    LOOK_AHEAD = 8  # slots between fetching a cell and clicking on it
-
-cdef struct Slots:
-    Rules rules
-    uint8_t* views
-    uint8_t* layouts
-    Progress* progress
-    uint8_t* status  # a contiguous copy of each progress.status, for Python to read
-
-cdef struct Step:
-    const Slots* slots
-    Py_ssize_t* moves  # actions on the way in, counts on the way out
-
-cdef struct Reset:
-    const Slots* slots
-    const uint8_t* mask  # NULL for all
-    const uint64_t* seeds  # one for each slot, or NULL
-    const uint64_t* batch_seed  # or NULL; with neither, each slot follows its own chain
 
 
 @cython.final
@@ -54,95 +62,249 @@ cdef class Batch:
 
     `n` games that move together. Each slot plays exactly as a `Game` with its seed would.
 
-    Results depend on the seed alone. `threads` is the most that `step` and `reset` use.
+    Parameters
+    ----------
+    n : int
+        How many games there are. It may be 0.
+    rows, cols, mines, first_click, cascade
+        As for `Game`.
+    seed : int, optional
+        From 0 to 2**64 - 1. The slots' seeds follow from it.
+    threads : int
+        The most threads that a call uses. It never changes a result.
 
+    Raises
+    ------
+    ValueError
+        If a size or the seed is out of range, or some first click leaves no room for the mines.
+
+    Examples
+    --------
     >>> batch = Batch(3, 9, 9, 10, seed=1)
     >>> (batch.step([0, 40, -1]) > 0).tolist()
     [True, True, False]
     >>> batch.reset(batch.status != Status.PLAYING)
     """
 
-    # Memory is allocated once and never moves, so threads that share a batch can spoil its
-    # state but nothing else.
-    cdef Slots slots
-    cdef Py_ssize_t n, threads
-    cdef Block view_memory, layout_memory, progress_memory, status_memory
-    cdef cnp.ndarray view_array, status_array
-
     def __cinit__(
         self, n, rows, cols, mines, *, seed=None, first_click="safe", bint cascade=True, threads=1
     ):
         cdef Setup setup = read_setup(rows, cols, mines, first_click)
         check_any_click_fits(&setup)
-        self.n, self.threads = as_count(n, "n", 0), as_count(threads, "threads", 1)
-        check_total_cells(self.n, setup.cells)
+        cdef Py_ssize_t i, count = as_count(n, "n", 0)
+        self.threads = as_count(threads, "threads", 1)
         cdef uint64_t batch_seed = read_seed(seed)
-
-        cdef cnp.npy_intp[3] shape = [self.n, setup.rows, setup.cols]
-        self.view_memory = new_block(self.n, setup.cells)
-        self.layout_memory = new_block(self.n, setup.cells)
-        self.progress_memory = new_block(self.n, sizeof(Progress))
-        self.status_memory = new_block(self.n, 1)
-        self.view_array = read_only_array(self.view_memory, 3, shape)
-        self.status_array = read_only_array(self.status_memory, 1, shape)
-        cdef Slots* slots = &self.slots
-        slots.rules.setup, slots.rules.cascade, slots.rules.release_gil = setup, cascade, False
-        slots.rules.lay = layer_for(setup.first_click)
-        slots.views, slots.layouts = self.view_memory.data, self.layout_memory.data
-        slots.progress, slots.status = <Progress*>self.progress_memory.data, self.status_memory.data
-        cdef Reset job = Reset(&self.slots, NULL, NULL, &batch_seed)
+        cdef Window spared = protected(&setup, setup.rows // 2, setup.cols // 2)
+        cdef Rules* rules = &self.slots.rules
+        rules.setup, rules.cascade, rules.release_gil = setup, cascade, False
+        rules.lay = layer_for(setup.first_click)
+        self.slots.most_mines = setup.cells - spared.height * spared.width
+        self.allocate(count)
+        for i in range(count):
+            self.slots.totals[i], self.slots.origins[i] = setup.mines, SEEDED
+        cdef Reset job = Reset(&self.slots, NULL, NULL, &batch_seed, NULL, NULL)
         self.run(reset_slots, &job)
 
+    @staticmethod
+    def from_layouts(layouts, *, cascade=True, threads=1):
+        """Start a game on a copy of each layout. Their totals may differ.
+
+        Parameters
+        ----------
+        layouts : (n, rows, cols) bool array, or a list of layouts
+        cascade, threads
+            As for `Batch`.
+
+        Returns
+        -------
+        Batch
+            Each slot plays and resets as `Game.from_layout` of its layout would.
+
+        Raises
+        ------
+        TypeError
+            If the dtype is not bool.
+        ValueError
+            If the layouts are empty, or not all of one shape.
+
+        Examples
+        --------
+        >>> batch = Batch.from_layouts(np.array([[[0, 0, 1]], [[1, 0, 1]]], bool))
+        >>> batch.n_mines.tolist(), batch.step([0, 0]).tolist(), batch.status.tolist()
+        ([1, 2], [2, 1], [1, 2])
+        """
+        n, rows, cols = shape_of_layouts(layouts)
+        cdef Batch batch = Batch(n, rows, cols, 0, cascade=cascade, threads=threads)
+        batch.reset(layouts=layouts)
+        return batch
+
     def step(self, actions):
-        """Reveal one cell in each game, and return how many cells changed in each.
+        """Reveal one cell in each game. A finished game stays as it ended.
 
-        An action is ``row * cols + col``, or -1 to pass. A finished game stays as it ended.
+        Parameters
+        ----------
+        actions : (n,) integers
+            Each is ``row * cols + col``, or -1 to pass.
 
+        Returns
+        -------
+        ndarray
+            ``(n,)`` intp: how many cells changed in each game.
+
+        Raises
+        ------
+        IndexError
+            If an action is outside the board. No slot changes then.
+        BudgetError
+            If ``first_click="no_guess"`` finds no layout for a slot. No slot changes then.
+
+        Examples
+        --------
         >>> Batch(2, 2, 2, 0).step([3, -1]).tolist()
         [4, 0]
         """
-        # A private copy, so that no action can change once it has been checked.
-        cdef cnp.ndarray moves = np.array(as_integers(actions, "actions"), np.intp, order="C")
-        self.check_one_each(moves, "actions")
-        cdef Step job = Step(&self.slots, <Py_ssize_t*>cnp.PyArray_DATA(moves))
-        cdef Py_ssize_t i, cells = self.slots.rules.setup.cells
-        for i in range(self.n):
-            if not -1 <= job.moves[i] < cells:
-                found = np.array(actions, object)[i]
-                raise IndexError(f"actions[{i}] is {show(found)}, not from -1 to {cells - 1}")
-        self.run(step_slots, &job)
+        cdef Py_ssize_t cells = self.slots.rules.setup.cells
+        cdef cnp.ndarray moves = read_indices(actions, "actions", self.n, -1, cells)
+        self.step_checked(<Py_ssize_t*>cnp.PyArray_DATA(moves))
         return moves
 
-    def reset(self, mask=None, *, seed=None):
-        """Start new games where the bool `mask` is true, or everywhere.
+    def reset(self, mask=None, *, seed=None, seeds=None, mines=None, layouts=None):
+        """Start new games. With no seed, each slot takes the one that follows from its last.
 
-        With a seed, those slots start as in a new batch with that seed. Without one, each
-        takes the seed that follows from its last.
+        Of `seeds`, `mines` and `layouts`, only the entries under the mask are used or checked.
 
+        Parameters
+        ----------
+        mask : (n,) bool, optional
+            The slots to reset. By default, all.
+        seed : int, optional
+            The slots start as in a new batch with this seed.
+        seeds : (n,) integers, optional
+            Each slot starts as a `Game` with its seed. An entry of None is no seed.
+        mines : int or (n,) integers, optional
+            The totals of these games and of later ones, laid by the batch's `first_click`.
+        layouts : (n, rows, cols) bool array or a list of layouts, optional
+            The mines of these games. Later ones keep the total and have a "safe" first click,
+            as after `Game.from_layout`, until `mines` is given. A seed decides only those.
+
+        Raises
+        ------
+        TypeError, ValueError
+            If an entry is bad, or `seed` comes with `seeds`, or `mines` with `layouts`.
+            No slot changes then.
+
+        Examples
+        --------
         >>> batch = Batch(2, 2, 2, 0)
         >>> _ = batch.step([0, 0])
-        >>> batch.reset([True, False])
-        >>> batch.status.tolist()
-        [0, 1]
+        >>> batch.reset([True, False], mines=3)
+        >>> batch.status.tolist(), batch.n_mines.tolist()
+        ([0, 1], [3, 0])
         """
+        if seed is not None and seeds is not None:
+            raise ValueError("give seed or seeds, not both")
+        if mines is not None and layouts is not None:
+            raise ValueError("give mines or layouts, not both: a layout has its own total")
+        cdef const Setup* setup = &self.slots.rules.setup
+        cdef Reset job = Reset(&self.slots, NULL, NULL, NULL, NULL, NULL)
         cdef uint64_t batch_seed
-        cdef Reset job = Reset(&self.slots, NULL, NULL, NULL)
         if seed is not None:
             batch_seed = read_seed(seed)
             job.batch_seed = &batch_seed
-        self.reset_where(mask, &job)
+        if mask is not None:
+            mask = read_mask(mask, self.n)
+            job.mask = <uint8_t*>cnp.PyArray_DATA(mask)
+        if seeds is not None:
+            seeds = read_seeds(seeds, self.n, job.mask, self.slots.progress)
+            job.seeds = <uint64_t*>cnp.PyArray_DATA(seeds)
+        if mines is not None:
+            mines = read_totals(mines, self.n, job.mask, setup[0])
+            job.totals = <Py_ssize_t*>cnp.PyArray_DATA(mines)
+        if layouts is not None:
+            layouts = read_layouts(layouts, (self.n, setup.rows, setup.cols), job.mask)
+            job.layouts = <uint8_t*>cnp.PyArray_DATA(layouts)
+        self.run(reset_slots, &job)
 
     def _reset_with(self, mask, seeds):
-        """Like `reset`, with a seed or None for each slot, as Gymnasium gives them."""
-        cdef cnp.ndarray each = np.empty(len(seeds), np.uint64)
-        self.check_one_each(each, "seed")
-        cdef uint64_t* chosen = <uint64_t*>cnp.PyArray_DATA(each)
-        cdef Py_ssize_t i
-        for i in range(self.n):
-            seed = seeds[i]
-            chosen[i] = next_seed(self.slots.progress[i].seed) if seed is None else read_seed(seed)
-        cdef Reset job = Reset(&self.slots, NULL, chosen, NULL)
-        self.reset_where(mask, &job)
+        self.reset(mask, seeds=seeds)
+
+    def take(self, indices):
+        """Return a new batch of copies of some slots.
+
+        Parameters
+        ----------
+        indices : 1-D integers
+            The slots, in the order wanted. Repeats are allowed.
+
+        Returns
+        -------
+        Batch
+            Its slots keep their seeds, so repeats play alike, after a reset too.
+
+        Raises
+        ------
+        IndexError
+            If an index is negative, or past the last slot.
+
+        Examples
+        --------
+        >>> branches = Batch.from_layouts(np.array([[[0, 1, 0]]], bool)).take([0, 0, 0])
+        >>> branches.step([0, 1, 2]).tolist(), branches.status.tolist()
+        ([1, 1, 1], [0, 2, 0])
+        """
+        cdef cnp.ndarray chosen = read_indices(indices, "indices", ANY_LENGTH, 0, self.n)
+        return self.taken(<Py_ssize_t*>cnp.PyArray_DATA(chosen), chosen.shape[0])
+
+    def game(self, i):
+        """Return a copy of one slot as a game.
+
+        Parameters
+        ----------
+        i : int
+
+        Returns
+        -------
+        Game
+            Its `changed` is empty, since a batch keeps no last move.
+
+        Raises
+        ------
+        IndexError
+            If `i` is negative, or past the last slot.
+
+        Examples
+        --------
+        >>> batch = Batch(3, 9, 9, 10)
+        >>> batch.game(2).seed == int(batch.seeds[2])
+        True
+        """
+        cdef Py_ssize_t index = as_index(i, "i")
+        if not 0 <= index < self.n:
+            raise IndexError(f"slot {show(i)} is outside the batch of {self.n}")
+        cdef Rules rules = self.slots.rules
+        adopt_slot(&rules, &self.slots, index)
+        return game_like(slot(&self.slots, index, &rules), self.slots.origins[index] != FROM_LAYOUT)
+
+    def copy(self):
+        """Return an independent batch in the same state.
+
+        Returns
+        -------
+        Batch
+
+        Examples
+        --------
+        >>> batch = Batch(1, 2, 2, 0)
+        >>> batch.copy().step([0]).tolist(), batch.status.tolist()
+        ([4], [0])
+        """
+        return self.taken(NULL, self.n)
+
+    def __copy__(self):
+        return self.copy()
+
+    def __deepcopy__(self, memo):
+        return self.copy()
 
     def __len__(self):
         return self.n
@@ -150,7 +312,7 @@ cdef class Batch:
     def __reduce__(self):
         cdef Setup setup = self.slots.rules.setup
         return _load, (
-            pickles.VERSION,
+            pickles.BATCH_VERSION,
             self.n,
             setup.rows,
             setup.cols,
@@ -158,32 +320,49 @@ cdef class Batch:
             first_click_name(setup.first_click),
             self.slots.rules.cascade,
             self.threads,
-            self.seeds.astype("<u8").tobytes(),
+            all_seeds(self).astype("<u8").tobytes(),
             bytes(self.view_memory),
             self.layouts.tobytes(),
+            self.n_mines.astype("<i8").tobytes(),
+            bytes(self.origin_memory),
         )
 
     def __repr__(self):
         cdef Setup setup = self.slots.rules.setup
-        return f"<Batch of {self.n} games, {setup.rows}x{setup.cols} with {setup.mines} mines>"
+        totals = self.n_mines if self.n else np.array(setup.mines)
+        least, most = totals.min(), totals.max()
+        mines = least if least == most else f"{least} to {most}"
+        return f"<Batch of {self.n} games, {setup.rows}x{setup.cols} with {mines} mines>"
 
     @property
     def views(self):
         """What the players see: a live, read-only (n, rows, cols) uint8 array."""
-        return self.view_array
+        cdef const Setup* setup = &self.slots.rules.setup
+        cdef cnp.npy_intp[3] shape = [self.n, setup.rows, setup.cols]
+        return read_only_array(self.view_memory, 3, shape)
 
     @property
     def status(self):
         """Each game's `Status`: a live, read-only (n,) uint8 array."""
-        return self.status_array
+        cdef cnp.npy_intp[1] shape = [self.n]
+        return read_only_array(self.status_memory, 1, shape)
+
+    @property
+    def n_mines(self):
+        """An (n,) intp copy of each game's total of mines."""
+        cdef cnp.npy_intp[1] shape = [self.n]
+        cdef cnp.ndarray totals = cnp.PyArray_EMPTY(1, shape, cnp.NPY_INTP, False)
+        memcpy(cnp.PyArray_DATA(totals), self.slots.totals, self.total_memory.size)
+        return totals
 
     @property
     def seeds(self):
-        """A uint64 copy of the seeds with which `Game` replays the games now in the slots."""
-        cdef cnp.ndarray seeds = np.empty(self.n, np.uint64)
+        """A uint64 copy of the seeds with which `Game` replays the games; 0 for a given layout."""
+        cdef cnp.ndarray seeds = all_seeds(self)
         cdef Py_ssize_t i
         for i in range(self.n):
-            (<uint64_t*>cnp.PyArray_DATA(seeds))[i] = self.slots.progress[i].seed
+            if self.slots.origins[i] == FROM_LAYOUT:
+                (<uint64_t*>cnp.PyArray_DATA(seeds))[i] = 0
         return seeds
 
     @property
@@ -191,86 +370,99 @@ cdef class Batch:
         """A bool copy of the mines, all false in a game where they are not laid yet."""
         cdef Setup setup = self.slots.rules.setup
         cdef cnp.ndarray layouts = np.zeros((self.n, setup.rows, setup.cols), bool)
+        cdef char* copy = cnp.PyArray_BYTES(layouts)
         cdef Py_ssize_t i, cells = setup.cells
         for i in range(self.n):
             if self.slots.progress[i].laid:
-                memcpy(cnp.PyArray_BYTES(layouts) + i * cells, slot(&self.slots, i).layout, cells)
+                memcpy(copy + i * cells, self.slots.layouts + i * cells, cells)
         return layouts
 
-    cdef int reset_where(self, object mask, Reset* job) except -1:
-        cdef cnp.ndarray chosen
-        if mask is not None:
-            chosen = np.array(mask, order="C")
-            if not cnp.PyArray_ISBOOL(chosen) and chosen.size:
-                raise TypeError(f"mask must have dtype bool, not {chosen.dtype}")
-            self.check_one_each(chosen, "mask")
-            job.mask = <uint8_t*>cnp.PyArray_DATA(chosen)
-        return self.run(reset_slots, job)
+    cdef int step_checked(self, Py_ssize_t* moves) except -1:
+        cdef Step step = Step(&self.slots, moves, self.slots.rules.setup.first_click == NO_GUESS)
+        if step.laid_ahead:
+            self.lay_ahead(moves)
+        return self.run(step_slots, &step)
 
-    cdef int check_one_each(self, cnp.ndarray values, str name) except -1:
-        if values.ndim != 1 or values.shape[0] != self.n:
-            raise ValueError(f"{name} must have shape ({self.n},), not {(<object>values).shape}")
+    cdef int reset_checked(self, const uint8_t* mask) except -1:
+        cdef Reset job = Reset(&self.slots, mask, NULL, NULL, NULL, NULL)
+        return self.run(reset_slots, &job)
+
+    cdef int allocate(self, Py_ssize_t n) except -1:
+        """Make room for n slots, not initialised, in a batch that nobody has seen yet."""
+        cdef Slots* slots = &self.slots
+        cdef Py_ssize_t cells = slots.rules.setup.cells
+        check_total_cells(n, cells)
+        self.view_memory, self.layout_memory = new_block(n, cells), new_block(n, cells)
+        self.progress_memory, self.status_memory = new_block(n, sizeof(Progress)), new_block(n, 1)
+        self.total_memory, self.origin_memory = new_block(n, sizeof(Py_ssize_t)), new_block(n, 1)
+        slots.views, slots.layouts = self.view_memory.data, self.layout_memory.data
+        slots.progress, slots.status = <Progress*>self.progress_memory.data, self.status_memory.data
+        slots.totals, slots.origins = <Py_ssize_t*>self.total_memory.data, self.origin_memory.data
+        self.n = n
+        return 0
+
+    cdef Batch taken(self, const Py_ssize_t* indices, Py_ssize_t n):
+        cdef Batch twin = Batch(0, 1, 1, 0, seed=0)
+        twin.slots.rules, twin.slots.most_mines = self.slots.rules, self.slots.most_mines
+        twin.threads = self.threads
+        twin.allocate(n)
+        cdef Take job = Take(&self.slots, &twin.slots, indices)
+        twin.run(take_slots, &job)
+        return twin
+
+    cdef int lay_ahead(self, const Py_ssize_t* moves) except -1:
+        """Where laying is slow and can fail, do all of it before any click."""
+        cdef Block memory = new_block(self.n, sizeof(Py_ssize_t))
+        cdef Py_ssize_t* waiting = <Py_ssize_t*>memory.data
+        cdef Lay lay = Lay(&self.slots, moves, waiting)
+        cdef Job job = Job(lay_slots, &lay, 0, 1, True, NULL, NULL)
+        cdef const Progress* progress = self.slots.progress
+        cdef Py_ssize_t i
+        cdef Failure failure
+        for i in range(self.n):
+            if moves[i] >= 0 and not progress[i].laid and progress[i].status == PLAYING:
+                waiting[job.items] = i
+                job.items += 1
+        if job.items:
+            failure = run_in_parallel(&job, self.threads)
+            if failure.code:
+                self.raise_failure(failure.code, waiting[failure.item])
         return 0
 
     cdef int run(self, Work work, void* task) except -1:
+        """Do quick work on every slot. Ctrl-C waits for it."""
         cdef Py_ssize_t each = self.slots.rules.setup.cells + GAME_OVERHEAD, load = self.n * each
         cdef Worker alone = lone_worker()
-        cdef Job job = Job(work, task, self.n, 1 + CELLS_AT_ONCE // each, False, NULL, NULL)
-        cdef int code
+        cdef Failure failure
+        cdef Job job
         if load < 4 * MANY_CELLS:
-            code = work(task, &alone, 0, self.n)
+            failure.code = work(task, &alone, 0, self.n)
+            failure.item = alone.item
         else:
-            code = run_in_parallel(&job, min(self.threads, load // CELLS_PER_THREAD)).code
-        return raise_move_error(code, &self.slots.rules.setup) if code else 0
+            job = Job(work, task, self.n, 1 + CELLS_AT_ONCE // each, False, NULL, NULL)
+            failure = run_in_parallel(&job, min(self.threads, load // CELLS_PER_THREAD))
+        return self.raise_failure(failure.code, failure.item) if failure.code else 0
+
+    cdef int raise_failure(self, int code, Py_ssize_t i) except -1:
+        cdef Rules rules = self.slots.rules
+        adopt_slot(&rules, &self.slots, i)
+        try:
+            return raise_move_error(code, &rules.setup)
+        except (BudgetError, MemoryError) as error:
+            raise in_slot(error, i)
 
 
-cdef inline GameState slot(const Slots* slots, Py_ssize_t i) noexcept nogil:
-    cdef Py_ssize_t offset = i * slots.rules.setup.cells
-    return GameState(&slots.rules, slots.views + offset, slots.layouts + offset, slots.progress + i)
-
-
-cdef int step_slots(void* job, Worker* worker, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
-    cdef const Slots* slots = (<Step*>job).slots
-    cdef Py_ssize_t* moves = (<Step*>job).moves
-    cdef Py_ssize_t i, action, cols = slots.rules.setup.cols
-    cdef GameState upcoming
-    for i in range(start, stop):
-        if i + LOOK_AHEAD < stop:
-            upcoming, action = slot(slots, i + LOOK_AHEAD), max(0, moves[i + LOOK_AHEAD])
-            prefetch(upcoming.view + action)
-            prefetch(upcoming.layout + action)
-        action = moves[i]
-        if action < 0:
-            moves[i] = 0
-            continue
-        moves[i] = reveal_move(slot(slots, i), action // cols, action % cols, NULL)
-        if moves[i] < 0:
-            return <int>moves[i]
-        slots.status[i] = slots.progress[i].status
-    return 0
-
-
-cdef int reset_slots(void* job, Worker* worker, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
-    cdef Reset reset = (<Reset*>job)[0]
+cdef cnp.ndarray all_seeds(Batch batch):
+    cdef cnp.ndarray seeds = np.empty(batch.n, np.uint64)
     cdef Py_ssize_t i
-    cdef uint64_t seed
-    for i in range(start, stop):
-        if reset.mask and not reset.mask[i]:
-            continue
-        if reset.seeds:
-            seed = reset.seeds[i]
-        elif reset.batch_seed:
-            seed = slot_seed(reset.batch_seed[0], i)
-        else:
-            seed = next_seed(reset.slots.progress[i].seed)
-        restart(slot(reset.slots, i), seed)
-        reset.slots.status[i] = reset.slots.progress[i].status
-    return 0
+    for i in range(batch.n):
+        (<uint64_t*>cnp.PyArray_DATA(seeds))[i] = batch.slots.progress[i].seed
+    return seeds
 
 
 def _load(version, *state):
     """Pickles name this function, so it can never move."""
-    return pickles.load(_restore, version, state)
+    return pickles.load(_restore, pickles.BATCH_MIGRATIONS, version, state)
 
 
 def _restore(
@@ -284,26 +476,35 @@ def _restore(
     bytes seeds not None,
     bytes views not None,
     bytes layouts not None,
+    bytes totals not None,
+    bytes origins not None,
 ):
     cdef Setup setup = read_setup(rows, cols, mines, first_click)
     cdef Py_ssize_t i, count = as_index(n, "n")
     size = <object>count * setup.cells
     if len(views) != size or len(layouts) != size:
         raise ValueError(f"the views and the layouts must have {size} cells")
+    if len(seeds) != 8 * count or len(totals) != 8 * count or len(origins) != count:
+        raise ValueError(f"there must be {count} seeds, totals and origins")
     cdef Batch batch = Batch(
         count,
         setup.rows,
         setup.cols,
         mines,
+        seed=0,
         first_click=first_click,
         cascade=cascade,
         threads=threads,
     )
-    batch._reset_with(None, np.frombuffer(seeds, "<u8").tolist())
-    memcpy(batch.slots.views, <const uint8_t*>views, size)
-    memcpy(batch.slots.layouts, <const uint8_t*>layouts, size)
+    cdef Slots* slots = &batch.slots
+    cdef cnp.ndarray own_seeds = np.frombuffer(seeds, "<u8").astype(np.uint64)
+    cdef cnp.ndarray own_totals = np.frombuffer(totals, "<i8").astype(np.intp)
+    memcpy(slots.totals, cnp.PyArray_DATA(own_totals), batch.total_memory.size)
+    memcpy(slots.origins, <const uint8_t*>origins, count)
+    memcpy(slots.layouts, <const uint8_t*>layouts, size)
     for i in range(count):
-        if resume(slot(&batch.slots, i)) != 0:  # a batch has no flags
+        if not restore_slot(
+            slots, i, (<uint64_t*>cnp.PyArray_DATA(own_seeds))[i], <const uint8_t*>views
+        ):
             raise ValueError(f"in game {i}, the view, the layout and the mines do not agree")
-        batch.slots.status[i] = batch.slots.progress[i].status
     return batch

@@ -1,5 +1,7 @@
 """One game, with the mines kept apart from what the player sees."""
 
+import sys
+
 import numpy as np
 
 from cysweeper._core import pickles
@@ -7,27 +9,46 @@ from cysweeper.results import Status
 
 cimport cython
 cimport numpy as cnp
-from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from cysweeper._core.analysis.layouts cimport layer_for, raise_move_error
 from cysweeper._core.base.block cimport Block, new_block, read_only_array
 from cysweeper._core.base.checks cimport (
-    Position, as_grid, as_pair, check_total_cells, read_position
+    Position, as_grid, check_total_cells, read_position, unknown_cell
 )
+from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
+from cysweeper._core.base.primitives cimport bit, lowest_bit
+from cysweeper._core.codes cimport EXPLODED, MINE
+from cysweeper._core.entries cimport read_positions
 from cysweeper._core.fill.changes cimport (
     Changes,
+    Span,
     changes_add,
     changes_copy,
     changes_free,
     changes_init,
     changes_move,
     changes_reserve,
+    changes_spans,
     changes_to_array,
 )
+from cysweeper._core.fill.click cimport uncovered
+from cysweeper._core.fill.grid cimport Grid
 from cysweeper._core.rules.moves cimport (
-    GameState, Progress, Rules, chord_move, flag_move, restart, resume, reveal_move
+    Progress,
+    Resumed,
+    Rules,
+    chord_move,
+    copy_game,
+    copy_layout,
+    flag_move,
+    grid_of,
+    is_whole,
+    restart,
+    resume,
+    reveal_move,
+    rule_after_layout,
 )
 from cysweeper._core.rules.seeds cimport next_seed
 from cysweeper._core.rules.setup cimport (
@@ -47,8 +68,25 @@ cdef class Game:
     A game of Minesweeper. Moves return how many cells they changed.
 
     The mines are laid at the first reveal, as `generate` would lay them with that click.
-    With ``cascade=False`` a blank cell opens alone.
 
+    Parameters
+    ----------
+    rows, cols, mines : int
+        The size of the board, and the total of mines on it.
+    seed : int, optional
+        From 0 to 2**64 - 1. By default one is taken from the system.
+    first_click : {"safe", "any", "opening", "no_guess"}
+        What the first reveal is promised, as in `generate`.
+    cascade : bool
+        If false, a blank cell opens alone.
+
+    Raises
+    ------
+    ValueError
+        If a size or the seed is out of range, or some first click leaves no room for the mines.
+
+    Examples
+    --------
     >>> game = Game(9, 9, 10, seed=1, first_click="opening")
     >>> game.reveal(4, 4) >= 9
     True
@@ -62,7 +100,6 @@ cdef class Game:
     cdef Progress progress
     cdef GameState state
     cdef Block view_memory, layout_memory
-    cdef cnp.ndarray view_array
     cdef Py_ssize_t flags
     cdef bint has_seed
     cdef Changes last_move
@@ -72,11 +109,9 @@ cdef class Game:
         cdef Setup setup = read_setup(rows, cols, mines, first_click)
         check_any_click_fits(&setup)
         cdef uint64_t first_seed = read_seed(seed)
-        cdef cnp.npy_intp[2] shape = [setup.rows, setup.cols]
         self.rules.setup, self.rules.cascade, self.rules.release_gil = setup, cascade, True
         self.rules.lay = layer_for(setup.first_click)
         self.view_memory, self.layout_memory = new_block(setup.cells, 1), new_block(setup.cells, 1)
-        self.view_array = read_only_array(self.view_memory, 2, shape)
         self.state = GameState(
             &self.rules, self.view_memory.data, self.layout_memory.data, &self.progress
         )
@@ -87,28 +122,72 @@ cdef class Game:
         changes_free(&self.last_move)
 
     @staticmethod
-    def from_layout(layout, *, cascade=True):
-        """Start a game on a copy of the given mines.
+    def from_layout(layout, *, cascade=True, view=None):
+        """Start a game on a copy of the given mines, or resume one there.
 
-        >>> Game.from_layout(np.array([[False, False, True]])).reveal(0, 0)
-        2
+        Parameters
+        ----------
+        layout : 2-D bool array
+        cascade : bool
+            If false, a blank cell opens alone.
+        view : 2-D uint8 array, optional
+            What the player sees already. It is taken as it is: no blank cell in it cascades.
+
+        Returns
+        -------
+        Game
+            Its `seed` is None.
+
+        Raises
+        ------
+        TypeError
+            If an array has the wrong dtype.
+        ValueError
+            If the view has another shape, or an open cell that the layout would not show.
+
+        Examples
+        --------
+        >>> layout = np.array([[False, False, False, False, True]])
+        >>> Game.from_layout(layout).reveal(0, 0)
+        4
+        >>> Game.from_layout(layout, view=encode(["BEEEE"])).n_safe_left
+        3
         """
-        layout = as_grid(layout, "layout", cnp.NPY_BOOL)
-        check_total_cells(layout.shape[0], layout.shape[1])
-        cdef cnp.ndarray mines = np.array(layout, np.uint8, order="C")  # each byte 0 or 1
-        count = np.count_nonzero(mines)
-        # The rule is for the random games that `reset` starts later.
-        rule = "safe" if count < mines.size else "any"
-        cdef Game game = Game(
-            mines.shape[0], mines.shape[1], count, seed=0, first_click=rule, cascade=cascade
-        )
-        memcpy(game.state.layout, cnp.PyArray_DATA(mines), game.rules.setup.cells)
+        cdef cnp.ndarray given = as_grid(layout, "layout", cnp.NPY_BOOL)
+        check_total_cells(given.shape[0], given.shape[1])
+        given = cnp.PyArray_GETCONTIGUOUS(given)
+        cdef Game game = Game(given.shape[0], given.shape[1], 0, seed=0, cascade=cascade)
+        cdef Setup* setup = &game.rules.setup
+        setup.mines = copy_layout(game.state.layout, <uint8_t*>cnp.PyArray_DATA(given), setup.cells)
+        setup.first_click = rule_after_layout(setup.mines, setup.cells)
+        game.rules.lay = layer_for(setup.first_click)
+        restart(game.state, 0)
         game.progress.laid, game.has_seed = True, False
+        if view is not None:
+            game.resume_at(as_grid(view, "view", cnp.NPY_UINT8))
         return game
 
     def reveal(self, row, col):
         """Open a hidden cell, and all that it reaches if it is blank.
 
+        Parameters
+        ----------
+        row, col : int
+
+        Returns
+        -------
+        int
+            How many cells changed.
+
+        Raises
+        ------
+        IndexError
+            If the position is outside the board.
+        BudgetError
+            If ``first_click="no_guess"`` finds no layout. The game stays as it was.
+
+        Examples
+        --------
         >>> game = Game.from_layout(np.array([[False, True]]))
         >>> game.reveal(0, 1), game.status
         (1, <Status.LOST: 2>)
@@ -121,16 +200,32 @@ cdef class Game:
     def reveal_many(self, cells):
         """Reveal (row, col) positions in order until the game ends. All are checked first.
 
+        Parameters
+        ----------
+        cells : iterable of (row, col), or (n, 2) integer array
+
+        Returns
+        -------
+        int
+            How many cells changed.
+
+        Raises
+        ------
+        IndexError
+            If a position is outside the board. No cell changes then.
+
+        Examples
+        --------
         >>> game = Game.from_layout(np.array([[False, True, False]]))
         >>> game.reveal_many([(0, 0), (0, 2)]), game.status
         (2, <Status.WON: 1>)
         """
-        cdef Block memory = self.positions(cells)
-        cdef Position* at = <Position*>memory.data
+        cdef cnp.ndarray positions = self.positions(cells)
+        cdef const Position* at = <Position*>cnp.PyArray_DATA(positions)
         cdef Py_ssize_t i, changed, total = 0
         cdef Changes move
         changes_init(&move)
-        for i in range(memory.size // <Py_ssize_t>sizeof(Position)):
+        for i in range(positions.shape[0]):
             changed = reveal_move(self.state, at[i].row, at[i].col, &move)
             if changed < 0:
                 return self.finish(&move, changed)
@@ -140,6 +235,22 @@ cdef class Game:
     def chord(self, row, col):
         """If an open cell has as many flags round it as its number, open its other neighbours.
 
+        Parameters
+        ----------
+        row, col : int
+
+        Returns
+        -------
+        int
+            How many cells changed.
+
+        Raises
+        ------
+        IndexError
+            If the position is outside the board.
+
+        Examples
+        --------
         >>> game = Game.from_layout(np.array([[True, False, False]]))
         >>> game.reveal(0, 1), game.flag(0, 0), game.chord(0, 1)
         (1, 1, 1)
@@ -152,22 +263,72 @@ cdef class Game:
     def flag(self, row, col, bint on=True):
         """Put a flag on a hidden cell, or take it off with ``on=False``.
 
+        Parameters
+        ----------
+        row, col : int
+        on : bool
+
+        Returns
+        -------
+        int
+            1 if the cell changed, or 0.
+
+        Raises
+        ------
+        IndexError
+            If the position is outside the board.
+
+        Examples
+        --------
         >>> game = Game(9, 9, 10)
         >>> game.flag(0, 0), game.reveal(0, 0), game.n_flags
         (1, 0, 1)
         """
         cdef Position at = self.position(row, col)
-        cdef Py_ssize_t index = at.row * self.rules.setup.cols + at.col
-        cdef Changes move
-        changes_init(&move)
-        if flag_move(self.state, index, on):
-            self.flags += 1 if on else -1
-            changes_add(&move, index, 1)
-        return self.finish(&move, move.size)
+        return self.set_flags(&at, 1, on)
+
+    def flag_many(self, cells, bint on=True):
+        """Put flags on hidden cells, or take them off with ``on=False``. All are checked first.
+
+        Parameters
+        ----------
+        cells : iterable of (row, col), or (n, 2) integer array
+        on : bool
+
+        Returns
+        -------
+        int
+            How many cells changed.
+
+        Raises
+        ------
+        IndexError
+            If a position is outside the board. No cell changes then.
+
+        Examples
+        --------
+        >>> game = Game(9, 9, 10)
+        >>> game.flag_many([(0, 0), (0, 1), (0, 0)]), game.n_flags
+        (2, 2)
+        """
+        cdef cnp.ndarray positions = self.positions(cells)
+        return self.set_flags(<Position*>cnp.PyArray_DATA(positions), positions.shape[0], on)
 
     def reset(self, *, seed=None):
         """Start a new random game in the same view. With no seed, one follows from the last.
 
+        Parameters
+        ----------
+        seed : int, optional
+            From 0 to 2**64 - 1. After `from_layout`, the default is one from the system.
+
+        Raises
+        ------
+        ValueError
+            If the seed is out of range.
+
+        Examples
+        --------
         >>> game = Game(9, 9, 10, seed=1)
         >>> game.reset(seed=2)
         >>> game.seed
@@ -184,17 +345,18 @@ cdef class Game:
     def copy(self):
         """Return an independent game in the same state.
 
+        Returns
+        -------
+        Game
+
+        Examples
+        --------
         >>> game = Game(9, 9, 10)
         >>> game.copy().flag(0, 0), game.n_flags
         (1, 0)
         """
-        cdef Setup setup = self.rules.setup
-        cdef Game twin = Game(setup.rows, setup.cols, 0, seed=0)
-        twin.rules, twin.progress = self.rules, self.progress
-        twin.flags, twin.has_seed = self.flags, self.has_seed
-        memcpy(twin.state.view, self.state.view, setup.cells)
-        if twin.progress.laid:
-            memcpy(twin.state.layout, self.state.layout, setup.cells)
+        cdef Game twin = game_like(self.state, self.has_seed)
+        twin.flags = self.flags
         self.copy_last_move(&twin.last_move)
         return twin
 
@@ -206,9 +368,8 @@ cdef class Game:
 
     def __reduce__(self):
         cdef Setup setup = self.rules.setup
-        changed = self.changed
         return _load, (
-            pickles.VERSION,
+            pickles.GAME_VERSION,
             setup.rows,
             setup.cols,
             setup.mines,
@@ -217,7 +378,7 @@ cdef class Game:
             self.seed,
             self.state.view[:setup.cells],
             self.state.layout[:setup.cells] if self.progress.laid else None,
-            (changed[:, 0] * setup.cols + changed[:, 1]).astype("<i8").tobytes(),
+            self.last_move_as_bits(),
         )
 
     def __repr__(self):
@@ -225,10 +386,17 @@ cdef class Game:
             *self.shape, self.n_mines, self.status.name.lower()
         )
 
+    def __str__(self):
+        return str(self.picture())
+
+    def _repr_mimebundle_(self, **kwargs):
+        return self.picture()._repr_mimebundle_(**kwargs)
+
     @property
     def view(self):
         """What the player sees: a live, read-only uint8 array that never holds a hidden mine."""
-        return self.view_array
+        cdef cnp.npy_intp[2] shape = [self.rules.setup.rows, self.rules.setup.cols]
+        return read_only_array(self.view_memory, 2, shape)
 
     @property
     def changed(self):
@@ -283,27 +451,38 @@ cdef class Game:
         read_position(row, col, self.rules.setup.rows, self.rules.setup.cols, &at)
         return at
 
-    cdef Block positions(self, object cells):
-        cdef list pairs = []
-        if cnp.PyArray_Check(cells):
-            if cnp.PyArray_ISBOOL(cells):
-                raise TypeError("cells must be (row, col) pairs, not a mask: use np.argwhere")
-            cells = cells.tolist()
-        if not isinstance(cells, list) and not np.iterable(cells):
-            raise TypeError(f"cells must be (row, col) pairs, not {type(cells).__name__}")
-        for pair in cells:
-            PyErr_CheckSignals()
-            pairs.append(as_pair(pair, "each of cells"))
-        cdef Block memory = new_block(len(pairs), sizeof(Position))
-        cdef Py_ssize_t i
-        for i in range(len(pairs)):
-            row, col = <tuple>pairs[i]
-            try:
-                (<Position*>memory.data)[i] = self.position(row, col)
-            except (TypeError, IndexError) as error:
-                error.args = (f"cells[{i}]: {error}",)
-                raise
-        return memory
+    cdef inline cnp.ndarray positions(self, object cells):
+        return read_positions(cells, self.rules.setup.rows, self.rules.setup.cols)
+
+    cdef object picture(self):
+        # Looked up at the call: pictures lie above the core, and load at their first use.
+        return sys.modules["cysweeper"].render(self.view)
+
+    cdef inline Py_ssize_t set_flags(self, const Position* at, Py_ssize_t n, bint on) except -1:
+        cdef Py_ssize_t i, index
+        cdef Changes move
+        changes_init(&move)
+        if not changes_reserve(&move, n):
+            raise MemoryError("no memory for the changed cells")
+        for i in range(n):
+            index = at[i].row * self.rules.setup.cols + at[i].col
+            if flag_move(self.state, index, on):
+                changes_add(&move, index, 1)
+        self.flags += move.size if on else -move.size
+        return self.finish(&move, move.size)
+
+    cdef int resume_at(self, cnp.ndarray view) except -1:
+        if (<object>view).shape != self.shape:
+            raise ValueError(
+                f"view must have the layout's shape {self.shape}, not {(<object>view).shape}"
+            )
+        view = cnp.PyArray_GETCONTIGUOUS(view)
+        memcpy(self.state.view, cnp.PyArray_DATA(view), self.rules.setup.cells)
+        cdef Resumed resumed = resume_for_python(self.state)
+        if resumed.fault >= 0:
+            raise disagreement(self.state, resumed.fault)
+        self.flags = resumed.flags
+        return 0
 
     cdef inline Py_ssize_t finish(self, Changes* move, Py_ssize_t changed) except -1:
         """Keep the log of a move, unless the move failed without changing anything."""
@@ -322,10 +501,75 @@ cdef class Game:
                 raise MemoryError("no memory for the changed cells")
         return 0
 
+    cdef bytes last_move_as_bits(self):
+        cdef cnp.ndarray bits = np.zeros((self.rules.setup.cells + 7) // 8, np.uint8)
+        with cython.critical_section(self):
+            changes_to_bits(&self.last_move, <uint8_t*>cnp.PyArray_DATA(bits))
+        return bits.tobytes()
+
+
+cdef object game_like(GameState source, bint has_seed):
+    """A new game with a copy of the state. The caller sees to any flags, and to the last move."""
+    cdef Game game = Game(source.rules.setup.rows, source.rules.setup.cols, 0, seed=0)
+    game.rules, game.has_seed = source.rules[0], has_seed
+    game.rules.release_gil = True
+    copy_game(game.state, source)
+    return game
+
+
+cdef Resumed resume_for_python(GameState state) noexcept nogil:
+    gil = release_gil_if(state.rules.setup.cells >= MANY_CELLS)
+    cdef Resumed resumed = resume(state)
+    restore_gil(gil)
+    return resumed
+
+
+cdef object disagreement(GameState state, Py_ssize_t index):
+    cdef Grid grid = grid_of(state)
+    cdef Py_ssize_t row = index // grid.cols, col = index % grid.cols
+    cdef uint8_t shown = state.view[index], actual = uncovered(&grid, row, col)
+    if shown > EXPLODED:
+        return unknown_cell("view", row, col, shown)
+    if shown == MINE:
+        return ValueError(f"view has MINE at row {row}, col {col}, which a player never sees")
+    return ValueError(
+        f"view has {'EXPLODED' if shown == EXPLODED else shown} at row {row}, col {col}, "
+        f"where the layout has {'a mine' if actual == EXPLODED else f'the number {actual}'}"
+    )
+
+
+# Pickles store the last move as a bit for each cell: row-major, and low bit first.
+
+cdef void changes_to_bits(Changes* changes, uint8_t* zeros) noexcept nogil:
+    cdef Span span
+    cdef Py_ssize_t i, index
+    for i in range(changes.size):
+        span = changes_spans(changes)[i]
+        while span.cells:
+            index = span.start + lowest_bit(span.cells)
+            zeros[index >> 3] |= bit(index & 7)
+            span.cells &= span.cells - 1
+
+
+cdef bint changes_from_bits(Changes* empty, const uint8_t* bits, const Setup* setup) noexcept nogil:
+    cdef Py_ssize_t line = setup.cells if setup.cols == 1 else setup.cols  # no span leaves it
+    cdef Py_ssize_t i, width, start = 0
+    cdef uint64_t cells
+    while start < setup.cells:
+        width, cells = min(64, line - start % line), 0
+        for i in range(start, start + width):
+            cells |= <uint64_t>(bits[i >> 3] >> (i & 7) & 1) << (i - start)
+        if cells:
+            if not changes_reserve(empty, 1):
+                return False
+            changes_add(empty, start, cells)
+        start += width
+    return True
+
 
 def _load(version, *state):
     """Pickles name this function, so it can never move."""
-    return pickles.load(_restore, version, state)
+    return pickles.load(_restore, pickles.GAME_MIGRATIONS, version, state)
 
 
 def _restore(
@@ -340,9 +584,11 @@ def _restore(
     bytes changed not None,
 ):
     cdef Setup setup = read_setup(rows, cols, mines, first_click)
-    cdef Py_ssize_t index, cells = setup.cells
+    cdef Py_ssize_t cells = setup.cells
     if len(view) != cells or (layout is not None and len(layout) != cells):
         raise ValueError(f"the view and the layout must have {cells} cells")
+    if len(changed) != (cells + 7) // 8:
+        raise ValueError(f"the changed cells must have {cells} bits")
     if seed is None and layout is None:
         raise ValueError("a game needs a seed or a layout")
     cdef Game game = Game(
@@ -353,13 +599,10 @@ def _restore(
     memset(game.state.layout, 0, cells)
     if layout is not None:
         memcpy(game.state.layout, <const uint8_t*>layout, cells)
-    game.flags = resume(game.state)
-    if game.flags < 0 or game.progress.laid != (layout is not None):
+    cdef Resumed resumed = resume_for_python(game.state)
+    if not is_whole(game.state, resumed) or game.progress.laid != (layout is not None):
         raise ValueError("the view, the layout and the number of mines do not agree")
-    for index in np.frombuffer(changed, "<i8").tolist():
-        if not 0 <= index < cells:
-            raise ValueError(f"changed cell {index} is outside the board")
-        if not changes_reserve(&game.last_move, 1):
-            raise MemoryError("no memory for the changed cells")
-        changes_add(&game.last_move, index, 1)
+    game.flags = resumed.flags
+    if not changes_from_bits(&game.last_move, changed, &setup):
+        raise MemoryError("no memory for the changed cells")
     return game

@@ -28,6 +28,7 @@ cdef Block new_block(Py_ssize_t count, Py_ssize_t item_size):
 
 
 cdef cnp.ndarray read_only_array(Block block, int ndim, cnp.npy_intp* shape):
+    """Make one for each caller: whoever holds an array can set its shape, dtype and strides."""
     cdef cnp.ndarray array = cnp.PyArray_SimpleNewFromData(ndim, shape, cnp.NPY_UINT8, block.data)
     cnp.PyArray_CLEARFLAGS(array, cnp.NPY_ARRAY_WRITEABLE)
     cnp.set_array_base(array, block)

@@ -1,7 +1,7 @@
 # The rules of a game, shared by Game and Batch. Moves return what `click` returns.
 
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.checks cimport Position
 from cysweeper._core.codes cimport EXPLODED, FLAG, HIDDEN, MINE
@@ -9,7 +9,7 @@ from cysweeper._core.fill.changes cimport Changes
 from cysweeper._core.fill.click cimport click
 from cysweeper._core.fill.grid cimport Grid, Window, neighborhood, view_grid
 from cysweeper._core.rules.layout cimport LayMines
-from cysweeper._core.rules.setup cimport Setup
+from cysweeper._core.rules.setup cimport ANY, SAFE, FirstClick, Setup
 
 
 cdef enum:  # as in `Status`
@@ -34,11 +34,19 @@ cdef struct GameState:
     uint8_t* layout
     Progress* progress
 
+# What `resume` found. The counts are whole only if no cell is at fault.
+cdef struct Resumed:
+    Py_ssize_t fault  # the first cell that disagrees with the layout, or -1
+    Py_ssize_t mines
+    Py_ssize_t flags
+
 
 cdef int lay_for_python(
     LayMines lay, const Setup* setup, uint64_t seed, Position click, uint8_t* layout
 ) noexcept nogil
-cdef Py_ssize_t resume(GameState state) noexcept nogil
+cdef Py_ssize_t copy_layout(uint8_t* layout, const uint8_t* given, Py_ssize_t cells) noexcept nogil
+cdef Resumed resume(GameState state) noexcept nogil
+cdef bint is_whole(GameState state, Resumed resumed) noexcept nogil
 
 
 cdef inline Grid grid_of(GameState state) noexcept nogil:
@@ -53,6 +61,19 @@ cdef inline void restart(GameState state, uint64_t seed) noexcept nogil:
     cdef Py_ssize_t safe = setup.cells - setup.mines
     memset(state.view, HIDDEN, setup.cells)
     state.progress[0] = Progress(seed, safe, PLAYING if safe else WON, False)
+
+
+cdef inline FirstClick rule_after_layout(Py_ssize_t mines, Py_ssize_t cells) noexcept nogil:
+    """The rule of the random games that follow one on a given layout."""
+    return SAFE if mines < cells else ANY
+
+
+cdef inline void copy_game(GameState target, GameState source) noexcept nogil:
+    cdef Py_ssize_t cells = source.rules.setup.cells
+    target.progress[0] = source.progress[0]
+    memcpy(target.view, source.view, cells)
+    if target.progress.laid:
+        memcpy(target.layout, source.layout, cells)
 
 
 cdef inline Py_ssize_t reveal_move(

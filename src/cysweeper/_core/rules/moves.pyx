@@ -17,26 +17,36 @@ cdef int lay_for_python(
     return code
 
 
-cdef Py_ssize_t resume(GameState state) noexcept nogil:
-    """Work out the progress of a restarted game whose view and layout came from outside.
+cdef Py_ssize_t copy_layout(uint8_t* layout, const uint8_t* given, Py_ssize_t cells) noexcept nogil:
+    """Copy NumPy's bools, which may be any byte, as 0s and 1s. Returns the number of mines."""
+    cdef Py_ssize_t i, mines = 0
+    cdef uint8_t mine
+    for i in range(cells):
+        layout[i] = mine = given[i] != 0
+        mines += mine
+    return mines
 
-    Returns the number of flags, or -1 if view, layout and rules contradict one another.
-    """
+
+cdef Resumed resume(GameState state) noexcept nogil:
+    """Work out the progress of a restarted game whose view and layout came from outside."""
     cdef Grid grid = grid_of(state)
     cdef Progress* progress = state.progress
-    cdef Py_ssize_t row, col, flags = 0, mines = 0
+    cdef Resumed found = Resumed(-1, 0, 0)
+    cdef Py_ssize_t row, col, index
     cdef uint8_t shown, mine
+    cdef bint is_open
     for row in range(grid.rows):
         for col in range(grid.cols):
-            shown, mine = state.view[row * grid.cols + col], state.layout[row * grid.cols + col]
-            if mine > 1:
-                return -1
-            mines += mine
-            flags += shown == FLAG
-            if shown == HIDDEN or shown == FLAG:
+            index = row * grid.cols + col
+            shown, mine = state.view[index], state.layout[index]
+            is_open = shown != HIDDEN and shown != FLAG
+            if mine > 1 or (is_open and shown != uncovered(&grid, row, col)):
+                found.fault = index
+                return found
+            found.mines += mine
+            found.flags += shown == FLAG
+            if not is_open:
                 continue
-            if shown != uncovered(&grid, row, col):
-                return -1
             progress.laid = True
             if mine:
                 progress.status = LOST
@@ -44,4 +54,10 @@ cdef Py_ssize_t resume(GameState state) noexcept nogil:
                 progress.safe_left -= 1
     if progress.safe_left == 0 and progress.status == PLAYING:
         progress.status = WON
-    return flags if mines == (state.rules.setup.mines if progress.laid else 0) else -1
+    return found
+
+
+cdef bint is_whole(GameState state, Resumed resumed) noexcept nogil:
+    """Whether view, layout and total agree. Mines that are not laid yet are stored as none."""
+    cdef Py_ssize_t expected = state.rules.setup.mines if state.progress.laid else 0
+    return resumed.fault < 0 and resumed.mines == expected

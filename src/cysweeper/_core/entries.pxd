@@ -1,0 +1,23 @@
+# Checks on arguments that hold many values. Each result is C-contiguous, and private where its
+# values were checked, so that none can change afterwards. A mask is NULL for all slots.
+
+cimport numpy as cnp
+from libc.stdint cimport uint8_t
+
+from cysweeper._core.rules.moves cimport Progress
+from cysweeper._core.rules.setup cimport Setup
+
+
+cdef cnp.ndarray read_positions(object cells, Py_ssize_t rows, Py_ssize_t cols)
+cdef cnp.ndarray read_indices(
+    object values, str name, Py_ssize_t n, Py_ssize_t least, Py_ssize_t stop
+)
+cdef cnp.ndarray read_mask(object mask, Py_ssize_t n)
+cdef cnp.ndarray read_seeds(object seeds, Py_ssize_t n, const uint8_t* mask, const Progress* last)
+cdef cnp.ndarray read_totals(object mines, Py_ssize_t n, const uint8_t* mask, Setup setup)
+cdef cnp.ndarray read_layouts(object layouts, tuple shape, const uint8_t* mask)
+cdef tuple shape_of_layouts(object layouts)
+cdef object in_slot(object error, Py_ssize_t i)
+
+cdef enum:
+    ANY_LENGTH = -1  # as the `n` of `read_indices`

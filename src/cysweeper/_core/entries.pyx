@@ -1,0 +1,252 @@
+"""Checks on arguments that hold many values, with messages that name the entry at fault."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
+
+from cysweeper._core.base.checks cimport (
+    Position, as_grid, as_integers, as_pair, read_position, show
+)
+from cysweeper._core.rules.seeds cimport next_seed
+from cysweeper._core.rules.setup cimport (
+    check_any_click_fits, first_click_name, read_seed, read_setup
+)
+
+cnp.import_array()
+
+cdef Py_ssize_t PAIRS_AT_ONCE = 4096  # as Python objects, which take 200 bytes each
+
+
+cdef cnp.ndarray read_positions(object cells, Py_ssize_t rows, Py_ssize_t cols):
+    """An (n, 2) intp array, which is n times a `Position`."""
+    if cnp.PyArray_Check(cells):
+        return positions_in_array(cells, rows, cols)
+    if not isinstance(cells, list) and not np.iterable(cells):
+        raise TypeError(f"cells must be (row, col) pairs, not {type(cells).__name__}")
+    return positions_in_pairs(cells, rows, cols)
+
+
+cdef cnp.ndarray positions_in_array(cnp.ndarray cells, Py_ssize_t rows, Py_ssize_t cols):
+    if cnp.PyArray_ISBOOL(cells):
+        raise TypeError("cells must be (row, col) pairs, not a mask: use np.argwhere")
+    if cells.ndim == 0:
+        return read_positions(cells.tolist(), rows, cols)
+    if cells.ndim == 2 and cells.shape[0] and cells.shape[1] != 2:
+        raise ValueError(
+            f"each of cells must be a (row, col) pair, but the shape is {(<object>cells).shape}"
+        )
+    if not (cells.ndim == 2 and cnp.PyArray_CheckExact(cells) and cnp.PyArray_ISINTEGER(cells)):
+        return positions_in_pairs(chain.from_iterable(in_lists(cells)), rows, cols)
+    cdef cnp.ndarray positions = private_integers(cells, "cells")
+    cdef Position* at = <Position*>cnp.PyArray_DATA(positions)
+    cdef Py_ssize_t i
+    for i in range(positions.shape[0]):
+        if not (0 <= at[i].row < rows and 0 <= at[i].col < cols):
+            read_pair(tuple(cells[i]), i, rows, cols, at + i)
+    return positions
+
+
+def in_lists(array):
+    for start in range(0, len(array), PAIRS_AT_ONCE):
+        yield array[start:start + PAIRS_AT_ONCE].tolist()
+
+
+cdef cnp.ndarray positions_in_pairs(object cells, Py_ssize_t rows, Py_ssize_t cols):
+    cdef list pairs = [], parts = []
+    for pair in cells:
+        pairs.append(as_pair(pair, "each of cells"))
+        PyErr_CheckSignals()
+        if len(pairs) == PAIRS_AT_ONCE:
+            parts.append(read_pairs(pairs, len(parts) * PAIRS_AT_ONCE, rows, cols))
+            pairs = []
+    last = read_pairs(pairs, len(parts) * PAIRS_AT_ONCE, rows, cols)
+    return np.concatenate([*parts, last]) if parts else last
+
+
+cdef cnp.ndarray read_pairs(list pairs, Py_ssize_t first, Py_ssize_t rows, Py_ssize_t cols):
+    cdef cnp.npy_intp[2] shape = [len(pairs), 2]
+    cdef cnp.ndarray positions = cnp.PyArray_EMPTY(2, shape, cnp.NPY_INTP, False)
+    cdef Py_ssize_t i
+    for i in range(shape[0]):
+        read_pair(pairs[i], first + i, rows, cols, <Position*>cnp.PyArray_DATA(positions) + i)
+    return positions
+
+
+cdef int read_pair(
+    tuple pair, Py_ssize_t i, Py_ssize_t rows, Py_ssize_t cols, Position* at
+) except -1:
+    row, col = pair
+    try:
+        return read_position(row, col, rows, cols, at)
+    except (TypeError, IndexError) as error:
+        error.args = (f"cells[{i}]: {error}",)
+        raise
+
+
+cdef cnp.ndarray read_indices(
+    object values, str name, Py_ssize_t n, Py_ssize_t least, Py_ssize_t stop
+):
+    """An (n,) intp array of values from `least` to just before `stop`."""
+    cdef cnp.ndarray indices = private_integers(values, name)
+    check_length(indices, name, n)
+    cdef const Py_ssize_t* each = <Py_ssize_t*>cnp.PyArray_DATA(indices)
+    cdef Py_ssize_t i
+    for i in range(indices.shape[0]):
+        if not least <= each[i] < stop:
+            found = np.array(values, object)[i]
+            allowed = f"not from {least} to {stop - 1}" if stop else "but the batch is empty"
+            raise IndexError(f"{name}[{i}] is {show(found)}, {allowed}")
+    return indices
+
+
+cdef cnp.ndarray read_mask(object mask, Py_ssize_t n):
+    cdef cnp.ndarray chosen = quick_copy(mask, cnp.NPY_BOOL)
+    if chosen is None:
+        chosen = np.array(mask, order="C")
+        if not cnp.PyArray_ISBOOL(chosen) and chosen.size:
+            raise TypeError(f"mask must have dtype bool, not {chosen.dtype}")
+    check_length(chosen, "mask", n)
+    return chosen
+
+
+cdef cnp.ndarray read_seeds(object seeds, Py_ssize_t n, const uint8_t* mask, const Progress* last):
+    """An (n,) uint64 array. None stands for the seed that follows from a slot's last."""
+    seeds = one_each(seeds, "seeds", n)
+    cdef bint converted = is_integer_array(seeds)
+    cdef bint may_wrap = converted and cnp.PyArray_ISSIGNED(seeds)
+    cdef cnp.ndarray chosen = seeds.astype(np.uint64) if converted else np.zeros(n, np.uint64)
+    cdef uint64_t* each = <uint64_t*>cnp.PyArray_DATA(chosen)
+    cdef Py_ssize_t i
+    for i in range(n):
+        if (mask and not mask[i]) or (converted and not (may_wrap and each[i] >> 63)):
+            continue
+        seed = seeds[i]
+        try:
+            each[i] = next_seed(last[i].seed) if seed is None else read_seed(seed)
+        except (TypeError, ValueError) as error:
+            raise in_slot(error, i)
+    return chosen
+
+
+cdef cnp.ndarray read_totals(object mines, Py_ssize_t n, const uint8_t* mask, Setup setup):
+    """An (n,) intp array of totals that suit the setup, from one total or one for each slot."""
+    if not isinstance(mines, Sequence) and np.ndim(mines) == 0:
+        return np.full(n, read_total(mines, setup), np.intp)
+    mines = one_each(mines, "mines", n)
+    cdef bint converted = is_integer_array(mines)
+    cdef cnp.ndarray totals = mines.astype(np.intp) if converted else np.full(n, -1, np.intp)
+    cdef Py_ssize_t* each = <Py_ssize_t*>cnp.PyArray_DATA(totals)
+    cdef Py_ssize_t i, most = -1  # fewer mines fit wherever more do
+    for i in range(n):
+        if (mask and not mask[i]) or 0 <= each[i] <= most:
+            continue
+        try:
+            each[i] = read_total(mines[i], setup)
+        except (TypeError, ValueError) as error:
+            raise in_slot(error, i)
+        most = max(most, each[i])
+    return totals
+
+
+cdef Py_ssize_t read_total(object mines, Setup setup) except -1:
+    setup = read_setup(setup.rows, setup.cols, mines, first_click_name(setup.first_click))
+    check_any_click_fits(&setup)
+    return setup.mines
+
+
+cdef tuple shape_of_layouts(object layouts):
+    """The (n, rows, cols) that a stack claims. `read_layouts` holds it to that."""
+    if not isinstance(layouts, Sequence):
+        shape = as_stack(layouts).shape
+        if len(shape) != 3:
+            raise ValueError(f"layouts must have shape (n, rows, cols), not {shape}")
+        return shape
+    if not layouts:
+        raise ValueError("layouts is empty, and so has no size: pass a (0, rows, cols) array")
+    return len(layouts), *layout_in(layouts, 0).shape
+
+
+cdef cnp.ndarray read_layouts(object layouts, tuple shape, const uint8_t* mask):
+    """A bool array of that shape. It may be the caller's own, since any content is valid."""
+    cdef Py_ssize_t i, n = shape[0]
+    if not isinstance(layouts, Sequence):
+        stack = as_stack(layouts)
+        if stack.shape != shape:
+            raise ValueError(f"layouts must have shape {shape}, not {stack.shape}")
+        return np.ascontiguousarray(stack)
+    layouts, stack = one_each(layouts, "layouts", n), np.zeros(shape, bool)
+    for i in range(n):
+        if not mask or mask[i]:
+            layout = layout_in(layouts, i)
+            if layout.shape != shape[1:]:
+                raise in_slot(ValueError(f"layout must be {shape[1:]}, not {layout.shape}"), i)
+            stack[i] = layout
+    return stack
+
+
+cdef object as_stack(object layouts):
+    stack = np.asarray(layouts)
+    if stack.dtype != bool:
+        found = stack.dtype if stack.ndim else type(layouts).__name__
+        raise TypeError(f"layouts must be an array with dtype bool, not {found}")
+    return stack
+
+
+cdef object layout_in(object layouts, Py_ssize_t i):
+    try:
+        return as_grid(layouts[i], "layout", cnp.NPY_BOOL)
+    except (TypeError, ValueError) as error:
+        raise in_slot(error, i)
+
+
+cdef object in_slot(object error, Py_ssize_t i):
+    error.args = (f"slot {i}: {error}",)
+    return error
+
+
+cdef object one_each(object values, str name, Py_ssize_t n):
+    """A tuple or a 1-D array, whose entries are still to be checked."""
+    if isinstance(values, Sequence):
+        if len(values) == n:
+            values = tuple(values)
+        if len(values) != n:
+            raise ValueError(f"{name} must have shape ({n},), not ({len(values)},)")
+        return values
+    array = np.asarray(values)
+    if array.ndim == 0:
+        raise TypeError(f"{name} must have an entry for each slot, not be {show(values)}")
+    check_length(array, name, n)
+    return array
+
+
+cdef int check_length(cnp.ndarray values, str name, Py_ssize_t n) except -1:
+    if values.ndim != 1 or (n != ANY_LENGTH and values.shape[0] != n):
+        length = "n" if n == ANY_LENGTH else n
+        raise ValueError(f"{name} must have shape ({length},), not {(<object>values).shape}")
+    return 0
+
+
+cdef inline bint is_integer_array(object values) noexcept:
+    return cnp.PyArray_Check(values) and cnp.PyArray_ISINTEGER(values)
+
+
+cdef cnp.ndarray private_integers(object values, str name):
+    cdef cnp.ndarray copy = quick_copy(values, cnp.NPY_INTP)
+    return np.array(as_integers(values, name), np.intp, order="C") if copy is None else copy
+
+
+cdef inline cnp.ndarray quick_copy(object values, int dtype):
+    """A copy of an array that needs no conversion, or None. `np.array` takes as long as a step."""
+    if not cnp.PyArray_Check(values):
+        return None
+    cdef cnp.ndarray array = <cnp.ndarray>values
+    if cnp.PyArray_TYPE(array) != dtype or not cnp.PyArray_ISCARRAY_RO(array):
+        return None
+    cdef cnp.ndarray copy = cnp.PyArray_EMPTY(array.ndim, array.shape, dtype, False)
+    memcpy(cnp.PyArray_DATA(copy), cnp.PyArray_DATA(array), cnp.PyArray_NBYTES(copy))
+    return copy

@@ -1,0 +1,191 @@
+"""Views as planes of 0s and 1s, which is how neural networks take them."""
+
+import numpy as np
+
+cimport numpy as cnp
+from cpython.buffer cimport PyObject_CheckBuffer
+
+from cysweeper._core.base.checks cimport unknown_cell
+from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
+from cysweeper._core.codes cimport EXPLODED, HIDDEN, MINE
+
+cnp.import_array()
+
+cdef object FLOAT32 = np.float32
+
+cdef enum:
+    MOST_AXES = 64  # that NumPy allows
+
+
+def one_hot(views, dtype=np.float32, *, out=None):
+    """Return ten planes for each view: one for each of the numbers 0 to 8, then `HIDDEN`.
+
+    A known mine, which is a `FLAG` or `EXPLODED`, is in no plane.
+
+    Parameters
+    ----------
+    views : (..., rows, cols) uint8 array
+        A view, or any stack of them, such as ``batch.views``.
+    dtype : float32, uint8 or bool
+    out : (..., 10, rows, cols) array, optional
+        Where to write the planes. Left at its default, `dtype` is then that of `out`.
+
+    Returns
+    -------
+    ndarray
+        ``(..., 10, rows, cols)``: `out`, if it is given.
+
+    Raises
+    ------
+    TypeError
+        If an argument is not an array, or a dtype is not one of these.
+    ValueError
+        If a view holds `MINE` or an unknown code, or `out` is read-only or has another shape.
+        Nothing is written then.
+
+    Examples
+    --------
+    >>> planes = one_hot(encode(["B1EF"]), np.uint8)
+    >>> planes.shape, planes[[0, 1, 9], 0].tolist()
+    ((10, 1, 4), [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]])
+    """
+    cdef int kind = read_kind(dtype)
+    cdef cnp.ndarray stack = read_views(views)
+    cdef cnp.npy_intp[MOST_AXES] shape
+    cdef int axis, ndim = stack.ndim + 1
+    for axis in range(stack.ndim):
+        shape[axis + (axis >= stack.ndim - 2)] = stack.shape[axis]
+    shape[ndim - 3] = PLANES
+    cdef cnp.ndarray planes = None
+    if out is not None:
+        kind = check_out(out, ndim, shape, -1 if dtype is FLOAT32 else kind)
+        if cnp.PyArray_ISCARRAY(out) and not overlap(stack, out):
+            planes = out
+    if planes is None:
+        planes = cnp.PyArray_EMPTY(ndim, shape, kind, False)
+    cdef Py_ssize_t cells = shape[ndim - 2] * shape[ndim - 1]
+    cdef const uint8_t* codes = <uint8_t*>cnp.PyArray_DATA(stack)
+    cdef Py_ssize_t n = cnp.PyArray_SIZE(stack) // cells
+    if not write_if_valid(codes, n, cells, cnp.PyArray_DATA(planes), kind == cnp.NPY_FLOAT32):
+        raise first_fault(stack)
+    if out is None or out is planes:
+        return planes
+    np.copyto(out, planes)
+    return out
+
+
+cdef int read_kind(object dtype) except -1:
+    if dtype is FLOAT32:
+        return cnp.NPY_FLOAT32
+    cdef cnp.dtype found = np.dtype(dtype)
+    if not is_kind(found):
+        raise TypeError(f"dtype must be float32, uint8 or bool, not {found}")
+    return found.type_num
+
+
+cdef bint is_kind(cnp.dtype dtype) noexcept:
+    if dtype.type_num == cnp.NPY_FLOAT32:
+        return cnp.PyArray_ISNBO(dtype.byteorder)
+    return dtype.type_num == cnp.NPY_UINT8 or dtype.type_num == cnp.NPY_BOOL
+
+
+cdef cnp.ndarray read_views(object views):
+    if not cnp.PyArray_Check(views):
+        if not PyObject_CheckBuffer(views):
+            raise TypeError(f"views must be a uint8 array, not {type(views).__name__}")
+        views = np.asarray(memoryview(views))
+    cdef cnp.ndarray stack = views
+    if cnp.PyArray_TYPE(stack) != cnp.NPY_UINT8:
+        raise TypeError(f"views must have dtype uint8, not {views.dtype}")
+    if not 2 <= stack.ndim < MOST_AXES:
+        raise ValueError(f"views must have shape (..., rows, cols), not {views.shape}")
+    if not stack.shape[stack.ndim - 2] or not stack.shape[stack.ndim - 1]:
+        raise ValueError(f"each of views is empty: the shape is {views.shape}")
+    return cnp.PyArray_GETCONTIGUOUS(stack)
+
+
+cdef int check_out(object out, int ndim, cnp.npy_intp* shape, int kind) except -1:
+    """Returns its kind, which must be the given one unless that is -1."""
+    if not cnp.PyArray_Check(out):
+        raise TypeError(f"out must be an array, not {type(out).__name__}")
+    cdef cnp.ndarray array = out
+    if not is_kind(array.descr):
+        raise TypeError(f"out must have dtype float32, uint8 or bool, not {out.dtype}")
+    if kind >= 0 and cnp.PyArray_TYPE(array) != kind:
+        raise TypeError(f"out has dtype {out.dtype}, not {cnp.PyArray_DescrFromType(kind)}")
+    if array.ndim != ndim or not cnp.PyArray_CompareLists(array.shape, shape, ndim):
+        wanted = tuple([shape[axis] for axis in range(ndim)])
+        raise ValueError(f"out must have shape {wanted}, not {out.shape}")
+    if not cnp.PyArray_ISWRITEABLE(array):
+        raise ValueError("out is read-only")
+    return cnp.PyArray_TYPE(array)
+
+
+cdef bint overlap(cnp.ndarray one, cnp.ndarray other) noexcept:
+    """Of two contiguous arrays."""
+    cdef size_t first = <size_t>cnp.PyArray_DATA(one), second = <size_t>cnp.PyArray_DATA(other)
+    return first < second + cnp.PyArray_NBYTES(other) and second < first + cnp.PyArray_NBYTES(one)
+
+
+cdef object first_fault(object stack):
+    place = np.unravel_index(((stack == MINE) | (stack > EXPLODED)).argmax(), stack.shape)
+    *index, row, col = place
+    name = f"views[{', '.join(map(str, index))}]" if index else "view"
+    if stack[place] == MINE:
+        return ValueError(f"{name} has MINE at row {row}, col {col}, which a player never sees")
+    return unknown_cell(name, row, col, int(stack[place]))
+
+
+cdef bint write_if_valid(
+    const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, void* planes, bint floats
+) noexcept nogil:
+    gil = release_gil_if(n * cells >= MANY_CELLS)
+    cdef bint valid = are_view_codes(views, n * cells)
+    if valid and floats:
+        write_float_planes(views, n, cells, <float*>planes)
+    elif valid:
+        write_byte_planes(views, n, cells, <uint8_t*>planes)
+    restore_gil(gil)
+    return valid
+
+
+cdef bint are_view_codes(const uint8_t* codes, Py_ssize_t size) noexcept nogil:
+    cdef uint8_t bad = 0
+    cdef Py_ssize_t i
+    for i in range(size):
+        bad |= (codes[i] == MINE) | (codes[i] > EXPLODED)
+    return not bad
+
+
+cdef inline uint8_t code_of(int plane) noexcept nogil:
+    return plane if plane < MINE else HIDDEN
+
+
+cdef void write_byte_planes(
+    const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, uint8_t* planes
+) noexcept nogil:
+    cdef Py_ssize_t i
+    cdef int plane
+    cdef uint8_t code
+    for _ in range(n):
+        for plane in range(PLANES):
+            code = code_of(plane)
+            for i in range(cells):
+                planes[i] = views[i] == code
+            planes += cells
+        views += cells
+
+
+cdef void write_float_planes(
+    const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, float* planes
+) noexcept nogil:
+    cdef Py_ssize_t i
+    cdef int plane
+    cdef uint8_t code
+    for _ in range(n):
+        for plane in range(PLANES):
+            code = code_of(plane)
+            for i in range(cells):
+                planes[i] = views[i] == code
+            planes += cells
+        views += cells
