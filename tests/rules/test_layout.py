@@ -1,14 +1,13 @@
-"""generate, mine_counts and stats."""
+"""Laying mines."""
 
 import collections
 import math
 
 import numpy as np
 import pytest
-from scipy import ndimage
 from scipy.stats import chisquare
 
-from cysweeper import Batch, Game, Stats, generate, mine_counts, stats
+from cysweeper import Batch, Game, generate
 from tests import oracles
 
 
@@ -64,40 +63,3 @@ def test_the_densest_layouts(shape):
 def test_no_seed_means_a_new_one():
     assert (generate(30, 30, 400) != generate(30, 30, 400)).any()
     assert Game(9, 9, 10).seed != Game(9, 9, 10).seed
-
-
-def test_means_match_the_published_ones():
-    """Metasweeper's means over 10**8 intermediate boards."""
-    sample = [stats(generate(16, 16, 40, seed=seed)) for seed in range(30_000)]
-    for name, published in {"bbbv": 64.92, "openings": 7.21, "islands": 8.03}.items():
-        values = np.array([getattr(each, name) for each in sample])
-        assert abs(values.mean() - published) < 0.005 + 4 * values.std() / len(values) ** 0.5
-
-
-def expected_stats(layout):
-    zeros = oracles.numbers(layout) == 0
-    isolated = ~layout & ~ndimage.binary_dilation(zeros, oracles.SQUARE)
-    openings, islands = (ndimage.label(cells, oracles.SQUARE)[1] for cells in (zeros, isolated))
-    return Stats(bbbv=openings + isolated.sum(), openings=openings, islands=islands)
-
-
-@pytest.mark.parametrize("rows", [1, 2, 3, 16, 65])
-def test_counts_and_stats_against_scipy(rows):
-    random = np.random.default_rng(rows)
-    for cols in oracles.EDGE_SIZES:
-        for density in (0, 0.1, 0.25, 0.6, 1):
-            layout = random.random((rows, cols)) < density
-            for view in (layout, layout.T[::-1], (layout.view(np.uint8) * 77).view(bool)):
-                mines = view.view(np.uint8) != 0
-                assert stats(view) == expected_stats(mines)
-                assert np.array_equal(mine_counts(view), np.where(mines, 9, oracles.numbers(mines)))
-
-
-def test_a_large_layout():
-    layout = generate(1000, 1000, 100_000, seed=0)
-    assert stats(layout) == expected_stats(layout)
-
-
-def test_stats_are_read_only():
-    with pytest.raises(AttributeError):
-        stats(np.zeros((1, 1), bool)).bbbv = 2
