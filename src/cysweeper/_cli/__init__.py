@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from cysweeper import Cell, Game, __version__, encode, generate, load, reveal, save, stats
 from cysweeper._board import text_rows
 from cysweeper._core.fill.click import current_path
-from cysweeper._formats import format_json, format_text, read
+from cysweeper._formats import format_json, format_text, read_one
 
 _LEVELS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (16, 30, 99)}
 _SIZE_HELP = "beginner (the default), intermediate, expert, or ROWS COLS MINES"
@@ -174,7 +174,7 @@ def _continue_game(board: NDArray[np.uint8], name: str) -> Game:
 
 
 def _read(name: str) -> NDArray[np.uint8]:
-    return read(sys.stdin.buffer, "standard input") if name == "-" else load(name)
+    return read_one(sys.stdin.buffer, "standard input").board if name == "-" else load(name)
 
 
 def _write(board: NDArray[np.uint8], arguments: argparse.Namespace) -> None:
