@@ -8,6 +8,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
+import cysweeper
 from cysweeper import Cell, Game, Status, decode, encode, generate
 from tests.oracles import PlainGame, game_state, neighbors
 
@@ -63,6 +64,23 @@ class AgainstPlainPython(RuleBasedStateMachine):
     @rule(place=PLACES, on=st.booleans())
     def flag(self, place, on):
         self.move("flag", *self.cell(place, None if on else self.model.view == Cell.FLAG), on)
+
+    @rule(places=st.lists(PLACES, max_size=50), on=st.booleans(), as_array=st.booleans())
+    def flag_many(self, places, on, as_array):
+        cells, before = list(map(self.cell, places)), self.model.view.copy()
+        for cell in cells:
+            self.model.move("flag", *cell, on)
+        self.model.changed = np.argwhere(self.model.view != before).tolist()
+        changed = self.game.flag_many(np.array(cells) if as_array else cells, on)
+        assert changed == len(self.model.changed)
+
+    @rule()
+    def resume_elsewhere(self):
+        if self.model.layout is not None:
+            other = Game.from_layout(self.model.layout, view=self.model.view)
+            changed, self.model.changed = self.model.changed, []
+            self.model.check(other)
+            self.model.changed = changed
 
     @rule(place=PLACES, flags=st.sampled_from(["none", "right", "careless"]))
     def chord(self, place, flags):
@@ -161,3 +179,54 @@ def test_from_layout_copies_it_and_can_be_reset():
 
 def test_a_game_with_no_safe_cell_is_won_already():
     assert game_on("MM").status is Status.WON
+
+
+def test_resuming_does_not_cascade():
+    view = encode(["BEEEE"])
+    game = game_on("EEEEM", view=view)
+    view[:] = Cell.FLAG
+    assert (decode(game.view), game.status) == ([list("BEEEE")], Status.PLAYING)
+    assert (game.reveal(0, 1), game.status) == (3, Status.WON)
+
+
+def test_resuming_takes_any_memory_order_and_keeps_cascade():
+    layout, view = encode(["EEM", "EEE", "EEE"]) == Cell.MINE, encode(["E1F", "EE1", "EEE"])
+    game = Game.from_layout(layout.T, view=view.T, cascade=False)
+    assert np.array_equal(game.view, view.T)
+    assert (game.n_flags, game.reveal(0, 0)) == (1, 1)
+
+
+def test_a_true_byte_of_any_value_is_one_mine():
+    game = Game.from_layout(np.array([[0, 7, 255]], np.uint8).view(bool))
+    game.reveal(0, 0)
+    assert (game.n_mines, game.view[0, 0], game.layout.tobytes()) == (2, 1, b"\0\1\1")
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [
+        iter,
+        np.array,
+        np.asfortranarray,
+        np.ma.array,
+        lambda cells: np.array(cells, np.uint8),
+        lambda cells: np.array(cells, ">u8"),
+        lambda cells: np.array(cells, object),
+        lambda cells: np.array(cells, "i4, i2"),
+    ],
+)
+def test_many_positions_in_any_form(convert):
+    chosen = np.random.default_rng(0).random((90, 100)) < 0.95
+    cells = convert(list(map(tuple, np.argwhere(chosen).tolist())))
+    game = Game(90, 100, 5)
+    assert game.flag_many(cells) == chosen.sum() > 2 * 4096
+    assert np.array_equal(game.view == Cell.FLAG, chosen)
+
+
+def test_a_game_shows_the_picture_of_its_view():
+    game = game_on("EEM", "EEE")
+    game.reveal(0, 0)
+    picture = cysweeper.render(game.view)
+    assert str(game) == str(picture)
+    assert game._repr_mimebundle_(include=None, exclude=None) == picture._repr_mimebundle_()
+    assert repr(game) == "<Game 2x3 with 1 mines, playing>"

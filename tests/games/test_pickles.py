@@ -1,5 +1,6 @@
 """Pickles that users may hold, and damaged ones. The fixtures must never be rewritten."""
 
+import io
 import pickle
 from pathlib import Path
 
@@ -13,7 +14,7 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def stored_games():
-    """What fixtures/games-v1.pickle holds."""
+    """What fixtures/games-v1.pickle and games-v2.pickle hold."""
     played = Game(5, 7, 6, seed=2**64 - 1, first_click="opening")
     played.flag(4, 6), played.reveal(1, 1)
     lost = Game.from_layout(np.eye(3, dtype=bool), cascade=False)
@@ -28,8 +29,19 @@ def stored_batch():
     return batch
 
 
-def test_games_of_format_1():
-    games = pickle.loads((FIXTURES / "games-v1.pickle").read_bytes())
+def stored_mixed_batch():
+    """What fixtures/batch-v2.pickle holds: played and fresh slots of every origin."""
+    batch = Batch(6, 4, 5, 6, seed=3, first_click="opening", threads=2)
+    batch.reset(np.arange(6) >= 2, layouts=[np.eye(4, 5, k, bool) for k in range(-1, 5)])
+    batch.reset(np.arange(6) >= 4)
+    batch.reset(np.arange(6) == 1, mines=9)
+    batch.step([0, -1, 15, -1, 7, -1])
+    return batch
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_games(version):
+    games = pickle.loads((FIXTURES / f"games-v{version}.pickle").read_bytes())
     assert [game.status for game in games] == [Status.PLAYING, Status.LOST, Status.PLAYING]
     for loaded, expected in zip(games, stored_games(), strict=True):
         assert game_state(loaded) == game_state(expected)
@@ -38,10 +50,38 @@ def test_games_of_format_1():
         assert game_state(loaded) == game_state(expected)
 
 
-def test_batch_of_format_1():
-    loaded, expected = pickle.loads((FIXTURES / "batch-v1.pickle").read_bytes()), stored_batch()
-    assert batch_state(loaded) == batch_state(expected)
-    assert loaded.step([9] * 4).tolist() == expected.step([9] * 4).tolist()
+@pytest.mark.parametrize(
+    ("version", "make", "totals"),
+    [(1, stored_batch, [6] * 4), (2, stored_mixed_batch, [6, 9, 4, 3, 2, 1])],
+)
+def test_stored_batches(version, make, totals):
+    loaded, expected = pickle.loads((FIXTURES / f"batch-v{version}.pickle").read_bytes()), make()
+    for _ in range(2):
+        assert batch_state(loaded) == batch_state(expected)
+        assert loaded.n_mines.tolist() == totals
+        for batch in (loaded, expected):
+            batch.reset(np.arange(len(batch)) > 0), batch.step([9] * len(batch))
+
+
+def test_the_newest_versions_have_fixtures():
+    for name, original in [("games", stored_games()[0]), ("batch", stored_batch())]:
+        assert (FIXTURES / f"{name}-v{original.__reduce__()[1][0]}.pickle").exists()
+
+
+@pytest.mark.parametrize("shape", [(1, 200), (200, 1), (70, 3), (9, 64), (9, 131)])
+def test_the_last_move_survives(shape):
+    game = Game(*shape, 1)
+    cells = np.argwhere(np.random.default_rng(0).random(shape) < 0.6)
+    game.flag_many(cells[::-1])
+    assert np.array_equal(pickle.loads(pickle.dumps(game)).changed, cells)
+
+
+@pytest.mark.parametrize("original", [stored_games()[0], stored_batch()])
+def test_a_truncated_pickle_raises_pickles_own_errors(original):
+    data = pickle.dumps(original)
+    for length in range(len(data)):
+        with pytest.raises((pickle.UnpicklingError, EOFError)):
+            pickle.loads(data[:length])
 
 
 def test_new_pickles_name_the_documented_loaders():
@@ -88,9 +128,24 @@ def check_consistent(view, layout, mines):
     assert (view == np.where(layout, Cell.EXPLODED, numbers(layout)))[shown].all()
 
 
-@pytest.mark.parametrize("original", [*stored_games(), stored_batch()])
-def test_damage_is_refused_or_leaves_a_consistent_game(original):
-    load, (version, *state) = original.__reduce__()
+def loader_calls(path):
+    """The loaders that a pickle calls, each with its arguments."""
+
+    class Recorder(pickle.Unpickler):
+        def find_class(self, module, name):
+            found = super().find_class(module, name)
+            return (lambda *given: calls.append((found, given))) if name == "_load" else found
+
+    calls = []
+    Recorder(io.BytesIO(path.read_bytes())).load()
+    return calls
+
+
+@pytest.mark.parametrize(
+    "call", [call for path in sorted(FIXTURES.glob("*-v*.pickle")) for call in loader_calls(path)]
+)
+def test_damage_is_refused_or_leaves_a_consistent_game(call):
+    load, (version, *state) = call
     refused = 0
     for damaged in damaged_copies(state):
         try:
@@ -106,4 +161,5 @@ def test_damage_is_refused_or_leaves_a_consistent_game(original):
             for game in zip(loaded.views, loaded.layouts, loaded.n_mines, strict=True):
                 check_consistent(*game)
             loaded.step([0] * len(loaded))
+            loaded.reset(), loaded.step([0] * len(loaded))
     assert refused > 50

@@ -55,6 +55,8 @@ def test_positions(click, error, message):
         lambda: game.chord(*click),
         lambda: game.flag(*click),
         lambda: game.reveal_many([(0, 0), click]),
+        lambda: game.flag_many([(0, 0), click]),
+        lambda: game.flag_many(np.array([(0, 0), click], object)),
     ):
         with pytest.raises(error, match=message):
             call()
@@ -216,13 +218,50 @@ def test_sizes_and_seeds(make, size, options, error, message):
 def test_a_layout_over_the_limit_is_refused_before_it_is_copied():
     with pytest.raises(ValueError, match=r"2\*\*33"):
         Game.from_layout(np.broadcast_to(False, (2**25, 2**25)))
+    with pytest.raises(ValueError, match=r"2\*\*33"):
+        Batch.from_layouts(np.broadcast_to(False, (2**25, 2**12, 2**12)))
 
 
-def test_reveal_many_names_the_item_and_refuses_a_mask():
-    with pytest.raises(IndexError, match=r"cells\[1\]: row 0, col 2"):
-        Game(2, 2, 0).reveal_many([(0, 0), (0, 2)])
-    with pytest.raises(TypeError, match="mask"):
-        Game(2, 2, 0).reveal_many(np.zeros((2, 2), bool))
+@pytest.mark.parametrize("method", [Game.reveal_many, Game.flag_many])
+@pytest.mark.parametrize(
+    ("cells", "error", "message"),
+    [
+        ([(0, 0), (0, 2)], IndexError, r"cells\[1\]: row 0, col 2"),
+        ([(0, 0)] * 9000 + [(0, 2)], IndexError, r"cells\[9000\]: row 0, col 2"),
+        (np.array([(0, 0), (-1, 0)], np.int8), IndexError, r"cells\[1\]: row -1, col 0"),
+        (np.array([(0, 0), (0, 2**64 - 1)], np.uint64), IndexError, str(2**64 - 1)),
+        (np.ma.masked_equal([(0, 0), (0, 1)], 1), TypeError, r"cells\[1\]"),
+        (np.zeros((2, 2)), TypeError, "integer"),
+        (np.zeros((2, 2), bool), TypeError, "mask"),
+        (np.zeros((2, 3), int), ValueError, "pair"),
+        (np.zeros(2, int), TypeError, "pair"),
+        (np.array(0), TypeError, "pairs"),
+        (None, TypeError, "NoneType"),
+    ],
+)
+def test_many_positions(method, cells, error, message):
+    game = Game(2, 2, 0)
+    with pytest.raises(error, match=message):
+        method(game, cells)
+    assert np.array_equal(game.view, hidden(2, 2))
+
+
+@pytest.mark.parametrize(
+    ("view", "error", "message"),
+    [
+        (encode(["E2E"]), ValueError, "2 at row 0, col 1, where the layout has the number 1"),
+        (encode(["EE1"]), ValueError, "1 at row 0, col 2, where the layout has a mine"),
+        (encode(["XEE"]), ValueError, "EXPLODED at row 0, col 0"),
+        (encode(["EEM"]), ValueError, "MINE at row 0, col 2"),
+        (np.array([[10, 69, 10]], np.uint8), ValueError, "unknown cell at row 0, col 1: 69"),
+        (hidden(3, 1), ValueError, r"shape \(1, 3\), not \(3, 1\)"),
+        (hidden(1, 3).astype(int), TypeError, "uint8"),
+        ([["E"] * 3], TypeError, "list"),
+    ],
+)
+def test_a_view_must_agree_with_its_layout(view, error, message):
+    with pytest.raises(error, match=message):
+        Game.from_layout(np.array([[False, False, True]]), view=view)
 
 
 def test_mines_must_fit_round_the_first_click():
@@ -263,6 +302,16 @@ def test_batch_sizes(n, threads, error):
         ("step", [[0, 1]], ValueError, "shape"),
         ("reset", [1, 0], TypeError, "bool"),
         ("reset", [True], ValueError, "shape"),
+        ("take", [0, 2], IndexError, r"indices\[1\] is 2"),
+        ("take", [-1], IndexError, r"indices\[0\] is -1"),
+        ("take", [2**70], IndexError, str(2**70)),
+        ("take", [True, False], TypeError, "bool"),
+        ("take", [0.0], TypeError, "0.0"),
+        ("take", 0, ValueError, "shape"),
+        ("take", [[0]], ValueError, "shape"),
+        ("game", 2, IndexError, "slot 2"),
+        ("game", -1, IndexError, "slot -1"),
+        ("game", 1.0, TypeError, "integer"),
     ],
 )
 def test_batch_moves(method, argument, error, message):
@@ -272,6 +321,66 @@ def test_batch_moves(method, argument, error, message):
     with pytest.raises(error, match=message):
         getattr(batch, method)(argument)
     assert batch_state(batch) == before
+
+
+NO_MINES = np.zeros((2, 3), bool)
+
+
+@pytest.mark.parametrize(
+    ("given", "error", "message"),
+    [
+        ({"seeds": [0, -1]}, ValueError, "slot 1: seed .* -1"),
+        ({"seeds": np.array([0, -1], np.int8)}, ValueError, "slot 1: seed .*-1"),
+        ({"seeds": [0, 2**64]}, ValueError, "slot 1: seed"),
+        ({"seeds": [0, 1.0]}, TypeError, "slot 1: seed"),
+        ({"seeds": np.zeros(2)}, TypeError, "slot 0: seed"),
+        ({"seeds": [0]}, ValueError, "seeds must have shape"),
+        ({"seeds": range(10**12)}, ValueError, "seeds must have shape"),
+        ({"seeds": 0}, TypeError, "each slot"),
+        ({"seeds": [0, 1], "seed": 0}, ValueError, "not both"),
+        ({"mines": 7}, ValueError, "mines is 7"),
+        ({"mines": 1.0}, TypeError, "integer"),
+        ({"mines": [5, 6]}, ValueError, "slot 1: mines is 6.* room for 5"),
+        ({"mines": np.array([5, 6])}, ValueError, "slot 1: mines is 6"),
+        ({"mines": np.array([5, -1])}, ValueError, "slot 1: mines is .*-1"),
+        ({"mines": np.array([0, 2**64 - 1], np.uint64)}, ValueError, "slot 1: mines"),
+        ({"mines": [1, 2**70]}, ValueError, f"slot 1: mines is {2**70}"),
+        ({"mines": [1, 1.5]}, TypeError, "slot 1: mines"),
+        ({"mines": np.ones(2, bool)}, TypeError, "slot 0: mines"),
+        ({"mines": np.ones((2, 1), int)}, ValueError, "mines must have shape"),
+        ({"mines": 0, "layouts": [NO_MINES] * 2}, ValueError, "not both"),
+        ({"layouts": NO_MINES}, ValueError, r"shape \(2, 2, 3\)"),
+        ({"layouts": np.zeros((2, 2, 3), int)}, TypeError, "bool"),
+        ({"layouts": [NO_MINES]}, ValueError, "layouts must have shape"),
+        ({"layouts": [NO_MINES, NO_MINES.T]}, ValueError, r"slot 1: .*\(3, 2\)"),
+        ({"layouts": [NO_MINES, hidden()]}, TypeError, "slot 1: .*bool"),
+        ({"seeds": [1, 2], "layouts": [NO_MINES, None]}, TypeError, "slot 1: .*NoneType"),
+    ],
+)
+def test_batch_resets(given, error, message):
+    batch = Batch(2, 2, 3, 1)
+    batch.step([0, 0])
+    before = batch_state(batch)
+    with pytest.raises(error, match=message):
+        batch.reset(**given)
+    assert batch_state(batch) == before
+    assert batch.n_mines.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("layouts", "error", "message"),
+    [
+        (None, TypeError, "NoneType"),
+        (hidden()[None], TypeError, "uint8"),
+        (NO_MINES, ValueError, r"\(n, rows, cols\)"),
+        (np.zeros((2, 0, 3), bool), ValueError, "at least 1"),
+        ([], ValueError, "empty"),
+        ([NO_MINES, NO_MINES.T], ValueError, "slot 1"),
+    ],
+)
+def test_stacks_of_layouts(layouts, error, message):
+    with pytest.raises(error, match=message):
+        Batch.from_layouts(layouts)
 
 
 @pytest.mark.parametrize(

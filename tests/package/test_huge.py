@@ -48,3 +48,14 @@ def test_a_batch():
     game = cs.Game(16, 30, 99, seed=batch.seeds[-1], first_click="opening")
     assert changed[-1] == game.reveal(15, 29)
     assert np.array_equal(batch.views[-1], game.view)
+    assert np.array_equal(batch.take([len(batch) - 1]).views[0], game.view)
+    assert np.array_equal(batch.game(len(batch) - 1).layout, game.layout)
+
+
+def test_planes():
+    views = np.full((450_000, 16, 30), Cell.HIDDEN)
+    views[-1, -1, -1] = Cell.EIGHT
+    planes = cs.one_hot(views, bool)
+    assert planes.size > 2**31
+    assert np.count_nonzero(planes) == views.size
+    assert planes[-1, :, -1, -1].nonzero()[0].tolist() == [8]

@@ -4,10 +4,17 @@ import numpy as np
 
 cimport numpy as cnp
 from cpython.buffer cimport PyObject_CheckBuffer
+from libc.string cimport memcpy
 
 from cysweeper._core.base.checks cimport unknown_cell
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
+from cysweeper._core.base.primitives cimport prefetch
 from cysweeper._core.codes cimport EXPLODED, HIDDEN, MINE
+
+
+cdef extern from "marks.h" nogil:
+    void mark_bytes(const uint8_t* run, uint8_t value, uint8_t* marks)
+    void mark_floats(const uint8_t* run, uint8_t value, float* marks)
 
 cnp.import_array()
 
@@ -15,6 +22,14 @@ cdef object FLOAT32 = np.float32
 
 cdef enum:
     MOST_AXES = 64  # that NumPy allows
+    RUN = 16  # cells that marks.h takes at once
+    CACHE_LINE = 64
+    BYTES_AHEAD = 2048  # between fetching a line of the planes and writing it
+    BYTES_IN_CACHE = 1 << 23
+
+ctypedef fused Mark:
+    uint8_t
+    float
 
 
 def one_hot(views, dtype=np.float32, *, out=None):
@@ -150,42 +165,86 @@ cdef bint write_if_valid(
 
 
 cdef bint are_view_codes(const uint8_t* codes, Py_ssize_t size) noexcept nogil:
-    cdef uint8_t bad = 0
+    cdef uint8_t highest = 0, mines = 0  # bytes, so that the loop is vectorised at full width
     cdef Py_ssize_t i
     for i in range(size):
-        bad |= (codes[i] == MINE) | (codes[i] > EXPLODED)
-    return not bad
-
-
-cdef inline uint8_t code_of(int plane) noexcept nogil:
-    return plane if plane < MINE else HIDDEN
-
-
-cdef void write_byte_planes(
-    const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, uint8_t* planes
-) noexcept nogil:
-    cdef Py_ssize_t i
-    cdef int plane
-    cdef uint8_t code
-    for _ in range(n):
-        for plane in range(PLANES):
-            code = code_of(plane)
-            for i in range(cells):
-                planes[i] = views[i] == code
-            planes += cells
-        views += cells
+        highest = max(highest, codes[i])
+        mines |= 255 if codes[i] == MINE else 0
+    return highest <= EXPLODED and not mines
 
 
 cdef void write_float_planes(
     const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, float* planes
 ) noexcept nogil:
-    cdef Py_ssize_t i
+    write_plane_by_plane(views, n, cells, planes)
+
+
+cdef void write_byte_planes(
+    const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, uint8_t* planes
+) noexcept nogil:
+    if cells < RUN or (cells >= 4 * CACHE_LINE and n * cells > BYTES_IN_CACHE // PLANES):
+        write_plane_by_plane(views, n, cells, planes)
+    else:
+        write_run_by_run(views, n, cells, planes)
+
+
+# In both orders, a view's last run overlaps the one before it, so that none leaves its plane.
+
+cdef inline void write_plane_by_plane(
+    const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, Mark* planes
+) noexcept nogil:
+    """In the order of memory, which is fastest where that is the limit."""
     cdef int plane
-    cdef uint8_t code
     for _ in range(n):
         for plane in range(PLANES):
-            code = code_of(plane)
-            for i in range(cells):
-                planes[i] = views[i] == code
+            write_plane(views, cells, code_of(plane), planes)
             planes += cells
         views += cells
+
+
+cdef inline void write_plane(
+    const uint8_t* view, Py_ssize_t cells, uint8_t code, Mark* plane
+) noexcept nogil:
+    cdef Py_ssize_t run, i = 0, line = CACHE_LINE // sizeof(Mark)
+    if cells < RUN:
+        for i in range(cells):
+            plane[i] = view[i] == code
+        return
+    while i + line <= cells:
+        prefetch(<char*>(plane + i) + BYTES_AHEAD)
+        for run in range(line // RUN):
+            mark(view + i + run * RUN, code, plane + i + run * RUN)
+        i += line
+    while i + RUN < cells:
+        mark(view + i, code, plane + i)
+        i += RUN
+    if i < cells:
+        mark(view + cells - RUN, code, plane + cells - RUN)
+
+
+cdef inline void write_run_by_run(
+    const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, uint8_t* planes
+) noexcept nogil:
+    """All ten planes of a run at once, which takes the fewest instructions."""
+    cdef uint8_t[RUN] run  # a copy that the planes cannot alias, so it stays in a register
+    cdef Py_ssize_t i, start
+    cdef int plane
+    for _ in range(n):
+        for i in range((cells + RUN - 1) // RUN):
+            start = min(i * RUN, cells - RUN)
+            memcpy(run, views + start, RUN)
+            for plane in range(PLANES):
+                mark_bytes(run, code_of(plane), planes + plane * cells + start)
+        views += cells
+        planes += PLANES * cells
+
+
+cdef inline void mark(const uint8_t* run, uint8_t code, Mark* marks) noexcept nogil:
+    if Mark is float:
+        mark_floats(run, code, marks)
+    else:
+        mark_bytes(run, code, marks)
+
+
+cdef inline uint8_t code_of(int plane) noexcept nogil:
+    return plane if plane < MINE else HIDDEN
