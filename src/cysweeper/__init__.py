@@ -6,9 +6,9 @@ import typing as _typing
 from cysweeper import reference
 from cysweeper._board import Solution, decode, encode, update_board
 from cysweeper._codes import Cell
-from cysweeper._core.analysis.frontier import constraints
 from cysweeper._core.analysis.layouts import generate
 from cysweeper._core.analysis.measures import mine_counts, stats
+from cysweeper._core.analysis.survey import constraints
 from cysweeper._core.batch import Batch
 from cysweeper._core.fill.arrays import reveal, reveal_changed
 from cysweeper._core.game import Game
@@ -40,13 +40,17 @@ __all__ = [
     "Status",
     "constraints",
     "decode",
+    "deduce",
     "encode",
     "generate",
     "load",
+    "log_count",
     "mine_counts",
+    "probabilities",
     "reference",
     "reveal",
     "reveal_changed",
+    "sample",
     "save",
     "stats",
     "update_board",
@@ -54,12 +58,14 @@ __all__ = [
 
 # Loaded at their first use, so that a program that only clicks does not wait for them.
 _ON_DEMAND = {
+    "cysweeper._core.analysis.queries": ("deduce", "log_count", "probabilities", "sample"),
     "cysweeper._core.one_hot": ("one_hot",),
     "cysweeper._formats": ("load", "load_all", "save"),
     "cysweeper._pictures": ("Picture", "render"),
 }
 
 if _typing.TYPE_CHECKING:
+    from cysweeper._core.analysis.queries import deduce, log_count, probabilities, sample
     from cysweeper._formats import load, save
 else:
 

@@ -2,6 +2,9 @@
 
 from cpython.object cimport PyObject
 from cpython.pythread cimport PyThread_type_lock
+from libc.string cimport memset
+
+from cysweeper._core.base.memory cimport allocate
 
 
 cdef struct Failure:
@@ -54,3 +57,12 @@ cdef int raise_interruption() except -1
 cdef inline Worker lone_worker() noexcept nogil:
     """For a thread that Python called, and that does all the work itself."""
     return Worker(NULL, 0, 0, 0, NULL, 0, NULL)
+
+
+cdef inline void* scratch_of(Worker* worker, Py_ssize_t size) noexcept nogil:
+    """The worker's scratch, made of zeros if it has none yet. NULL if there is no memory."""
+    if not worker.scratch:
+        worker.scratch = allocate(1, size)
+        if worker.scratch:
+            memset(worker.scratch, 0, size)
+    return worker.scratch

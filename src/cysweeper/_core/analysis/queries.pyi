@@ -1,0 +1,31 @@
+from typing import SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from cysweeper.results import Deductions
+
+def probabilities(
+    view: NDArray[np.uint8],
+    mines: SupportsIndex | ArrayLike,
+    *,
+    budget: SupportsIndex | None = None,
+    threads: SupportsIndex = 1,
+) -> NDArray[np.float64]: ...
+def deduce(
+    view: NDArray[np.uint8],
+    mines: SupportsIndex | None = None,
+    *,
+    budget: SupportsIndex | None = None,
+) -> Deductions: ...
+def log_count(
+    view: NDArray[np.uint8], mines: SupportsIndex, *, budget: SupportsIndex | None = None
+) -> float: ...
+def sample(
+    view: NDArray[np.uint8],
+    mines: SupportsIndex,
+    n: SupportsIndex | None = None,
+    *,
+    seed: SupportsIndex | None = None,
+    budget: SupportsIndex | None = None,
+) -> NDArray[np.bool_]: ...
