@@ -18,9 +18,32 @@ _TO_CHARACTERS = bytes.maketrans(bytes(range(len(CHARACTERS))), CHARACTERS.encod
 def update_board(board: _Board, click: Iterable[SupportsIndex]) -> _Board:
     """Apply one ``(row, col)`` click in place, and return the same board.
 
-    The board is a list of lists of characters, or an array of dtype ``U1`` or ``object``. Only
-    the part round the opening is read, so a fault further off may go unreported.
+    Only the part round the opening is read, so a fault further off may go unreported.
 
+    Parameters
+    ----------
+    board
+        A list or tuple of lists of characters, or an array of dtype ``U1`` or ``object``.
+    click
+        The cell to open.
+
+    Returns
+    -------
+    list or numpy.ndarray
+        `board` itself.
+
+    Raises
+    ------
+    IndexError
+        If the click is outside the board.
+    TypeError
+        If the click is not integers, or the rows cannot be written.
+    ValueError
+        If the board is empty, ragged or read-only, has an unknown cell, or has one list as two
+        rows.
+
+    Examples
+    --------
     >>> update_board([["E", "E", "E"], ["E", "E", "M"]], (0, 0))
     [['B', '1', 'E'], ['B', '1', 'M']]
     """
@@ -31,31 +54,78 @@ def update_board(board: _Board, click: Iterable[SupportsIndex]) -> _Board:
 class Solution:
     """`update_board`, spelled as LeetCode spells it.
 
+    Examples
+    --------
     >>> Solution().updateBoard([["E", "M"]], [0, 1])
     [['E', 'X']]
     """
 
     def updateBoard(self, board: _Board, click: Iterable[SupportsIndex]) -> _Board:
-        """Apply one click in place, and return the same board."""
+        """Apply one click in place, and return the same board. See `update_board`."""
         return update_board(board, click)
 
 
 def encode(cells: Sequence[Sequence[str]] | NDArray[Any]) -> NDArray[np.uint8]:
-    """Return a new uint8 board from characters, rows as strings, or a layout. All is checked.
+    """Return a new uint8 board. Every cell is checked.
 
+    Parameters
+    ----------
+    cells
+        Lists or an array of characters, rows as strings, a layout, or a uint8 board. A blank
+        cell may be written "0" as well as "B".
+
+    Returns
+    -------
+    numpy.ndarray
+        The codes of `Cell`. A layout gives a board with all cells hidden.
+
+    Raises
+    ------
+    TypeError
+        If `cells` is none of those.
+    ValueError
+        If it is empty, ragged or not 2-D, or has an unknown cell.
+
+    Examples
+    --------
     >>> encode(["EM", "B1"]).tolist()
     [[10, 9], [0, 1]]
     """
+    board = as_board(cells)
+    return board.copy() if isinstance(cells, np.ndarray) and cells.dtype == np.uint8 else board
+
+
+def as_board(cells: Sequence[Sequence[str]] | NDArray[Any]) -> NDArray[np.uint8]:
+    """As `encode`, but a uint8 board is not copied."""
     if isinstance(cells, np.ndarray) and cells.dtype == bool:
-        cells = np.where(cells, Cell.MINE, Cell.HIDDEN)
+        return checked_board(np.where(np.asarray(cells, order="C"), Cell.MINE, Cell.HIDDEN))
     if isinstance(cells, np.ndarray) and cells.dtype == np.uint8:
-        return checked_board(cells).copy()
+        return checked_board(cells)
     return encode_characters(cells)
 
 
 def decode(board: NDArray[np.uint8]) -> list[list[str]]:
     """Return a uint8 board or view as lists of characters.
 
+    Parameters
+    ----------
+    board
+        A 2-D uint8 array.
+
+    Returns
+    -------
+    list of list of str
+        A character for each cell.
+
+    Raises
+    ------
+    TypeError
+        If `board` is not a uint8 array.
+    ValueError
+        If it is empty or not 2-D, or has an unknown code.
+
+    Examples
+    --------
     >>> decode(np.array([[10, 9], [0, 1]], np.uint8))
     [['E', 'M'], ['B', '1']]
     """

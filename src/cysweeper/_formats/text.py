@@ -1,190 +1,178 @@
-"""Boards in text and JSON files, as people really save them.
+"""Grids in plain text, in any spelling: size lines, start cells, and several grids in a file."""
 
-Rows are handled with whole-string operations, never a cell at a time.
-"""
-
-import codecs
-import json
+import contextlib
 import re
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cysweeper._codes import CHARACTERS, Cell
-
-_SPELLINGS = CHARACTERS + CHARACTERS.lower() + "*."
-_TO_CODES = bytes.maketrans(
-    _SPELLINGS.encode(), bytes([*range(len(CHARACTERS))] * 2 + [Cell.MINE, Cell.HIDDEN])
+from cysweeper._formats.rows import PAIR, QUOTES, ends_here, last_row, read_rows
+from cysweeper._formats.source import Fault, Source, line_end
+from cysweeper._formats.spellings import (
+    Grid,
+    characters_in,
+    spelled,
+    spelling_of,
+    to_boards,
+    wrong_number,
 )
-_SEPARATORS = " \t,;"
-_QUOTES = "\"'"
-_PUNCTUATION = (_SEPARATORS + _QUOTES).encode()
-# A row's outline: `c` for each cell, and a comma for each separator that ends a field.
-_TO_OUTLINE = bytes.maketrans(f"{_SPELLINGS}\t;".encode(), b"c" * len(_SPELLINGS) + b",,")
-_HEADER = re.compile(r"([0-9]{1,18}) +([0-9]{1,18})")
-_JSON_ROW = re.compile(r'\s*(\[[^][{]*]|"[^"]*")\s*([],])')
+from cysweeper._formats.titles import skip_blank_lines, skip_titles
+from cysweeper.results import Saved
 
-_Row = tuple[int, bytes]  # a line number, and one character for each cell
+_EDGE_GAP = re.compile(rb"^[\"']*[ \t,;]|[\t,;][\"']*$", re.MULTILINE)
 
 
-def to_text(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    else:
-        encoding = "utf-8"
-    # Bytes that do not decode become U+FFFD, and are reported with their line like any other.
-    text = data.decode(encoding, "replace").lstrip("\ufeff").rstrip("\x1a")
-    text = text.replace("\r\r\n", "\n")  # what Python's csv module can leave on Windows
-    return "\n".join(text.replace("\xa0", " ").splitlines())
+def read(source: Source) -> list[Saved]:
+    grids = source.collect(_grids(source))
+    name = spelling_of(source, grids)
+    boards = to_boards(source, grids, name)
+    if name == "text" and source.format is None and not source.doubts:
+        _doubt_numbers(source, boards)
+    return boards
 
 
-def parse_text(text: str) -> NDArray[np.uint8]:
-    unquoted = text.translate(str.maketrans("", "", _QUOTES))
-    if "*" in text and " " in text and not unquoted.strip("* \n"):
-        raise ValueError(
-            f"line {_line_at(text, text.index(' '))}: among '*' alone, a space may be a cell or "
-            "a separator: write '.' for each hidden cell, and no spaces"
-        )
-    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if not _is_empty(line)]
-    header = _HEADER.fullmatch(lines[0][1].strip(_SEPARATORS)) if lines else None
-    header_line = lines.pop(0)[0] if header else 0
-
-    rows = [(number, _cells(number, line)) for number, line in lines]
-    if header:
-        found = (len(rows), len(rows[0][1]) if rows else 0)
-        if tuple(map(int, header.groups())) != found:
-            raise ValueError(
-                f"line {header_line}: {header[0]!r} gives rows and cols, but the grid below it is "
-                f"{found[0]}x{found[1]}; if it is a row of cells, write it without the space"
-            )
-    board = _to_board(rows)
-    _check_rows_line_up(lines)
-    # Someone who marks only the mines means the gaps round them as cells.
-    only_mines = ((board == Cell.MINE) | (board == Cell.EXPLODED)).all()
-    if only_mines and (gap := re.search(r"(?m)^[ \t,;]|[\t,;]$", unquoted)):
-        line = _line_at(unquoted, gap.start())
-        raise ValueError(f"line {line}: an empty cell among mines: write E or '.' for it")
-    return board
+def size(rows: int, cols: int) -> int:
+    return rows * (cols + 1)
 
 
-def _is_empty(line: str) -> bool:
-    return not line.lstrip(_SEPARATORS + _QUOTES)
+def write(board: NDArray[np.uint8], characters: str = CHARACTERS) -> Iterator[bytes]:
+    for band in spelled(board, characters):
+        lines = np.full((len(band), band.shape[1] + 1), ord("\n"), np.uint8)
+        lines[:, :-1] = band
+        yield lines.tobytes()
 
 
-def _cells(number: int, line: str) -> bytes:
-    row = _known_characters(number, line.strip(_SEPARATORS), _PUNCTUATION)
-    cells = row.translate(None, _PUNCTUATION)
-    if len(cells) == len(row):
-        return cells
-    outline = row.translate(_TO_OUTLINE)
-    for quote in _QUOTES.encode():
-        if outline[0] == outline[-1] == quote and outline.count(quote) == 2:
-            outline = outline[1:-1]
-        outline = outline.replace(b"%cc%c" % (quote, quote), b"c")
-        if quote in outline:
-            raise ValueError(f"line {number}: quotes must hold one cell, or the whole row")
-    if b"cc" in outline and len(outline) > len(cells):
-        raise ValueError(f"line {number}: some cells are separated and some run together")
-    if b",," in b",%s," % outline.translate(None, b" "):
-        raise ValueError(f"line {number}: an empty cell: write E or '.' for a hidden one")
-    return cells
+def _grids(source: Source) -> Iterator[Grid]:
+    text = source.text
+    at = skip_titles(text, 0)
+    if at == len(text):
+        raise Fault(0, "there are no cells")
+    while at < len(text):
+        grid, end = _grid(source, at)
+        sized = grid.at > at
+        _check_gaps(source, grid, end, sized)
+        yield grid
+        at = skip_titles(text, end, last_row(text, end)) if end < len(text) else end
+        if sized and _pair(text, at) == (0, 0):  # ends a file of UVa 10189
+            at = skip_titles(text, line_end(text, at))
 
 
-def _known_characters(number: int, row: str, also: bytes = b"") -> bytes:
-    encoded = row.encode("ascii", "replace")
-    if unknown := encoded.translate(None, _SPELLINGS.encode() + also):
-        at = encoded.index(unknown[0])
-        found = row[at]
-        if found == "0":
-            raise ValueError(
-                f"line {number}: '0' is ambiguous: write B for an open blank cell, "
-                "E for a hidden one and M for a mine"
-            )
-        raise ValueError(
-            f"line {number}: unknown character {found!r} in {row[max(at - 15, 0) : at + 15]!r}; "
-            "cells are M E B 1-8 X F * and '.'"
-        )
-    return encoded
+def _pair(text: bytes, at: int) -> tuple[int, int] | None:
+    found = PAIR.match(text, at)
+    return (int(found[1]), int(found[2])) if found else None
 
 
-def _check_rows_line_up(lines: list[tuple[int, str]]) -> None:
-    """Rows that are spaced differently suggest that a gap was meant as a cell."""
-
-    def spacing(line: str) -> tuple[int, bytes]:
-        indent = len(line) - len(line.lstrip(_SEPARATORS))
-        outline = line.strip(_SEPARATORS).encode().translate(_TO_OUTLINE, _QUOTES.encode())
-        return indent, b"," if b"," in outline else outline
-
-    start, first = lines[0][0], spacing(lines[0][1])
-    for expected, (number, line) in enumerate(lines, start):
-        if number != expected:
-            raise ValueError(f"line {expected}: a blank line inside the grid")
-        if spacing(line) != first:
-            raise ValueError(
-                f"line {number}: it is indented or spaced differently from line {start}; "
-                "a gap is not a cell"
-            )
-
-
-def _to_board(rows: list[_Row]) -> NDArray[np.uint8]:
-    if not rows or not rows[0][1]:
-        raise ValueError(f"line {rows[0][0] if rows else 1}: there are no cells")
-    cols = len(rows[0][1])
-    for index, (number, cells) in enumerate(rows):
-        if len(cells) != cols:
-            raise ValueError(
-                f"line {number}: ragged: row {index} has {len(cells)} cells, and row 0 has {cols}"
-            )
-    codes = bytearray().join(cells for _, cells in rows).translate(_TO_CODES)
-    return np.frombuffer(codes, np.uint8).reshape(len(rows), cols)
-
-
-def parse_json(text: str) -> NDArray[np.uint8]:
-    """Rows go to the JSON parser one at a time, so that it never meets deep nesting."""
-    position = len(text) - len(text.lstrip())
-    if not text.startswith("[", position):
-        raise ValueError(f"line {_line_at(text, position)}: expected a JSON list of rows")
-    rows: list[_Row] = []
-    line, counted, position, last = 1, 0, position + 1, False
-    while not last:
-        found = _JSON_ROW.match(text, position)
-        if not found:
-            rest = text[position:].lstrip()
-            if not rows and rest.startswith("]"):
-                return _to_board(rows)
-            nested = re.match(r"\[[^]]*?[\[{]", rest)
-            raise ValueError(
-                f"line {_line_at(text, len(text) - len(rest))}: "
-                + ("nested too deeply: " if nested else "")
-                + f"row {len(rows)} must be a string or a list of characters, followed by "
-                f"',' or ']'; found {rest[:30]!r}"
-            )
-        line, counted = line + text.count("\n", counted, found.start(1)), found.start(1)
-        rows.append((line, _known_characters(line, _json_row(line, found[1]))))
-        position, last = found.end(), found[2] == "]"
-    if rest := text[position:].lstrip():
-        line = _line_at(text, len(text) - len(rest))
-        raise ValueError(f"line {line}: {rest[:30]!r} follows the end of the board")
-    return _to_board(rows)
+def _grid(source: Source, at: int) -> tuple[Grid, int]:
+    """A first line of two numbers is a size, or else a row of a grid with two columns."""
+    text = source.text
+    size = _pair(text, at)
+    if not size or 0 in size:
+        return read_rows(text, at)
+    below = skip_titles(text, line_end(text, at))
+    if started := _grid_after_start(source, below, size):
+        return started
+    grid, end, fits = _sized_rows(text, below, size)
+    name = spelling_of(source, [grid])
+    if fits and (name == "mask" or (name == "text" and grid.shape == size)):
+        return grid, end
+    if grid.cols == 2 and below == line_end(text, at):
+        with contextlib.suppress(Fault):
+            whole, whole_end = read_rows(text, at)
+            whole_name = spelling_of(source, [whole])
+            # A size above a mask makes it look like numbers, but with no mine among them.
+            no_mine = not characters_in(whole.cells).strip(b"012345678")
+            if whole_name != "text" and not (whole_name == "numbers" and no_mine):
+                return whole, whole_end
+    if fits and name != "text":
+        return grid, end
+    rows, cols = read_rows(text, below, len(text))[0].shape
+    raise Fault(
+        at,
+        f"'{size[0]} {size[1]}' gives rows and cols, but the grid below it is {rows}x{cols}; "
+        "if it is a row of cells, write it without the space",
+    )
 
 
-def _json_row(line: int, source: str) -> str:
+def _sized_rows(text: bytes, at: int, size: tuple[int, int]) -> tuple[Grid, int, bool]:
+    """The rows under a size in either order, and whether they are just what it says."""
+    cols = read_rows(text, at, 1)[0].cols
+    grid, end = read_rows(text, at, size[0] if cols == size[1] else size[1])
+    following = _pair(text, end)
+    complete = ends_here(text, end) or bool(following and all(following) == any(following))
+    return grid, end, complete and sorted(grid.shape) == sorted(size)
+
+
+def _grid_after_start(source: Source, at: int, size: tuple[int, int]) -> tuple[Grid, int] | None:
+    """A mask may give a start cell: `x y`, from 1, with y upwards."""
+    text = source.text
+    start = _pair(text, at)
+    if not start or source.format not in (None, "mask"):
+        return None
+    below = skip_blank_lines(text, line_end(text, at))
+    cols = 2  # with that many, the line may be a row, and nothing is wrong if it is no start
     try:
-        row = json.loads(source, parse_int=float)
-    except json.JSONDecodeError as error:
-        raise ValueError(f"line {line + error.lineno - 1}: not valid JSON: {error.msg}") from None
-    if isinstance(row, str):
-        return row
-    if set(map(type, row)) <= {str} and set(map(len, row)) <= {1}:
-        return "".join(row)
-    col = next(i for i, cell in enumerate(row) if not isinstance(cell, str) or len(cell) != 1)
-    found = json.dumps(row[col])[:30].removesuffix(".0")
-    raise ValueError(f"line {line}: col {col} must be one character in quotes, not {found}")
+        cols = read_rows(text, below, 1)[0].cols
+        grid, end, fits = _sized_rows(text, below, size)
+    except Fault:
+        if cols == 2:
+            return None
+        raise
+    (x, y), rows = start, grid.shape[0]
+    inside = 1 <= x <= cols and 1 <= y <= rows
+    if cols == 2 and not (fits and inside and not characters_in(grid.cells).strip(b"01")):
+        return None
+    if not fits:
+        rows, cols = read_rows(text, below, len(text))[0].shape
+        raise Fault(at, f"the size above is '{size[0]} {size[1]}', but the grid is {rows}x{cols}")
+    if not inside:
+        raise Fault(at, f"the start cell x={x}, y={y} is outside the {rows}x{cols} board")
+    grid.numeric, grid.click = True, (rows - y, x - 1)
+    return grid, end
 
 
-def _line_at(text: str, position: int) -> int:
-    return text.count("\n", 0, position) + 1
+def _check_gaps(source: Source, grid: Grid, end: int, sized: bool) -> None:
+    """Separators and spaces round a grid are dropped, which is wrong if they stand for cells."""
+    text = source.text
+    if b"0" in grid.cells:
+        first_end = line_end(text, grid.at)
+        if all(text.find(mark, grid.at, first_end) >= 0 for mark in b",;"):
+            raise Fault(grid.at, "both ',' and ';' are in the row: write 1 and not 1,0")
+        return
+    if characters_in(grid.cells[:256]).strip(b"*MmXx12345678"):
+        return
+    seen = characters_in(grid.cells)
+    start = text.rfind(b"\n", 0, max(grid.at - 1, 0)) + 1
+    start = start if skip_blank_lines(text, start) == grid.at else grid.at
+    end = skip_blank_lines(text, end)
+    space = text.find(b" ", start, end)
+    fields = any(text.find(mark, start, end) >= 0 for mark in b"\t,;")
+    if seen == b"*" and space >= 0 and not fields and not sized:
+        raise Fault(
+            space,
+            "among '*' alone, a space may be a cell or a separator: write '.' for each hidden "
+            "cell, and no spaces",
+        )
+    if not seen.strip(b"*MmXx"):
+        # Someone who marks only the mines means the gaps round them as cells.
+        if (fields or space >= 0) and (gap := _EDGE_GAP.search(text, start, end)):
+            raise Fault(gap.start(), "an empty cell among mines: write E or '.' for it")
+    elif space >= 0 and not fields and source.format is None and not source.doubts:
+        first = text[grid.at : line_end(text, grid.at)].strip(b" \n" + QUOTES)
+        if b" " not in first and not seen.strip(b"*MmXx12345678"):
+            source.doubts.append(
+                "no cell is hidden or blank, and the spaces round the grid were dropped: if they "
+                'are zeros, write 0 for them, and if not, pass format="text"'
+            )
+
+
+def _doubt_numbers(source: Source, boards: list[Saved]) -> None:
+    for board in (saved.board for saved in boards):
+        # A view has numbers too, and no mines to hold them against.
+        if board.min() < Cell.MINE and (board == Cell.MINE).any() and (at := wrong_number(board)):
+            source.doubts.append(
+                f"the number at row {at[0]}, col {at[1]} contradicts the mines round it: pass "
+                'format="minesweepr" if * is a flag and \'.\' an open blank, or format="text"'
+            )
+            return

@@ -1,0 +1,62 @@
+"""Replacing a file whole or not at all, without letting anyone new read it."""
+
+import contextlib
+import errno
+import os
+import stat
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+_ACCESS_LIST = "system.posix_acl_access"
+
+
+def replace(path: Path, blocks: Iterable[bytes]) -> None:
+    exists = path.exists()
+    # Renaming would get round what stops an ordinary write.
+    if exists and not (path.is_file() and os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, "Not a file that can be written", str(path))
+    temporary = path.with_name(f".cysweeper-{os.urandom(8).hex()}.tmp")
+    # Whoever opens a file can go on reading it after its mode changes, so it starts private.
+    mode = 0o600 if exists else 0o666
+    try:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.writelines(blocks)
+            file.flush()
+            if exists:
+                with contextlib.suppress(FileNotFoundError):
+                    _copy_access(path, file.fileno())
+            os.fsync(file.fileno())
+        os.replace(temporary, path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _copy_access(path: Path, descriptor: int) -> None:
+    if sys.platform != "win32":
+        old = path.stat()
+        mode = stat.S_IMODE(old.st_mode)
+        # Only root can give a file away, but any member of a group can give it to that group.
+        for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+            with contextlib.suppress(OSError):
+                os.fchown(descriptor, owner, group)
+        same_group = os.fstat(descriptor).st_gid == old.st_gid
+        if not same_group:
+            # People move between "group" and "others", so each gets only what both had.
+            shared = mode & mode >> 3 & stat.S_IRWXO
+            mode = mode & stat.S_IRWXU | shared << 3 | shared
+        if sys.platform == "linux":
+            with contextlib.suppress(OSError):
+                os.removexattr(descriptor, _ACCESS_LIST)  # inherited from the folder
+            if same_group and (entries := _access_list(path)):
+                os.setxattr(descriptor, _ACCESS_LIST, entries)
+        os.fchmod(descriptor, mode)
+
+
+if sys.platform == "linux":
+
+    def _access_list(path: Path) -> bytes | None:
+        try:
+            return os.getxattr(path, _ACCESS_LIST)
+        except OSError:  # it has none, or the file system has no such thing
+            return None

@@ -1,0 +1,270 @@
+"""Grids in text, in every spelling."""
+
+import io
+
+import numpy as np
+import pytest
+
+from cysweeper import Cell, encode, generate, load, load_all, mine_counts
+from cysweeper._formats import spellings
+from tests.formats.support import boards, records, short
+
+ROWS = ["EEM1", "12XF", "MEE1"]
+
+
+def joined(separator, form="{}", end="\n"):
+    return "".join(separator.join(map(form.format, row)) + end for row in ROWS)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(joined("", end=end) for end in ("\n", "\r\n", "\r", "\r\r\n", "  \t\n", "\xa0\u2028")),
+        *(joined(separator) for separator in (" ", "   ", "\t", ",", ";", ", ", " ; ", "\u3000")),
+        *(joined("").encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")),
+        joined(",", '"{}"', "\r\n"),
+        joined(" ", "'{}'"),
+        joined(",").replace("E", '"E"'),
+        joined("").lower(),
+        joined("").rstrip(),
+        joined("").replace("M", "*").replace("E", "."),
+        "\n \n" + joined("") + "\n\t\n\x1a",
+        "3 4\n" + joined(""),
+        "3 4\n\n" + joined(" "),
+        ",,,,\n" + joined(",", end=",\n") + ",,,,\n",
+        "".join(f'"{row}"\n' for row in ROWS),
+        "".join(f"    {row}\n" for row in ROWS),
+    ],
+)
+def test_text_as_people_save_it(load_from, content):
+    board = load_from(content)
+    assert board.dtype == np.uint8
+    assert board.flags.writeable
+    assert np.array_equal(board, encode(ROWS))
+
+
+@pytest.mark.parametrize(
+    ("content", "format", "board"),
+    [
+        *(
+            (content, "mask", "MEE/EEE")
+            for content in (
+                *("1 0 0/0 0 0", "100/000", "1,0,0/0,0,0", "2 3/1 0 0/0 0 0", "3 2/100/000"),
+                "1.0,0.0,0.0/0.0,0.0,0.0",
+            )
+        ),
+        *((f"{mine} 1 0/1 1 0", "numbers", "MEE/EEE") for mine in ("-1", "9", "*", "x", "X")),
+        ("-1.0;1.0;0.0/1.0;1.0;0.0", "numbers", "MEE/EEE"),
+        ("-1  1  0/ 1  1  0", "numbers", "MEE/EEE"),
+        (" 0  1 -1/ 0  1  1", "numbers", "EEM/EEE"),
+        ("9 1/1 1", "numbers", "ME/EE"),
+        ("2 2/9 9", "numbers", "EE/MM"),
+        *((f"0 1 {hidden}/0 1 {hidden}", "view", "B1E/B1E") for hidden in "?Hh#"),
+        ("#######/# 9 9/#######/MEE", "text", "MEE"),
+        ("###/#F1/#10", "view", "EEE/EF1/E1B"),
+        ("# # #/1 1 1/0 0 0", "view", "EEE/111/BBB"),
+        ("1 1/? ?", "view", "11/EE"),
+        ("1 2/? ?", "view", "12/EE"),
+        ("1 1/1 0", "mask", "MM/ME"),
+        ("1 1/1 1/0 0", "mask", "MM/MM/EE"),
+        ("1 0/0 0", "mask", "ME/EE"),
+        ("2 2/1 0/0 0", "mask", "ME/EE"),
+        ("1 2/1 1", "text", "11"),
+        ("12/FF", "text", "12/FF"),
+        ("3x2x1/EEEEM", None, "3X2X1/EEEEM"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*row 0, col 0 contradicts")
+def test_the_content_tells_the_spelling(content, format, board):
+    assert boards(content) == boards(content, format=format) == [board]
+
+
+@pytest.mark.parametrize(
+    ("content", "format", "board"),
+    [
+        (".1x/.1x", "minesweepr", "B1E/B1E"),
+        ("01*/01x", "minesweepr", "B1F/B1E"),
+        ("11/11", "mask", "MM/MM"),
+        ("*1/11", "numbers", "ME/EE"),
+        ("x*/22/00", "numbers", "MM/EE/EE"),
+        ("01/01", "view", "B1/B1"),
+    ],
+)
+def test_a_name_decides_between_spellings(content, format, board):
+    assert boards(content, format=format) == [board]
+
+
+@pytest.mark.parametrize(
+    ("content", "board", "click"),
+    [
+        ("2 3/3 1/1 0 0/0 0 0", "MEE/EEE", (1, 2)),
+        ("3 2/1 2/1 0 0/0 0 0/", "MEE/EEE", (0, 0)),
+        ("3 2/2 3/1 0/0 0/0 0", "ME/EE/EE", (0, 1)),
+        ("2 2/1 1/1 0/0 0", "ME/EE", (1, 0)),
+        ("1 3/1 1/1 1 1", "MMM", (0, 0)),
+    ],
+)
+def test_a_start_cell_counts_from_the_bottom_left(content, board, click):
+    assert records(content) == [(board, None, click)]
+
+
+@pytest.mark.parametrize("dtype", [int, float])
+def test_what_numpy_savetxt_writes(dtype):
+    layout = generate(20, 30, 99, seed=0)
+    for array in (layout, np.where(layout, -1, mine_counts(layout).astype(int))):
+        file = io.BytesIO()
+        np.savetxt(file, array, {int: "%2d", float: "%.18e"}[dtype], header="20 rows\nseed 0")
+        assert boards(file.getvalue()) == [short(encode(layout))]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("1 2/*./2 2/../.*/0 0", ["ME", "EE/EM"]),
+        ("1 2/* ./2 2/. ./. *//0 0/", ["ME", "EE/EM"]),
+        ("EM/EE//M///EEE", ["EM/EE", "M", "EEE"]),
+        ("Field #1:/*10/110//Field #2:/*1/11", ["MEE/EEE", "ME/EE"]),
+        ("# first/10/00/# second/11/11", ["ME/EE", "MM/MM"]),
+        ("```/EM/```/Then this one:/```text/ME/```", ["EM", "ME"]),
+    ],
+)
+def test_several_boards(file_with, content, expected):
+    path = file_with(content.replace("/", "\n"))
+    assert [short(saved.board) for saved in load_all(path)] == expected
+    with pytest.raises(ValueError, match=r"line \d: .*several boards.*load_all"):
+        load(path)
+
+
+@pytest.mark.parametrize(
+    "grid", ["EEMEE/EEEEE", "E;E;M;E;E/E;E;E;E;E", "0 0 1 0 0/0 0 0 0 0", "2 5/..*../....."]
+)
+@pytest.mark.parametrize(
+    "page",
+    [
+        *(f"{title}/@" for title in ("My board", "Expert", "Level 3", "Board 5x2:", "扫雷地图")),
+        *(f"{comment}/@" for comment in ("# 1 mine", "#", "|| 5x2", "# 5x2")),
+        "sep=;/@",
+        "Minesweeper;;;;/;;;;/@",
+        "Exported on 2024-03-01/by the solver//@",
+        "# Boards//The first one:/```text/@/```/It has 1 mine.",
+        "Puzzle/======/@",
+        "@/Total: 1 mine",
+    ],
+)
+def test_lines_round_a_grid_are_skipped(page, grid):
+    assert boards(page.replace("@", grid)) == ["EEMEE/EEEEE"]
+
+
+@pytest.mark.parametrize(
+    ("row", "grid"),
+    [
+        *((row, "EEME/EEEE") for row in ("EEQE", "EWQE", "EEWQE", "#EEE", "oooo", "EEEM top row")),
+        *((row, "1,0,0/0,0,0") for row in ("1,NA,0", "O,O,l", "nan,nan,1", "0,0,1,a remark")),
+        *((row, "# 1 0/# 1 0") for row in ("# l 0", "# # Q", "# #", "#  1 0")),
+        ("row 1: E E M", "E E E/E E E"),
+    ],
+)
+def test_a_mistyped_row_is_never_skipped(row, grid):
+    for content in (f"{row}/{grid}", f"{grid}/{row}", f"{grid}/{row}/{grid}"):
+        with pytest.raises(ValueError, match="line"):
+            boards(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "board", "message"),
+    [
+        (".1x/.1x", "E1X/E1X", 'format="minesweepr"'),
+        ("..X/X..", "EEX/XEE", "exploded"),
+        ("1*1 /111 ", "1M1/111", "spaces .* dropped"),
+        ("   /111/1*1/111", "111/1M1/111", "spaces .* dropped"),
+        (".1*/.2.", "E1M/E2E", "row 1, col 1 contradicts.*format="),
+        ("MBE", "MBE", "row 0, col 1 contradicts"),
+    ],
+)
+def test_a_doubtful_file_loads_with_a_warning(load_from, content, board, message):
+    content = content.replace("/", "\n")
+    with pytest.warns(UserWarning, match=f"board.txt: .*{message}") as caught:
+        assert short(load_from(content)) == board
+    assert [warning.filename.endswith("conftest.py") for warning in caught] == [True]
+    assert short(load_from(content, format="text")) == board
+
+
+@pytest.mark.parametrize("content", ["1E/EE", "X2X/E2E", "M2F", "M1F", "X1M", "*1/11", "* 1/1 1"])
+def test_what_a_game_can_leave_gives_no_warning(content):
+    assert boards(content) == [content.replace("*", "M").replace(" ", "")]
+
+
+@pytest.mark.parametrize("shape", [(40, 7), (7, 40), (1, 50)])
+def test_a_wrong_number_is_found_across_the_bands(monkeypatch, shape):
+    monkeypatch.setattr(spellings, "BLOCK", 1)
+    numbers = mine_counts(generate(*shape, 12, seed=0))
+    assert spellings.wrong_number(numbers) is None
+    for row, col in np.argwhere(numbers != Cell.MINE):
+        changed = numbers.copy()
+        changed[row, col] ^= 1
+        assert spellings.wrong_number(changed) == (row, col)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "line 1: there are no cells"),
+        ("/ /", "no cells"),
+        ("2 3", "no cells"),
+        ("My board/is lost", "line 1: unknown character 'y'"),
+        pytest.param("name,town/" * 30 + "EE", "line 1: unknown character 'n'", id="a table"),
+        ("EE/E", "line 2: ragged"),
+        ("EE/E?", r"line 2: unknown character '\?'"),
+        ("EE/Eé", "line 2: unknown character 'é'"),
+        ("E E/E -1", "line 2: unknown character '-'"),
+        (b"EE\nE\xff\n", "line 2: unknown character"),
+        ("E1/01", "line 2: '0' is ambiguous: write B"),
+        ("**/* /", "line 2: .* write '.'"),
+        (" * ", "line 1: .* write '.'"),
+        ("E,,E/E,,E", "line 1: an empty cell"),
+        ("E\t\tE", "line 1: an empty cell"),
+        (",M,/,M,", "line 1: an empty cell"),
+        (",,/,x,/,,", "line 1: an empty cell"),
+        ("   / M /   ", "line 1: an empty cell"),
+        ('"",""/"M","M"', "line 1: an empty cell"),
+        ("M,,,,/,1,1,1,", "line 2: .*empty cells"),
+        ('"* *"/"* *"', "line 1: .* write '.'"),
+        ("E   M/M E  ", "line 2: .* a gap is not a cell"),
+        ("E" * 40 + "Q", "'Q' in 'E+Q'"),
+        ("EE E", "line 1: some cells are separated"),
+        ("1,12", "line 1: some cells are separated"),
+        ('"E","EE"', "line 1: quotes"),
+        (" 1*/11 ", "line 2: .* a gap is not a cell"),
+        ("1 E/EE ", "line 2: .* a gap is not a cell"),
+        ("2 3/EE/EE", "line 1: '2 3' gives rows and cols, but .* 2x2"),
+        ("3 2/EEE/EEE", "line 1: '3 2' gives rows and cols, but .* 2x3"),
+        ("1 2/EE/EE", "line 1: '1 2' gives rows and cols, but .* 2x2"),
+        ("1 1/1 M", "line 1: '1 1' gives rows and cols"),
+        ("3 2/1 0/0 0", "line 1: '3 2' gives rows and cols"),
+        ("1 2/*./2 2/../0 0", "line 3: '2 2' gives rows and cols, but .* 1x2"),
+        ("2 3/4 1/1 0 0/0 0 0", "line 2: the start cell x=4, y=1 is outside"),
+        ("3 3/1 1/1 0 0/0 0 0", "the grid is 2x3"),
+        ("1,0;0,0/0,0;0,0", "line 1: both ',' and ';'"),
+        ("1.0 0.5/0.0 0.0", "line 1: some cells"),
+        ("01x/01x", 'format="numbers", the 1 at row 0, col 1 .*format="minesweepr"'),
+        ("012/012", 'format="numbers", .*format="view"'),
+        ("x*/22/00", 'format="numbers" .* format="minesweepr"'),
+    ],
+)
+def test_bad_text(content, message):
+    with pytest.raises(ValueError, match=f"^file: .*{message}"):
+        boards(content)
+
+
+def test_a_named_spelling_refuses_the_cells_of_another():
+    with pytest.raises(ValueError, match="line 2: unknown character '2' .* cells are 0 and 1"):
+        boards("10/02", format="mask")
+
+
+@pytest.mark.parametrize("at", [1, 2, 3, 1000, 39_999])
+@pytest.mark.parametrize(("row", "cause"), [("E", "ragged"), ("EQ", "unknown"), ("E?", "unknown")])
+def test_a_fault_deep_in_a_regular_file_has_its_line(at, row, cause):
+    rows = ["EM"] * 40_000
+    rows[at] = row
+    with pytest.raises(ValueError, match=f"line {at + 1}: {cause}"):
+        boards("/".join(rows))
