@@ -196,6 +196,11 @@ def test_resuming_takes_any_memory_order_and_keeps_cascade():
     assert (game.n_flags, game.reveal(0, 0)) == (1, 1)
 
 
+@pytest.mark.parametrize("cols", [223, 224, 225, 256, 1000])
+def test_a_full_layout_is_counted(cols):
+    assert Game.from_layout(np.ones((1, cols), bool)).n_mines == cols
+
+
 def test_a_true_byte_of_any_value_is_one_mine():
     game = Game.from_layout(np.array([[0, 7, 255]], np.uint8).view(bool))
     game.reveal(0, 0)
@@ -210,6 +215,7 @@ def test_a_true_byte_of_any_value_is_one_mine():
         np.asfortranarray,
         np.ma.array,
         lambda cells: np.array(cells, np.uint8),
+        lambda cells: np.array(cells, ">i8"),
         lambda cells: np.array(cells, ">u8"),
         lambda cells: np.array(cells, object),
         lambda cells: np.array(cells, "i4, i2"),

@@ -1,3 +1,5 @@
+import inspect
+
 import numpy as np
 import pytest
 
@@ -36,7 +38,8 @@ def test_stacks_of_any_depth_and_size(dtype, shape):
 
 def test_the_dtype_is_float32_or_that_of_out():
     views = random_views(2, 2)
-    assert one_hot(views).dtype == one_hot(views, "float32").dtype == np.float32
+    default = inspect.signature(one_hot).parameters["dtype"].default
+    assert one_hot(views).dtype == one_hot(views, default).dtype == np.float32
     assert np.array_equal(one_hot(views, out=np.empty((10, 2, 2), bool)), planes_of(views))
 
 
@@ -76,6 +79,7 @@ def test_a_bad_code_is_named_and_nothing_is_written(code, message):
         ({"out": []}, TypeError, "list"),
         ({"out": np.zeros((10, 2, 3))}, TypeError, "float64"),
         ({"out": np.zeros((10, 2, 3), bool), "dtype": np.uint8}, TypeError, "bool, not uint8"),
+        ({"out": np.zeros((10, 2, 3), bool), "dtype": np.float32}, TypeError, "not float32"),
         ({"out": np.zeros((10, 3, 2), bool)}, ValueError, r"\(10, 2, 3\)"),
         ({"out": np.zeros((1, 10, 2, 3), bool)}, ValueError, r"\(10, 2, 3\)"),
         ({"out": np.broadcast_to(False, (10, 2, 3))}, ValueError, "read-only"),

@@ -106,6 +106,13 @@ def test_another_version_or_a_missing_field_is_refused(original):
         load(version, *state[:-1])
 
 
+def test_a_stored_total_must_leave_room_for_the_first_click():
+    load, (*state, _, origins) = Batch(2, 3, 3, 1).__reduce__()
+    assert load(*state, np.array([1, 8], "<i8").tobytes(), origins).n_mines.tolist() == [1, 8]
+    with pytest.raises(ValueError, match="damaged pickle: slot 1: mines is 9"):
+        load(*state, np.array([1, 9], "<i8").tobytes(), origins)
+
+
 def damaged_copies(state):
     for i, field in enumerate(state):
         others = [None, -1, 0, 3, 2**31, 2**70, 1.5, "", b"", [], np.zeros(3)]

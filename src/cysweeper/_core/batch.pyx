@@ -25,11 +25,10 @@ from cysweeper._core.entries cimport (
     read_totals,
     shape_of_layouts,
 )
-from cysweeper._core.fill.grid cimport Window
 from cysweeper._core.game cimport game_like
 from cysweeper._core.rules.moves cimport PLAYING, Progress, Rules
 from cysweeper._core.rules.setup cimport (
-    NO_GUESS, Setup, check_any_click_fits, first_click_name, protected, read_seed, read_setup
+    NO_GUESS, Setup, check_any_click_fits, first_click_name, read_seed, read_setup
 )
 from cysweeper._core.slots cimport (
     FROM_LAYOUT,
@@ -94,11 +93,10 @@ cdef class Batch:
         cdef Py_ssize_t i, count = as_count(n, "n", 0)
         self.threads = as_count(threads, "threads", 1)
         cdef uint64_t batch_seed = read_seed(seed)
-        cdef Window spared = protected(&setup, setup.rows // 2, setup.cols // 2)
         cdef Rules* rules = &self.slots.rules
         rules.setup, rules.cascade, rules.release_gil = setup, cascade, False
         rules.lay = layer_for(setup.first_click)
-        self.slots.most_mines = setup.cells - spared.height * spared.width
+        self.slots.most_mines = setup.mines
         self.allocate(count)
         for i in range(count):
             self.slots.totals[i], self.slots.origins[i] = setup.mines, SEEDED
@@ -218,7 +216,7 @@ cdef class Batch:
             seeds = read_seeds(seeds, self.n, job.mask, self.slots.progress)
             job.seeds = <uint64_t*>cnp.PyArray_DATA(seeds)
         if mines is not None:
-            mines = read_totals(mines, self.n, job.mask, setup[0])
+            mines = read_totals(mines, self.n, job.mask, setup[0], &self.slots.most_mines)
             job.totals = <Py_ssize_t*>cnp.PyArray_DATA(mines)
         if layouts is not None:
             layouts = read_layouts(layouts, (self.n, setup.rows, setup.cols), job.mask)
@@ -499,6 +497,8 @@ def _restore(
     cdef Slots* slots = &batch.slots
     cdef cnp.ndarray own_seeds = np.frombuffer(seeds, "<u8").astype(np.uint64)
     cdef cnp.ndarray own_totals = np.frombuffer(totals, "<i8").astype(np.intp)
+    cdef cnp.ndarray seeded = np.frombuffer(origins, np.uint8) == SEEDED
+    read_totals(own_totals, count, <uint8_t*>cnp.PyArray_DATA(seeded), setup, &slots.most_mines)
     memcpy(slots.totals, cnp.PyArray_DATA(own_totals), batch.total_memory.size)
     memcpy(slots.origins, <const uint8_t*>origins, count)
     memcpy(slots.layouts, <const uint8_t*>layouts, size)

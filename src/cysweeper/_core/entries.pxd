@@ -14,7 +14,9 @@ cdef cnp.ndarray read_indices(
 )
 cdef cnp.ndarray read_mask(object mask, Py_ssize_t n)
 cdef cnp.ndarray read_seeds(object seeds, Py_ssize_t n, const uint8_t* mask, const Progress* last)
-cdef cnp.ndarray read_totals(object mines, Py_ssize_t n, const uint8_t* mask, Setup setup)
+cdef cnp.ndarray read_totals(
+    object mines, Py_ssize_t n, const uint8_t* mask, Setup setup, Py_ssize_t* most
+)
 cdef cnp.ndarray read_layouts(object layouts, tuple shape, const uint8_t* mask)
 cdef tuple shape_of_layouts(object layouts)
 cdef object in_slot(object error, Py_ssize_t i)

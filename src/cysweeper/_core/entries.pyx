@@ -133,29 +133,34 @@ cdef cnp.ndarray read_seeds(object seeds, Py_ssize_t n, const uint8_t* mask, con
     return chosen
 
 
-cdef cnp.ndarray read_totals(object mines, Py_ssize_t n, const uint8_t* mask, Setup setup):
-    """An (n,) intp array of totals that suit the setup, from one total or one for each slot."""
+cdef cnp.ndarray read_totals(
+    object mines, Py_ssize_t n, const uint8_t* mask, Setup setup, Py_ssize_t* most
+):
+    """An (n,) intp array of totals that suit the setup, from one total or one for each slot.
+
+    `most` is a total known to suit it, as all below it then do. It rises with what is checked.
+    """
     if not isinstance(mines, Sequence) and np.ndim(mines) == 0:
-        return np.full(n, read_total(mines, setup), np.intp)
+        return np.full(n, read_total(mines, setup, most), np.intp)
     mines = one_each(mines, "mines", n)
     cdef bint converted = is_integer_array(mines)
     cdef cnp.ndarray totals = mines.astype(np.intp) if converted else np.full(n, -1, np.intp)
     cdef Py_ssize_t* each = <Py_ssize_t*>cnp.PyArray_DATA(totals)
-    cdef Py_ssize_t i, most = -1  # fewer mines fit wherever more do
+    cdef Py_ssize_t i
     for i in range(n):
-        if (mask and not mask[i]) or 0 <= each[i] <= most:
+        if (mask and not mask[i]) or 0 <= each[i] <= most[0]:
             continue
         try:
-            each[i] = read_total(mines[i], setup)
+            each[i] = read_total(mines[i], setup, most)
         except (TypeError, ValueError) as error:
             raise in_slot(error, i)
-        most = max(most, each[i])
     return totals
 
 
-cdef Py_ssize_t read_total(object mines, Setup setup) except -1:
+cdef Py_ssize_t read_total(object mines, Setup setup, Py_ssize_t* most) except -1:
     setup = read_setup(setup.rows, setup.cols, mines, first_click_name(setup.first_click))
     check_any_click_fits(&setup)
+    most[0] = max(most[0], setup.mines)
     return setup.mines
 
 

@@ -122,7 +122,7 @@ cdef class Game:
         changes_free(&self.last_move)
 
     @staticmethod
-    def from_layout(layout, *, cascade=True, view=None):
+    def from_layout(layout, *, bint cascade=True, view=None):
         """Start a game on a copy of the given mines, or resume one there.
 
         Parameters
@@ -472,7 +472,7 @@ cdef class Game:
         return self.finish(&move, move.size)
 
     cdef int resume_at(self, cnp.ndarray view) except -1:
-        if (<object>view).shape != self.shape:
+        if (view.shape[0], view.shape[1]) != self.shape:
             raise ValueError(
                 f"view must have the layout's shape {self.shape}, not {(<object>view).shape}"
             )

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+cimport cython
 cimport numpy as cnp
 from cpython.buffer cimport PyObject_CheckBuffer
 from libc.string cimport memcpy
@@ -18,7 +19,7 @@ cdef extern from "marks.h" nogil:
 
 cnp.import_array()
 
-cdef object FLOAT32 = np.float32
+cdef object NOT_GIVEN = object()
 
 cdef enum:
     MOST_AXES = 64  # that NumPy allows
@@ -32,8 +33,12 @@ ctypedef fused Mark:
     float
 
 
-def one_hot(views, dtype=np.float32, *, out=None):
-    """Return ten planes for each view: one for each of the numbers 0 to 8, then `HIDDEN`.
+@cython.embedsignature(False)
+def one_hot(views, dtype=NOT_GIVEN, *, out=None):
+    """one_hot(views, dtype='float32', *, out=None)
+--
+
+    Return ten planes for each view: one for each of the numbers 0 to 8, then `HIDDEN`.
 
     A known mine, which is a `FLAG` or `EXPLODED`, is in no plane.
 
@@ -43,7 +48,7 @@ def one_hot(views, dtype=np.float32, *, out=None):
         A view, or any stack of them, such as ``batch.views``.
     dtype : float32, uint8 or bool
     out : (..., 10, rows, cols) array, optional
-        Where to write the planes. Left at its default, `dtype` is then that of `out`.
+        Where to write the planes. Its dtype is used, if `dtype` is not given.
 
     Returns
     -------
@@ -73,7 +78,7 @@ def one_hot(views, dtype=np.float32, *, out=None):
     shape[ndim - 3] = PLANES
     cdef cnp.ndarray planes = None
     if out is not None:
-        kind = check_out(out, ndim, shape, -1 if dtype is FLOAT32 else kind)
+        kind = check_out(out, ndim, shape, -1 if dtype is NOT_GIVEN else kind)
         if cnp.PyArray_ISCARRAY(out) and not overlap(stack, out):
             planes = out
     if planes is None:
@@ -90,7 +95,7 @@ def one_hot(views, dtype=np.float32, *, out=None):
 
 
 cdef int read_kind(object dtype) except -1:
-    if dtype is FLOAT32:
+    if dtype is NOT_GIVEN:
         return cnp.NPY_FLOAT32
     cdef cnp.dtype found = np.dtype(dtype)
     if not is_kind(found):

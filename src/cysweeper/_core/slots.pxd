@@ -35,7 +35,7 @@ cdef enum:
 # The arrays have an entry, or a grid, for each slot.
 cdef struct Slots:
     Rules rules  # the total and the first click are those of a slot only after `adopt_slot`
-    Py_ssize_t most_mines  # for which the batch's rule leaves room
+    Py_ssize_t most_mines  # the highest total that has been checked against the batch's rule
     uint8_t* views
     uint8_t* layouts
     Progress* progress
@@ -194,8 +194,7 @@ cdef inline bint restore_slot(
     """Resume a slot whose total, origin and layout came from a pickle, if they all agree."""
     cdef Rules rules = slots.rules
     cdef Py_ssize_t cells = rules.setup.cells
-    cdef Py_ssize_t most = slots.most_mines if slots.origins[i] == SEEDED else cells
-    if slots.origins[i] > AFTER_LAYOUT or not 0 <= slots.totals[i] <= most:
+    if slots.origins[i] > AFTER_LAYOUT or not 0 <= slots.totals[i] <= cells:
         return False
     adopt_slot(&rules, slots, i)
     cdef GameState state = slot(slots, i, &rules)

@@ -106,11 +106,11 @@ cdef inline Py_ssize_t open_cell(
     return changed
 
 
-cdef inline int lay_mines(GameState state, Position click) noexcept nogil:
+cdef inline int lay_mines(GameState state, Position at) noexcept nogil:
     cdef const Rules* rules = state.rules
     if rules.release_gil:
-        return lay_for_python(rules.lay, &rules.setup, state.progress.seed, click, state.layout)
-    return rules.lay(&rules.setup, state.progress.seed, click, state.layout, NULL)
+        return lay_for_python(rules.lay, &rules.setup, state.progress.seed, at, state.layout)
+    return rules.lay(&rules.setup, state.progress.seed, at, state.layout, NULL)
 
 
 cdef inline Py_ssize_t chord_move(

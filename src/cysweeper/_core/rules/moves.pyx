@@ -6,6 +6,10 @@ from cysweeper._core.fill.click cimport uncovered
 from cysweeper._core.rules.setup cimport NO_GUESS
 
 
+cdef enum:
+    COUNTED_IN_A_BYTE = 224  # the most whole vectors of cells that cannot overflow it
+
+
 cdef int lay_for_python(
     LayMines lay, const Setup* setup, uint64_t seed, Position click, uint8_t* layout
 ) noexcept nogil:
@@ -19,11 +23,15 @@ cdef int lay_for_python(
 
 cdef Py_ssize_t copy_layout(uint8_t* layout, const uint8_t* given, Py_ssize_t cells) noexcept nogil:
     """Copy NumPy's bools, which may be any byte, as 0s and 1s. Returns the number of mines."""
-    cdef Py_ssize_t i, mines = 0
-    cdef uint8_t mine
-    for i in range(cells):
-        layout[i] = mine = given[i] != 0
-        mines += mine
+    cdef Py_ssize_t i, start = 0, mines = 0
+    cdef uint8_t mine, counted  # bytes, so that the inner loop is vectorised at full width
+    while start < cells:
+        counted = 0
+        for i in range(start, min(start + COUNTED_IN_A_BYTE, cells)):
+            layout[i] = mine = given[i] != 0
+            counted += mine
+        mines += counted
+        start += COUNTED_IN_A_BYTE
     return mines
 
 
