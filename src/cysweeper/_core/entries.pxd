@@ -4,11 +4,13 @@
 cimport numpy as cnp
 from libc.stdint cimport uint8_t
 
+from cysweeper._core.base.block cimport Block
+from cysweeper._core.base.checks cimport Position
 from cysweeper._core.rules.moves cimport Progress
 from cysweeper._core.rules.setup cimport Setup
 
 
-cdef cnp.ndarray read_positions(object cells, Py_ssize_t rows, Py_ssize_t cols)
+cdef Block read_positions(object cells, Py_ssize_t rows, Py_ssize_t cols)
 cdef cnp.ndarray read_indices(
     object values, str name, Py_ssize_t n, Py_ssize_t least, Py_ssize_t stop
 )
@@ -23,3 +25,7 @@ cdef object in_slot(object error, Py_ssize_t i)
 
 cdef enum:
     ANY_LENGTH = -1  # as the `n` of `read_indices`
+
+
+cdef inline Py_ssize_t count_positions(Block positions) noexcept:
+    return positions.size // <Py_ssize_t>sizeof(Position)

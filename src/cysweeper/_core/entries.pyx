@@ -9,9 +9,8 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from cysweeper._core.base.checks cimport (
-    Position, as_grid, as_integers, as_pair, read_position, show
-)
+from cysweeper._core.base.block cimport new_block, resize_block
+from cysweeper._core.base.checks cimport as_grid, as_integers, as_pair, read_position, show
 from cysweeper._core.rules.seeds cimport next_seed
 from cysweeper._core.rules.setup cimport (
     check_any_click_fits, first_click_name, read_seed, read_setup
@@ -22,8 +21,8 @@ cnp.import_array()
 cdef Py_ssize_t PAIRS_AT_ONCE = 4096  # as Python objects, which take 200 bytes each
 
 
-cdef cnp.ndarray read_positions(object cells, Py_ssize_t rows, Py_ssize_t cols):
-    """An (n, 2) intp array, which is n times a `Position`."""
+cdef Block read_positions(object cells, Py_ssize_t rows, Py_ssize_t cols):
+    """A `Position` for each."""
     if cnp.PyArray_Check(cells):
         return positions_in_array(cells, rows, cols)
     if not isinstance(cells, list) and not np.iterable(cells):
@@ -31,7 +30,7 @@ cdef cnp.ndarray read_positions(object cells, Py_ssize_t rows, Py_ssize_t cols):
     return positions_in_pairs(cells, rows, cols)
 
 
-cdef cnp.ndarray positions_in_array(cnp.ndarray cells, Py_ssize_t rows, Py_ssize_t cols):
+cdef Block positions_in_array(cnp.ndarray cells, Py_ssize_t rows, Py_ssize_t cols):
     if cnp.PyArray_ISBOOL(cells):
         raise TypeError("cells must be (row, col) pairs, not a mask: use np.argwhere")
     if cells.ndim == 0:
@@ -42,12 +41,16 @@ cdef cnp.ndarray positions_in_array(cnp.ndarray cells, Py_ssize_t rows, Py_ssize
         )
     if not (cells.ndim == 2 and cnp.PyArray_CheckExact(cells) and cnp.PyArray_ISINTEGER(cells)):
         return positions_in_pairs(chain.from_iterable(in_lists(cells)), rows, cols)
-    cdef cnp.ndarray positions = private_integers(cells, "cells")
-    cdef Position* at = <Position*>cnp.PyArray_DATA(positions)
-    cdef Py_ssize_t i
-    for i in range(positions.shape[0]):
+    given = cells
+    if not is_plain(cells, cnp.NPY_INTP):
+        cells = np.ascontiguousarray(as_integers(given, "cells"), np.intp)
+    cdef Py_ssize_t i, n = cells.shape[0]
+    cdef Block positions = new_block(n, sizeof(Position))
+    cdef Position* at = <Position*>positions.data
+    memcpy(at, cnp.PyArray_DATA(cells), positions.size)
+    for i in range(n):
         if not (0 <= at[i].row < rows and 0 <= at[i].col < cols):
-            read_pair(tuple(cells[i]), i, rows, cols, at + i)
+            read_pair(tuple(given[i]), i, rows, cols, at + i)
     return positions
 
 
@@ -56,25 +59,25 @@ def in_lists(array):
         yield array[start:start + PAIRS_AT_ONCE].tolist()
 
 
-cdef cnp.ndarray positions_in_pairs(object cells, Py_ssize_t rows, Py_ssize_t cols):
-    cdef list pairs = [], parts = []
+cdef Block positions_in_pairs(object cells, Py_ssize_t rows, Py_ssize_t cols):
+    cdef Block positions = Block.__new__(Block)
+    cdef list pairs = []
     for pair in cells:
         pairs.append(as_pair(pair, "each of cells"))
         PyErr_CheckSignals()
         if len(pairs) == PAIRS_AT_ONCE:
-            parts.append(read_pairs(pairs, len(parts) * PAIRS_AT_ONCE, rows, cols))
+            add_pairs(positions, pairs, rows, cols)
             pairs = []
-    last = read_pairs(pairs, len(parts) * PAIRS_AT_ONCE, rows, cols)
-    return np.concatenate([*parts, last]) if parts else last
-
-
-cdef cnp.ndarray read_pairs(list pairs, Py_ssize_t first, Py_ssize_t rows, Py_ssize_t cols):
-    cdef cnp.npy_intp[2] shape = [len(pairs), 2]
-    cdef cnp.ndarray positions = cnp.PyArray_EMPTY(2, shape, cnp.NPY_INTP, False)
-    cdef Py_ssize_t i
-    for i in range(shape[0]):
-        read_pair(pairs[i], first + i, rows, cols, <Position*>cnp.PyArray_DATA(positions) + i)
+    add_pairs(positions, pairs, rows, cols)
     return positions
+
+
+cdef int add_pairs(Block positions, list pairs, Py_ssize_t rows, Py_ssize_t cols) except -1:
+    cdef Py_ssize_t i, first = count_positions(positions)
+    resize_block(positions, first + len(pairs), sizeof(Position))
+    for i in range(len(pairs)):
+        read_pair(pairs[i], first + i, rows, cols, <Position*>positions.data + first + i)
+    return 0
 
 
 cdef int read_pair(
@@ -240,6 +243,11 @@ cdef inline bint is_integer_array(object values) noexcept:
     return cnp.PyArray_Check(values) and cnp.PyArray_ISINTEGER(values)
 
 
+cdef inline bint is_plain(cnp.ndarray array, int dtype) noexcept:
+    """Of that type, C-contiguous, aligned, and in this machine's byte order."""
+    return cnp.PyArray_TYPE(array) == dtype and cnp.PyArray_ISCARRAY_RO(array)
+
+
 cdef cnp.ndarray private_integers(object values, str name):
     cdef cnp.ndarray copy = quick_copy(values, cnp.NPY_INTP)
     return np.array(as_integers(values, name), np.intp, order="C") if copy is None else copy
@@ -250,7 +258,7 @@ cdef inline cnp.ndarray quick_copy(object values, int dtype):
     if not cnp.PyArray_Check(values):
         return None
     cdef cnp.ndarray array = <cnp.ndarray>values
-    if cnp.PyArray_TYPE(array) != dtype or not cnp.PyArray_ISCARRAY_RO(array):
+    if not is_plain(array, dtype):
         return None
     cdef cnp.ndarray copy = cnp.PyArray_EMPTY(array.ndim, array.shape, dtype, False)
     memcpy(cnp.PyArray_DATA(copy), cnp.PyArray_DATA(array), cnp.PyArray_NBYTES(copy))

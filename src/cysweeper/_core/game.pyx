@@ -20,7 +20,7 @@ from cysweeper._core.base.checks cimport (
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.primitives cimport bit, lowest_bit
 from cysweeper._core.codes cimport EXPLODED, MINE
-from cysweeper._core.entries cimport read_positions
+from cysweeper._core.entries cimport count_positions, read_positions
 from cysweeper._core.fill.changes cimport (
     Changes,
     Span,
@@ -220,12 +220,12 @@ cdef class Game:
         >>> game.reveal_many([(0, 0), (0, 2)]), game.status
         (2, <Status.WON: 1>)
         """
-        cdef cnp.ndarray positions = self.positions(cells)
-        cdef const Position* at = <Position*>cnp.PyArray_DATA(positions)
+        cdef Block positions = self.positions(cells)
+        cdef const Position* at = <Position*>positions.data
         cdef Py_ssize_t i, changed, total = 0
         cdef Changes move
         changes_init(&move)
-        for i in range(positions.shape[0]):
+        for i in range(count_positions(positions)):
             changed = reveal_move(self.state, at[i].row, at[i].col, &move)
             if changed < 0:
                 return self.finish(&move, changed)
@@ -311,8 +311,8 @@ cdef class Game:
         >>> game.flag_many([(0, 0), (0, 1), (0, 0)]), game.n_flags
         (2, 2)
         """
-        cdef cnp.ndarray positions = self.positions(cells)
-        return self.set_flags(<Position*>cnp.PyArray_DATA(positions), positions.shape[0], on)
+        cdef Block positions = self.positions(cells)
+        return self.set_flags(<Position*>positions.data, count_positions(positions), on)
 
     def reset(self, *, seed=None):
         """Start a new random game in the same view. With no seed, one follows from the last.
@@ -451,7 +451,7 @@ cdef class Game:
         read_position(row, col, self.rules.setup.rows, self.rules.setup.cols, &at)
         return at
 
-    cdef inline cnp.ndarray positions(self, object cells):
+    cdef inline Block positions(self, object cells):
         return read_positions(cells, self.rules.setup.rows, self.rules.setup.cols)
 
     cdef object picture(self):

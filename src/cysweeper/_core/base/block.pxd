@@ -8,4 +8,5 @@ cdef class Block:
 
 
 cdef Block new_block(Py_ssize_t count, Py_ssize_t item_size)
+cdef int resize_block(Block block, Py_ssize_t count, Py_ssize_t item_size) except -1
 cdef cnp.ndarray read_only_array(Block block, int ndim, cnp.npy_intp* shape)

@@ -2,7 +2,7 @@
 
 from cpython.buffer cimport PyBuffer_FillInfo
 
-from cysweeper._core.base.memory cimport allocate, release
+from cysweeper._core.base.memory cimport reallocate, release
 
 cnp.import_array()
 
@@ -20,11 +20,17 @@ cdef class Block:
 cdef Block new_block(Py_ssize_t count, Py_ssize_t item_size):
     """Room for `count` items, not initialised."""
     cdef Block block = Block.__new__(Block)
-    block.data = <uint8_t*>allocate(count, item_size)
-    if not block.data:
-        raise MemoryError(f"no memory for {count} x {item_size} bytes")
-    block.size = count * item_size
+    resize_block(block, count, item_size)
     return block
+
+
+cdef int resize_block(Block block, Py_ssize_t count, Py_ssize_t item_size) except -1:
+    """Its data may move, so this is only for a block that nobody else has seen."""
+    cdef uint8_t* data = <uint8_t*>reallocate(block.data, count, item_size)
+    if not data:
+        raise MemoryError(f"no memory for {count} x {item_size} bytes")
+    block.data, block.size = data, count * item_size
+    return 0
 
 
 cdef cnp.ndarray read_only_array(Block block, int ndim, cnp.npy_intp* shape):
