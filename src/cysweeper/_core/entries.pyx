@@ -1,7 +1,6 @@
 """Checks on arguments that hold many values, with messages that name the entry at fault."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from cysweeper._core.base.block cimport new_block, resize_block
+from cysweeper._core.base.block cimport resize_block
 from cysweeper._core.base.checks cimport as_grid, as_integers, as_pair, read_position, show
 from cysweeper._core.rules.seeds cimport next_seed
 from cysweeper._core.rules.setup cimport (
@@ -23,44 +22,43 @@ cdef Py_ssize_t PAIRS_AT_ONCE = 4096  # as Python objects, which take 200 bytes 
 
 cdef Block read_positions(object cells, Py_ssize_t rows, Py_ssize_t cols):
     """A `Position` for each."""
+    cdef Block positions = Block.__new__(Block)
     if cnp.PyArray_Check(cells):
-        return positions_in_array(cells, rows, cols)
-    if not isinstance(cells, list) and not np.iterable(cells):
-        raise TypeError(f"cells must be (row, col) pairs, not {type(cells).__name__}")
-    return positions_in_pairs(cells, rows, cols)
+        add_array(positions, cells, rows, cols)
+    else:
+        add_iterable(positions, cells, rows, cols)
+    return positions
 
 
-cdef Block positions_in_array(cnp.ndarray cells, Py_ssize_t rows, Py_ssize_t cols):
+cdef int add_array(Block positions, cnp.ndarray cells, Py_ssize_t rows, Py_ssize_t cols) except -1:
     if cnp.PyArray_ISBOOL(cells):
         raise TypeError("cells must be (row, col) pairs, not a mask: use np.argwhere")
     if cells.ndim == 0:
-        return read_positions(cells.tolist(), rows, cols)
-    if cells.ndim == 2 and cells.shape[0] and cells.shape[1] != 2:
+        return add_iterable(positions, cells.tolist(), rows, cols)
+    cdef Py_ssize_t i, n = cells.shape[0]
+    if cells.ndim == 2 and n and cells.shape[1] != 2:
         raise ValueError(
             f"each of cells must be a (row, col) pair, but the shape is {(<object>cells).shape}"
         )
     if not (cells.ndim == 2 and cnp.PyArray_CheckExact(cells) and cnp.PyArray_ISINTEGER(cells)):
-        return positions_in_pairs(chain.from_iterable(in_lists(cells)), rows, cols)
-    given = cells
+        for start in range(0, n, PAIRS_AT_ONCE):
+            add_iterable(positions, cells[start:start + PAIRS_AT_ONCE].tolist(), rows, cols)
+        return 0
+    cdef cnp.ndarray plain = cells
     if not is_plain(cells, cnp.NPY_INTP):
-        cells = np.ascontiguousarray(as_integers(given, "cells"), np.intp)
-    cdef Py_ssize_t i, n = cells.shape[0]
-    cdef Block positions = new_block(n, sizeof(Position))
+        plain = np.ascontiguousarray(as_integers(cells, "cells"), np.intp)
+    resize_block(positions, n, sizeof(Position))
     cdef Position* at = <Position*>positions.data
-    memcpy(at, cnp.PyArray_DATA(cells), positions.size)
+    memcpy(at, cnp.PyArray_DATA(plain), positions.size)
     for i in range(n):
         if not (0 <= at[i].row < rows and 0 <= at[i].col < cols):
-            read_pair(tuple(given[i]), i, rows, cols, at + i)
-    return positions
+            read_pair(tuple(cells[i]), i, rows, cols, at + i)
+    return 0
 
 
-def in_lists(array):
-    for start in range(0, len(array), PAIRS_AT_ONCE):
-        yield array[start:start + PAIRS_AT_ONCE].tolist()
-
-
-cdef Block positions_in_pairs(object cells, Py_ssize_t rows, Py_ssize_t cols):
-    cdef Block positions = Block.__new__(Block)
+cdef int add_iterable(Block positions, object cells, Py_ssize_t rows, Py_ssize_t cols) except -1:
+    if not isinstance(cells, list) and not np.iterable(cells):
+        raise TypeError(f"cells must be (row, col) pairs, not {type(cells).__name__}")
     cdef list pairs = []
     for pair in cells:
         pairs.append(as_pair(pair, "each of cells"))
@@ -68,8 +66,7 @@ cdef Block positions_in_pairs(object cells, Py_ssize_t rows, Py_ssize_t cols):
         if len(pairs) == PAIRS_AT_ONCE:
             add_pairs(positions, pairs, rows, cols)
             pairs = []
-    add_pairs(positions, pairs, rows, cols)
-    return positions
+    return add_pairs(positions, pairs, rows, cols)
 
 
 cdef int add_pairs(Block positions, list pairs, Py_ssize_t rows, Py_ssize_t cols) except -1:

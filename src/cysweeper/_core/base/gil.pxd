@@ -1,5 +1,5 @@
 # Releasing the GIL on a condition known only at run time, which `with nogil` cannot do.
-# Only nogil code may stand between the two calls.
+# Cython does not check what stands between the two calls, so make them in a nogil function.
 
 cdef extern from "Python.h" nogil:
     ctypedef struct PyThreadState
