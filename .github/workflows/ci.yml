@@ -34,7 +34,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: python -m pip install "cibuildwheel>=4,<5"
+      - run: python -m pip install "cibuildwheel>=4.2,<5"
       - run: python -m cibuildwheel
       - uses: actions/upload-artifact@v4
         with:

@@ -1,15 +1,18 @@
 """The fastest vector path is built and chosen. A missing build would only be slower."""
 
 import platform
+import runpy
 import subprocess
 import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
 from cysweeper._core.fill import click as fill
 
-pytestmark = pytest.mark.skipif(
+SETUP = Path(__file__).parents[2] / "setup.py"
+on_x86_64 = pytest.mark.skipif(
     platform.machine().lower() not in ("x86_64", "amd64"), reason="needs x86-64"
 )
 
@@ -20,13 +23,41 @@ def processor_has_avx2():
     return (core or sys.modules["numpy.core._multiarray_umath"]).__cpu_features__["AVX2"]
 
 
+@on_x86_64
 def test_the_avx2_build_exists():
     assert find_spec("cysweeper._core.fill.avx2")
 
 
+@on_x86_64
 def test_avx2_is_chosen_just_where_the_processor_has_it(monkeypatch):
     monkeypatch.delenv("CYSWEEPER_SIMD", raising=False)
     expected = ("avx2", "sse2", "portable") if processor_has_avx2() else ("sse2", "portable")
     assert expected == fill.PATHS
     version = subprocess.check_output([sys.executable, "-m", "cysweeper", "--version"], text=True)
     assert f"({expected[0]})" in version
+
+
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mpopcnt"]
+AVX2_FOR_ONE_HALF = [part for flag in AVX2 for part in ("-Xarch_x86_64", flag)]
+
+
+@pytest.mark.skipif(not SETUP.exists(), reason="needs the source")
+@pytest.mark.parametrize(
+    ("system", "archflags", "expected"),
+    [
+        ("linux-x86_64", "", AVX2),
+        ("linux-aarch64", "", None),
+        ("win-amd64", "", ["/arch:AVX2"]),
+        ("win-arm64", "", None),
+        ("macosx-11.0-arm64", "", None),
+        ("macosx-11.0-arm64", "-arch x86_64", AVX2),
+        ("macosx-10.9-x86_64", "-arch arm64", None),
+        ("macosx-10.9-universal2", "", AVX2_FOR_ONE_HALF),
+        ("macosx-10.9-universal2", "-arch x86_64", AVX2),
+        ("macosx-10.9-universal2", "-arch arm64", None),
+        ("macosx-10.9-universal2", "-arch arm64 -arch x86_64", AVX2_FOR_ONE_HALF),
+    ],
+)
+def test_avx2_is_built_wherever_x86_64_is(system, archflags, expected, monkeypatch):
+    monkeypatch.setenv("ARCHFLAGS", archflags)
+    assert runpy.run_path(str(SETUP))["avx2_flags"](system) == expected

@@ -6,7 +6,8 @@
 #include <intrin.h>
 
 static int cpu_has_avx2(void) {
-    const int popcnt_osxsave_avx = 1 << 23 | 1 << 27 | 1 << 28;
+    /* With /arch:AVX2, MSVC may also use FMA. */
+    const int fma_popcnt_osxsave_avx = 1 << 12 | 1 << 23 | 1 << 27 | 1 << 28;
     const int bmi_avx2_bmi2 = 1 << 3 | 1 << 5 | 1 << 8;
     const unsigned system_saves_xmm_ymm = 6;
     int registers[4];
@@ -14,7 +15,7 @@ static int cpu_has_avx2(void) {
     if (registers[0] < 7)
         return 0;
     __cpuid(registers, 1);
-    if ((registers[2] & popcnt_osxsave_avx) != popcnt_osxsave_avx)
+    if ((registers[2] & fma_popcnt_osxsave_avx) != fma_popcnt_osxsave_avx)
         return 0;
     if ((_xgetbv(0) & system_saves_xmm_ymm) != system_saves_xmm_ymm)
         return 0;
