@@ -1,75 +1,157 @@
 #!/usr/bin/env bash
-# Build and test on each supported Python and processor, or on the targets named.
-# Usage: matrix.sh PYTHON [TARGET...]
+# Build and test on each supported Python, processor and system, or on the targets named.
+# Usage: matrix.sh PYTHON FOLDER [TARGET...]
 #
-# Needs x86-64 Linux with micromamba, and Debian's qemu-user, gcc-aarch64-linux-gnu and
-# libc6-dev-arm64-cross. The tests pin what seeds give, so passing shows that all agree.
+# Needs x86-64 Linux with micromamba, and Debian's qemu-user, gcc-aarch64-linux-gnu,
+# libc6-dev-arm64-cross, wine, wine64 and gcc-mingw-w64-x86-64-win32. Uses ccache if it is there.
+# The tests pin what seeds give, so passing shows that all agree.
+#
+# FOLDER keeps each target's Python and log between runs. Delete it to get the newest packages.
+# PYTHON compiles for every target, against that target's headers, so Cython runs only once.
 set -euo pipefail
 
 host=$(realpath --no-symlinks "$1")
-shift
-[ $# -gt 0 ] || set -- 3.11 3.12 3.13 3.14 3.14t oldest-numpy no-avx2 aarch64
-root=$PWD
-work=$root/build/matrix
-oldest_numpy=$(sed -n 's/^dependencies = \["numpy>=\(.*\)"\]/\1/p' pyproject.toml)
+work=$(realpath --canonicalize-missing "$2")
+shift 2
+[ $# -gt 0 ] || set -- 3.11 3.12 3.13 3.14 3.14t 3.15 oldest-numpy no-avx2 aarch64 windows
+export PATH=/usr/lib/ccache:$PATH PIP_COMPILE=0
+unset PYTHONDONTWRITEBYTECODE PYTHONPATH
 
-rm -rf "$work/sdist" src/*.egg-info
-"$host" -m build --quiet --sdist --outdir "$work/sdist"
-sdist=$(echo "$work"/sdist/*.tar.gz)
+# Work on a copy, so that the checkout may change meanwhile.
+mkdir -p "$work/source/build"
+find "$work/source" -mindepth 1 -maxdepth 1 ! -name build -exec rm -rf {} +
+rm -rf "$work"/source/build/{cython,lib-*,temp-*}
+cp -r src tests benchmarks examples docs scripts setup.py pyproject.toml README.md LICENSE \
+    "$work/source"
+cd "$work/source"
 
-# Make an environment, and enter a folder that has the tests but not the source.
-prepare() {
-    prefix=$work/$target/python
-    rm -rf "${work:?}/$target"
-    micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@"
-    cp -r "$root"/{tests,examples,docs,README.md,pyproject.toml} "$work/$target"
-    cd "$work/$target"
-    python=$prefix/bin/python
+# environment NAME CONDA_ARGUMENTS...: set $prefix and $python, and make them if they are missing.
+environment() {
+    prefix=$work/$1 python=$work/$1/bin/python
+    [ -e "$prefix/created" ] && return
+    rm -rf "$prefix"
+    micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "${@:2}"
+    touch "$prefix/created"
 }
 
-install() { "$host" -m pip --python "$python" --quiet install --no-cache-dir "$@"; }
+# with_packages COMMAND...: install the tests' packages, unless they are there as now declared.
+with_packages() {
+    cmp --silent pyproject.toml "$prefix/pyproject.toml" && return
+    "$@" --quiet --group test
+    cp pyproject.toml "$prefix"
+}
 
-# qemu does not follow a child process, so the tests get a script to start Python with.
-emulate() {
-    local real=$python
-    python=$prefix/bin/emulated
-    printf '#!/bin/sh\nexec %s -0 "%s" "%s" "$@"\n' "$*" "$python" "$real" >"$python"
+install() { with_packages "$host" -m pip --python "$python" install "$@"; }
+
+# build NAME FLAGS [BUILD_EXT_ARGUMENTS...]: compile against $prefix, once in a run, and install.
+# Setuptools puts CFLAGS ahead of the host's own include paths.
+build() {
+    local lib=build/lib-$1 packages headers
+    packages=$(dirname "$(find "$prefix" -maxdepth 4 -type d -path '*/site-packages/numpy')")
+    headers=$(dirname "$(find "$prefix/include" -name Python.h)")
+    CFLAGS="$2 -g0 -fwrapv -I$headers -I$packages/numpy/_core/include" \
+        SETUPTOOLS_EXT_SUFFIX=${suffix:-.so} "$host" setup.py --quiet \
+        build --build-lib "$lib" --build-temp "build/temp-$1" build_ext "${@:3}" >/dev/null
+    rm -rf "$packages/cysweeper"
+    cp -r "$lib/cysweeper" "$packages"
+}
+
+# wrap NAME COMMAND...: make $python a script, since an emulator does not follow a child process.
+wrap() {
+    printf '#!/bin/sh\nexec %s -0 "%s" "%s" "$@"\n' "${*:2}" "$prefix/bin/$1" "$python" \
+        >"$prefix/bin/$1"
+    python=$prefix/bin/$1
     chmod +x "$python"
 }
 
-for target; do
-    echo "== $target"
-    case $target in
-    3.14t)
-        prepare python=3.14 python-freethreading
-        install "$sdist" --group test
+check() {
+    "$python" -m cysweeper --version
+    CFLAGS="-O1 -g0" "$python" -m pytest -q "$@"
+}
+
+RELEASE="-O3 -DNDEBUG"
+# Compiles in half the time, and leaves on the assertions in Python's headers.
+QUICK="-O1"
+
+released_on_3_11() {
+    environment 3.11 python=3.11
+    install
+    build 3.11 "$RELEASE"
+}
+
+run_target() {
+    case $1 in
+    3.11)
+        released_on_3_11
+        check
+        ;;
+    3.*t)
+        environment "$1" "python=${1%t}" python-freethreading
+        install
+        build "$1" "$RELEASE"
+        check
         ;;
     3.*)
-        prepare "python=$target"
-        install "$sdist" --group test
+        environment "$1" "python=$1" "python_abi=*=*_cp${1/./}"
+        install
+        build "$1" "$QUICK"
+        check
         ;;
-    oldest-numpy)
-        prepare python=3.11
-        install "$sdist" "numpy==$oldest_numpy" --group test
+    oldest-numpy) # as a wheel meets it: compiled against the newest
+        released_on_3_11
+        environment "$1" python=3.11
+        install "numpy==$(sed -n 's/^dependencies = \["numpy>=\(.*\)"\]/\1/p' pyproject.toml)"
+        PYTHONPATH=$PWD/build/lib-3.11 check
         ;;
-    no-avx2)
-        prepare python=3.11
-        install "$sdist" --group test
-        emulate qemu-x86_64 -cpu SandyBridge,-x2apic,-tsc-deadline
+    no-avx2) # 3.11 has tested these paths. Here they must be chosen, and every module must run.
+        released_on_3_11
+        wrap sandy-bridge qemu-x86_64 -cpu SandyBridge,-x2apic,-tsc-deadline
+        check tests/fill/test_{paths,characters}.py tests/package/test_{capi,docs}.py \
+            @scripts/core-tests.txt
         ;;
     aarch64)
-        CONDA_OVERRIDE_GLIBC=2.36 prepare --platform linux-aarch64 python=3.12
-        emulate qemu-aarch64 -L /usr/aarch64-linux-gnu
+        CONDA_OVERRIDE_GLIBC=2.36 environment "$1" --platform linux-aarch64 python=3.12
+        wrap emulated qemu-aarch64 -L /usr/aarch64-linux-gnu
+        install
         export CC=aarch64-linux-gnu-gcc LDSHARED="aarch64-linux-gnu-gcc -shared"
-        install --group test "numpy>=2"
-        install --no-build-isolation "$sdist"
+        _PYTHON_HOST_PLATFORM=linux-aarch64 build "$1" "$RELEASE"
+        check @scripts/core-tests.txt
+        ;;
+    windows) # Windows' Python, types and files, but not its compiler
+        environment "$1" --platform win-64 python=3.12
+        rm -f "$prefix/DLLs/_wmi.pyd" # Wine cannot answer its queries, and `platform` can do without
+        # pip reads markers for the host, so it misses what only Windows needs.
+        with_packages "$host" -m pip install --platform win_amd64 --python-version 3.12 \
+            --only-binary :all: --upgrade --target "$prefix/Lib/site-packages" colorama
+        CC=x86_64-w64-mingw32-gcc LDSHARED="x86_64-w64-mingw32-gcc -shared -static-libgcc" \
+            suffix=.pyd build "$1" "$RELEASE -DMS_WIN64=" --link-objects "$prefix/python312.dll"
+        export WINEPREFIX=$work/wine WINEPATH=Z:$prefix/Library/bin WINEDEBUG=-all
+        export WINEDLLOVERRIDES='mscoree,mshtml=;ucrtbase=n,b'
+        [ -e "$WINEPREFIX" ] || { wineboot --init && wine winecfg -v win10; }
+        under_wine() { wine "$prefix/python.exe" "$@" </dev/null 2>&1 | cat; } # it needs pipes
+        # Left out: what calls a compiler from a test, and the count of leaks, which others cover.
+        python=under_wine check --ignore tests/package/test_fuzz.py \
+            -k "not test_cimport and not test_a_million_calls"
         ;;
     *)
-        echo "no such target: $target" >&2
+        echo "no such target: $1" >&2
         exit 2
         ;;
     esac
-    "$python" -m cysweeper --version
-    "$python" -m pytest -q
-    unset CC LDSHARED
+}
+
+summary=() failed=0
+for target; do
+    echo "== $target"
+    log=$work/$target.log start=$SECONDS
+    # Inside `if` or `||`, bash would ignore `set -e` and test what had failed to build.
+    set +e
+    (set -e; run_target "$target") 2>&1 | tee "$log"
+    status=$?
+    set -e
+    if [ $status = 0 ]; then verdict=ok; else verdict=FAILED failed=1; fi
+    summary+=("$(printf '%-13s %-7s %4d s  %s' "$target" $verdict $((SECONDS - start)) \
+        "$(tail -n 1 "$log")")")
 done
+printf '%s\n' "== Summary, with the logs in $work" "${summary[@]}"
+exit $failed

@@ -4,7 +4,7 @@
 set -euo pipefail
 
 flags="-fsanitize=address,undefined -fno-sanitize-recover=all"
-CC=gcc CFLAGS="-O1 -g $flags -fno-wrapv" LDFLAGS="$flags" "$1" setup.py --quiet \
+CC=gcc CFLAGS="-O1 -g1 $flags -fno-wrapv" LDFLAGS="$flags" "$1" setup.py --quiet \
     build --build-lib build/sanitize/lib --build-temp build/sanitize/temp
 
 # Python's own allocator would hide overruns, and Python never frees all that it allocates.
