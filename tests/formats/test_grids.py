@@ -71,10 +71,10 @@ def test_text_as_people_save_it(load_from, content):
         ("2 2/1 0/0 0", "mask", "ME/EE"),
         ("1 2/1 1", "text", "11"),
         ("12/FF", "text", "12/FF"),
-        ("3x2x1/EEEEM", None, "3X2X1/EEEEM"),
+        ("sep=^/E^M", "text", "EM"),
+        ("1E+00,0,0", "mask", "MEE"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*row 0, col 0 contradicts")
 def test_the_content_tells_the_spelling(content, format, board):
     assert boards(content) == boards(content, format=format) == [board]
 
@@ -142,7 +142,7 @@ def test_several_boards(file_with, content, expected):
     "page",
     [
         *(f"{title}/@" for title in ("My board", "Expert", "Level 3", "Board 5x2:", "扫雷地图")),
-        *(f"{comment}/@" for comment in ("# 1 mine", "#", "|| 5x2", "# 5x2")),
+        *(f"{comment}/@" for comment in ("# 1 mine", "#/# Notes/#", "|| 5x2", "# 5x2")),
         "sep=;/@",
         "Minesweeper;;;;/;;;;/@",
         "Exported on 2024-03-01/by the solver//@",
@@ -158,9 +158,12 @@ def test_lines_round_a_grid_are_skipped(page, grid):
 @pytest.mark.parametrize(
     ("row", "grid"),
     [
-        *((row, "EEME/EEEE") for row in ("EEQE", "EWQE", "EEWQE", "#EEE", "oooo", "EEEM top row")),
+        *(
+            (row, "EEME/EEEE")
+            for row in ("EEQE", "EWQE", "EEWQE", "#EEE", "||EE", "diMME", "oooo", "EEEM top row")
+        ),
         *((row, "1,0,0/0,0,0") for row in ("1,NA,0", "O,O,l", "nan,nan,1", "0,0,1,a remark")),
-        *((row, "# 1 0/# 1 0") for row in ("# l 0", "# # Q", "# #", "#  1 0")),
+        *((row, "# 1 0/# 1 0") for row in ("# l 0", "# # Q", "# #", "#", "#  1 0")),
         ("row 1: E E M", "E E E/E E E"),
     ],
 )
@@ -174,6 +177,7 @@ def test_a_mistyped_row_is_never_skipped(row, grid):
     ("content", "board", "message"),
     [
         (".1x/.1x", "E1X/E1X", 'format="minesweepr"'),
+        ("5x1x2/1F2F1", "5X1X2/1F2F1", 'format="mine"'),
         ("..X/X..", "EEX/XEE", "exploded"),
         ("1*1 /111 ", "1M1/111", "spaces .* dropped"),
         ("   /111/1*1/111", "111/1M1/111", "spaces .* dropped"),
@@ -213,6 +217,7 @@ def test_a_wrong_number_is_found_across_the_bands(monkeypatch, shape):
         ("2 3", "no cells"),
         ("My board/is lost", "line 1: unknown character 'y'"),
         pytest.param("name,town/" * 30 + "EE", "line 1: unknown character 'n'", id="a table"),
+        ("Map/EEM", "line 1: .* a title .* needs '# '"),
         ("EE/E", "line 2: ragged"),
         ("EE/E?", r"line 2: unknown character '\?'"),
         ("EE/Eé", "line 2: unknown character 'é'"),

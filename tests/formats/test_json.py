@@ -59,6 +59,9 @@ def test_shapes_of_json(load_from, content, expected):
 def test_an_object_gives_the_total_and_the_click():
     content = '{"rows": 1, "mines": 1, "board": [["1", "E", "E"]], "click": [0, 2]}'
     assert records(content) == [("1EE", 1, (0, 2))]
+    for number in ("1.0", '"1"'):
+        content = '{"mines": 1, "board": ["EE", "EE"], "click": [1, 1]}'.replace("1", number)
+        assert records(content) == [("EE/EE", 1, (1, 1))]
 
 
 def test_a_spelling_can_be_named():
@@ -81,9 +84,14 @@ def test_other_values_are_skipped_wherever_a_block_ends():
         ('["EE",/"E"]', "line 2: ragged: row 1"),
         ('["EE", "EE", "EE",]', "row 3 must be"),
         ("[[0],/[10]]", "line 2: col 0 .* not 10$"),
+        ("[[0, 0.01]]", "col 1 .* not 0.01"),
+        ("[[0, 1e1]]", "col 1 .* not 10"),
+        ("[[0, tru]]", "not valid JSON"),
+        ("[[0, 1,]]", "not valid JSON"),
         ('[["E", null]]', "col 1 .* not null"),
         ('[["E", true]]', "mixes true"),
         ('[["E", "MM"]]', 'col 1 .* "MM"'),
+        (r'["\ud800"]', "unknown character"),
         ('["E E"]', "unknown character ' '"),
         ('[["E"/"E"]]', "line 2: not valid JSON"),
         ('["EE",/"E', "line 2: row 1"),

@@ -235,7 +235,7 @@ def _check_record(saved: Saved) -> None:
     rows, cols = saved.board.shape
     if saved.mines is not None:
         _check_total(saved.mines, saved.board)
-    if saved.click and not (saved.click[0] < rows and saved.click[1] < cols):
+    if saved.click and not (0 <= saved.click[0] < rows and 0 <= saved.click[1] < cols):
         row, col = saved.click
         raise ValueError(f"the start at row {row}, col {col} is outside the {rows}x{cols} board")
 

@@ -13,13 +13,15 @@ from cysweeper._formats.titles import is_prose, skip_blank_lines
 from cysweeper.results import Saved
 
 # Either may end a URL.
-_SIZE = rb"[ \t\"']*(?:[^\s#]+#)?([0-9]{1,9})x([0-9]{1,9})(?:n[0-9]+)?a?"
+_SIZE = rb"[ \t\"']*+(?:[^\s#]+#)?([0-9]{1,9})x([0-9]{1,9})(?:n[0-9]+)?a?"
 _TATHAM = re.compile(_SIZE + rb":(?:([0-9]{1,9}),([0-9]{1,9}),)?([mu]?)(\w*)[\s\"',;]*\Z")
 _NOT_LAID = re.compile(_SIZE + rb"(?::r[0-9]+,|#[0-9]+\s*$)", re.MULTILINE)
 _TATHAM_SIGN = re.compile(
     rb"^" + _SIZE + rb"(?::(?:[0-9]+,[0-9]+,|[mu][0-9a-f]+\b|r[0-9]+,)|#[0-9]+$)", re.MULTILINE
 )
-_PTTACG_SIGN = re.compile(rb"^[ \t\"']*(?:[^\s?]*\?(?:\S*&)?)?(?:b=[0-9]+&|m=\w+&b=)", re.MULTILINE)
+_PTTACG_SIGN = re.compile(
+    rb"^[ \t\"']*+(?:[^\s?]*\?(?:\S*&)?)?(?:b=[0-9]+&|m=\w+&b=)", re.MULTILINE
+)
 _B, _M = (re.compile(rb"\b%s=(\w*)(?![^&#\s\"',;])" % name) for name in (b"b", b"m"))
 _COMMENT = re.compile(rb"[ \t]*(?:#|//|```|~~~|sep=)")
 _PART_OF_AN_ID = re.compile(rb"[=,]\w|:[0-9]")

@@ -42,8 +42,9 @@ _OPENING = re.compile(rb"\{|\[(?![A-Za-z])")
 _BOARDS = re.compile(rb'\[\s*(?:\{|\[\s*(?:\[|"[^"\\-][^"]))')
 _KEY = re.compile(rb'"((?:[^"\\]|\\.){0,1000})"\s*:\s*')
 _SCALAR = re.compile(rb'[^][{}",\s]+')
-_WHOLE = re.compile(rb"([0-9]{1,18})\s*[,}]")
-_CLICK = re.compile(rb"\[\s*([0-9]{1,18})\s*,\s*([0-9]{1,18})\s*]")
+_NUMBER = rb'\s*"?(-?[0-9]{1,18})(?:\.0+)?"?\s*'
+_WHOLE = re.compile(_NUMBER + rb"[,}]")
+_CLICK = re.compile(rb"\[%s,%s]" % (_NUMBER, _NUMBER))
 _AXES = {"rows": 0, "height": 0, "cols": 1, "columns": 1, "width": 1}
 
 
@@ -156,15 +157,33 @@ def _row(text: bytes, at: int, grid: Grid) -> int:
         row = len(grid.cells) // max(grid.cols, 1)
         raise Fault(at, f"row {row} must be a string or a list of cells, not {excerpt(text, at)}")
     if opening == b"[":
-        _list_row(text, at + 1, end, grid.cells)
+        if text.find(b'"', at, end) < 0 and (numbers := _short_numbers(text[at + 1 : end])):
+            grid.cells += numbers
+        else:
+            _list_row(text, at + 1, end, grid.cells)
         return end + 1
     cells = text[at + 1 : end]
     if b"\\" in cells:
-        cells = _parsed(text, at, end + 1)[0].encode(errors="replace")
+        cells = _parsed(text, at, end + 1)[0].encode(errors="backslashreplace")
     if unknown := cells.translate(None, CELLS.replace(MINUS_ONE, b"")):
         raise unknown_character(text, max(text.find(unknown[0], at, end), at), SPELLINGS["text"])
     grid.cells += cells
     return end + 1
+
+
+def _short_numbers(row: bytes) -> bytes | None:
+    """The cells, if they are all like 1, -1, 1.0 or true. Such rows have no common outline."""
+    row = row.translate(None, b" \t\n")
+    if b"e" in row:
+        initials = row.translate(None, b"rueals")
+        if len(row) != len(initials) + 3 * initials.count(b"t") + 4 * initials.count(b"f"):
+            return None
+        row = initials.translate(bytes.maketrans(b"tf", b"10"))
+    for long, short in ((b".0", b""), (b"-1", MINUS_ONE)):
+        row = row.replace(long, short) if long[0] in row else row
+    cells = row[::2]
+    separated = len(row) % 2 and not row[1::2].strip(b",")
+    return cells if separated and not cells.translate(None, b"0123456789" + MINUS_ONE) else None
 
 
 def _list_row(text: bytes, at: int, end: int, cells: bytearray) -> None:
@@ -215,7 +234,8 @@ def _object(source: Source, start: int, depth: int) -> tuple[list[Grid], int]:
         places[key] = at
         try:
             grids, end = _value(source, at, depth + 1)
-            holders.append((key, grids))
+            if key != "click":
+                holders.append((key, grids))
         except Fault as fault:
             if text.startswith((b"[", b"{"), at):
                 faults.append((key, fault.with_traceback(None)))

@@ -28,6 +28,9 @@ def recognises(source: Source) -> bool:
         plain_text.read(Source(text, "text", only_one=True))
     except (Fault, SeveralBoards):
         return True
+    source.doubts.append(
+        'its first line was read as cells: pass format="mine" if it is a header, or format="text"'
+    )
     return False
 
 

@@ -5,8 +5,15 @@ import sys
 from typing import NamedTuple
 
 from cysweeper._formats.source import Fault, line_end, repeats
-from cysweeper._formats.spellings import CELLS, MINUS_ONE, SPELLINGS, Grid, unknown_character
-from cysweeper._formats.titles import skip_blank_lines, skip_titles
+from cysweeper._formats.spellings import (
+    CELLS,
+    MINUS_ONE,
+    SPELLINGS,
+    Grid,
+    closest_spelling,
+    unknown_character,
+)
+from cysweeper._formats.titles import is_prose, skip_blank_lines, skip_titles
 
 SEPARATORS = b" \t,;"
 QUOTES = b"\"'"
@@ -21,7 +28,7 @@ _TO_OUTLINE = bytes(
     for byte in range(256)
 )
 # Whole numbers as `numpy.savetxt` and spreadsheets write them.
-_DECIMALS = re.compile(rb'[ \t,;"]*-?[0-9](\.0+(?:[eE]\+00)?)[ \t,;"]+-?[0-9]')
+_DECIMALS = re.compile(rb'[ \t,;"]*-?[0-9](\.0+|(?:\.0+)?[eE]\+00)[ \t,;"]+-?[0-9]')
 
 
 class _Form(NamedTuple):
@@ -81,7 +88,10 @@ def _read_row(text: bytes, at: int, line: bytes) -> tuple[_Form, bytes, bool]:
     outline = short.translate(_TO_OUTLINE)
     if (unknown := outline.find(b"!")) >= 0:
         at += unknown if short is line else line.index(short[unknown])
-        raise unknown_character(text, at, SPELLINGS["text"])
+        fault = unknown_character(text, at, SPELLINGS[closest_spelling(short)])
+        if is_prose(line[:100].decode(errors="replace")):
+            raise Fault(at, f"{fault}, and a title that could be a row needs '# ' before it")
+        raise fault
     trimmed = outline.lstrip(b" ,")
     indent, outline = len(outline) - len(trimmed), trimmed.rstrip(b" ,\n")
     del trimmed  # one line can be the whole file

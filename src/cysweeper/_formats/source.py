@@ -19,9 +19,9 @@ _Item = TypeVar("_Item")
 
 _LINE_ENDS = "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _SPACES = "\x1f\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+_SEPARATOR = re.compile(rb'"?sep=([|:^~])"?\n')  # Excel's, if it is not a usual one
 _PLAIN = [
-    (b"\r\r\n", b"\n"),  # what Python's csv module can leave on Windows
-    (b"\r\n", b"\n"),
+    *[(b"\r\n", b"\n")] * 3,  # text mode on Windows adds a CR to a line that has one already
     *((end.encode(), b"\n") for end in _LINE_ENDS),
     *((space.encode(), b" ") for space in _SPACES),
     (codecs.BOM_UTF8, b""),
@@ -68,6 +68,8 @@ class Source:
             # Looking for one byte is many times faster than looking for several.
             if (odd.isascii() or not is_ascii) and odd[0] in text and odd[-1] in text:
                 text = text.replace(odd, plain)
+        if declared := _SEPARATOR.match(text):
+            text = text.replace(declared[1], b",")
         return text
 
     def shows(self, pattern: re.Pattern[bytes]) -> bool:

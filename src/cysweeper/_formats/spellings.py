@@ -68,14 +68,18 @@ def spelling_of(source: Source, grids: list[Grid]) -> str:
     for name in names:
         if not seen.translate(None, SPELLINGS[name].characters):
             return name
-    sample = grids[0].cells[:BLOCK]
+    return closest_spelling(grids[0].cells, names)
+
+
+def closest_spelling(cells: bytes | bytearray, names: tuple[str, ...] = _FOUND_BY_CONTENT) -> str:
+    sample = cells[:BLOCK]
     return min(names, key=lambda name: len(sample.translate(None, SPELLINGS[name].characters)))
 
 
 def to_boards(source: Source, grids: list[Grid], name: str | None = None) -> list[Saved]:
     """All the grids of a file are spelled alike. Their cells become the boards' memory."""
     name = name or spelling_of(source, grids)
-    if name == "text" and source.format is None:
+    if name == "text" and source.format is None and not source.doubts:
         _doubt_exploded_mines(source, grids)
     boards = []
     for grid in grids:
@@ -95,7 +99,7 @@ def to_codes(source: Source, grid: Grid, spelling: Spelling) -> NDArray[np.uint8
             at = max(source.text.find(found, grid.at), grid.at)
             raise unknown_character(source.text, at, spelling)
         grid.cells[start : start + BLOCK] = block.translate(spelling.to_codes)
-    return np.ndarray(grid.shape, np.uint8, grid.cells)
+    return np.frombuffer(grid.cells, np.uint8).reshape(grid.shape)
 
 
 def unknown_character(text: bytes, at: int, spelling: Spelling) -> Fault:
@@ -172,6 +176,6 @@ def _doubt_exploded_mines(source: Source, grids: list[Grid]) -> None:
         if several and b"M" not in cells and b"m" not in cells:
             source.doubts.append(
                 'each x was read as an exploded mine: pass format="minesweepr" if they are hidden '
-                'cells, format="numbers" if they are mines among numbers, or format="text"'
+                'cells, format="numbers" if they are mines among numbers, or else "text" or "json"'
             )
             return

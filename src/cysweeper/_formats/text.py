@@ -46,15 +46,16 @@ def write(board: NDArray[np.uint8], characters: str = CHARACTERS) -> Iterator[by
 
 def _grids(source: Source) -> Iterator[Grid]:
     text = source.text
-    at = skip_titles(text, 0)
+    at, after_sized = skip_titles(text, 0), False
     if at == len(text):
         raise Fault(0, "there are no cells")
     while at < len(text):
-        grid, end = _grid(source, at)
+        grid, end = _grid(source, at, after_sized)
         sized = grid.at > at
         _check_gaps(source, grid, end, sized)
         yield grid
         at = skip_titles(text, end, last_row(text, end)) if end < len(text) else end
+        after_sized = sized and at == end
         if sized and _pair(text, at) == (0, 0):  # ends a file of UVa 10189
             at = skip_titles(text, line_end(text, at))
 
@@ -64,7 +65,7 @@ def _pair(text: bytes, at: int) -> tuple[int, int] | None:
     return (int(found[1]), int(found[2])) if found else None
 
 
-def _grid(source: Source, at: int) -> tuple[Grid, int]:
+def _grid(source: Source, at: int, after_sized: bool) -> tuple[Grid, int]:
     """A first line of two numbers is a size, or else a row of a grid with two columns."""
     text = source.text
     size = _pair(text, at)
@@ -77,7 +78,7 @@ def _grid(source: Source, at: int) -> tuple[Grid, int]:
     name = spelling_of(source, [grid])
     if fits and (name == "mask" or (name == "text" and grid.shape == size)):
         return grid, end
-    if grid.cols == 2 and below == line_end(text, at):
+    if grid.cols == 2 and below == line_end(text, at) and not after_sized:
         with contextlib.suppress(Fault):
             whole, whole_end = read_rows(text, at)
             whole_name = spelling_of(source, [whole])

@@ -15,9 +15,11 @@ _PUNCTUATION = " \t,;\"'\n"
 _CELLS = CELLS.decode()
 _IN_A_VIEW = SPELLINGS["view"].characters.decode() + _PUNCTUATION
 _BLANK = re.compile(rb"[ \t,;\"'\n]*")
-_MARKUP = re.compile(rb"[ \t\"]*(?:```|~~~|//|(?i:sep=)|={3,}\s*$)", re.MULTILINE)
-_NO_HASH = re.compile(rb"^[ \t,;\"']*[^# \t,;\"'\n].*", re.MULTILINE)
+_MARKUP = re.compile(rb"[ \t\"]*(?:```|~~~|(?i:sep=)|={3,}\s*$)", re.MULTILINE)
+_NO_COMMENT = re.compile(rb"^[ \t,;\"']*[^#/ \t,;\"'\n].*", re.MULTILINE)
+_COMMENT = re.compile(rb"^#+ +[A-Za-z]{3}", re.MULTILINE)
 _FIELD = re.compile(r"[^ \t,;\"'\n]+")
+_FIELD_END = re.compile(r"[\t,;]")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -34,7 +36,7 @@ def skip_titles(text: bytes, at: int, row_above: bytes = b"") -> int:
     while (at := skip_blank_lines(text, at)) < len(text):
         end = line_end(text, at)
         line = _decoded(text[at : min(end, at + _LONGEST)])
-        if _MARKUP.match(text, at) or _is_comment(line, above or _next_row(text, at, line)):
+        if _MARKUP.match(text, at) or _is_comment(text, at, line, above):
             at = end
             continue
         if end - at > _LONGEST or not is_prose(line):
@@ -64,43 +66,48 @@ def _is_like(line: str, row: str) -> bool:
     """Whether prose may be a row after all, beside this row."""
     fields, row_fields = _FIELD.findall(line), _FIELD.findall(row)
     cells, row_cells = "".join(fields), "".join(row_fields)
-    if not row_cells or _foreign(row_cells.replace("-1", "9")) or row_cells[0] == "#" == cells[0]:
+    if not row_cells or _foreign(row_cells.replace("-1", "9")):
         return False
     if 2 * sum(cell in row_cells for cell in cells) >= len(cells):
         return True
-    if len(cells) == len(row_cells) and len(set(_foreign(cells))) < 3:
+    few_slips = len(set(_foreign(cells))) < 3
+    is_word = re.fullmatch(r"[A-Za-z][a-z]+|[A-Z][a-z]{3,}[0-9]*:?", cells)
+    if few_slips and (len(cells) == len(row_cells) or (len(fields) == 1 and not is_word)):
         return True
-    if len(row_fields) > 1:  # a word in place of a cell, or after the last
-        separated = len(row_fields) > 2 or " " not in row.strip()
-        return separated and (
-            (len(fields) == len(row_fields) and any(map(_is_cell, fields)))
-            or sum(map(_is_cell, fields)) >= len(row_fields)
+    if len(row_fields) == 1:  # a row with a label or a remark
+        return len(row_cells) > 1 and any(
+            len(field) == len(row_cells)
+            and not _foreign(field)
+            and set(field) & set(row_cells)
+            and not re.fullmatch(r"\d+x\d+", field)
+            for field in fields
         )
-    return len(row_cells) > 1 and any(  # a row with a label or a remark
-        len(field) == len(row_cells)
-        and not _foreign(field)
-        and set(field) & set(row_cells)
-        and not re.fullmatch(r"\d+x\d+", field)
-        for field in fields
+    # A word in place of a cell, or after the last. "Level 3" is not one above "E E".
+    alone = sum(map(_is_cell, fields))
+    comparable = bool(_FIELD_END.search(line)) if _FIELD_END.search(row) else len(row_fields) > 2
+    return comparable and (
+        alone >= len(row_fields) or (len(fields) == len(row_fields) and alone > 0)
     )
 
 
-def _is_comment(line: str, row: str) -> bool:
-    """In a view, # is a hidden cell."""
+def _is_comment(text: bytes, at: int, line: str, row: str) -> bool:
+    """In a view, # is a hidden cell, so the row above or the next one may have to decide."""
     line = line.lstrip(_PUNCTUATION)
-    if not line.startswith("#"):
+    if not line.startswith(("#", "//")):
         return False
-    if re.match(r"#+ +[^# ]{2}", line) and any(each not in _IN_A_VIEW for each in line):
+    strangers = sum(each not in _IN_A_VIEW for each in line)
+    if line.startswith("// ") or (re.match(r"#+ +[^# ]{2}", line) and strangers):
         return True
-    widths, row_widths = (list(map(len, _FIELD.findall(each))) for each in (line, row))
-    if widths == row_widths or not row_widths or _foreign("".join(_FIELD.findall(row))):
+    if not row and (found := _NO_COMMENT.search(text, at, at + 4 * _LONGEST)):
+        row = _decoded(found[0])
+    fields, row_fields = _FIELD.findall(line), _FIELD.findall(row)
+    if list(map(len, fields)) == list(map(len, row_fields)):
         return False
-    return widths == [1] or any(each not in _IN_A_VIEW for each in row)
-
-
-def _next_row(text: bytes, at: int, line: str) -> str:
-    found = "#" in line and _NO_HASH.search(text, at, at + 4 * _LONGEST)
-    return _decoded(found[0]) if found else ""
+    if any(each not in _IN_A_VIEW for each in row):
+        return fields in (["#"], ["//"]) or not _foreign("".join(row_fields))
+    if fields == ["#"]:  # an empty line among comments
+        return _COMMENT.search(text, max(at - 100, 0), at + 100) is not None
+    return "#" not in row and bool(row) and strangers > 1
 
 
 def _is_cell(field: str) -> bool:
