@@ -11,12 +11,13 @@ from benchmarks.timing import Rival, race
 from cysweeper import Batch, Status
 
 ROWS, COLS, MINES = EXPERT
+ID = "cysweeper.env:cysweeper/Minesweeper-v0"
 STEPS = 20
 TOOLLIB_WON, TOOLLIB_LOST = 3, 4  # the last two values of its `game_board_state`
 
 
-def random_actions(n):
-    return np.random.default_rng(0).integers(ROWS * COLS, size=(STEPS, n))
+def random_actions(n, steps=STEPS):
+    return np.random.default_rng(0).integers(ROWS * COLS, size=(steps, n))
 
 
 def on_batch(n, threads=1):
@@ -69,11 +70,11 @@ def check_against_toollib():
             raise AssertionError(f"ms_toollib plays game {i} differently")
 
 
-def on_gymnasium(n, mode):
+def on_gymnasium(n, mode, steps=STEPS):
     import gymnasium
 
-    actions = random_actions(n)
-    envs = gymnasium.make_vec("cysweeper.env:cysweeper/Minesweeper-v0", n, mode)
+    actions = random_actions(n, steps)
+    envs = gymnasium.make_vec(ID, n, mode)
 
     def play(_):
         for step in actions:

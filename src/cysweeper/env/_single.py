@@ -1,0 +1,225 @@
+"""The environment of one game."""
+
+import operator
+from collections.abc import Mapping
+from typing import Any, Literal, SupportsIndex
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from cysweeper import Game, Status
+from cysweeper._core.episodes import hidden_cells, reward
+from cysweeper.env._task import (
+    RENDER_FPS,
+    RENDER_MODES,
+    Info,
+    Observation,
+    Rewards,
+    Task,
+    draw,
+    plain,
+    read_options,
+    yielding_property,
+)
+
+
+class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
+    """One game after another, as a Gymnasium environment.
+
+    An episode is terminated with its game, and truncated after ``rows * cols`` steps.
+
+    Parameters
+    ----------
+    rows, cols, mines, first_click, cascade
+        As for `Game`.
+    observation : "codes" or "one_hot"
+        A copy of the view, or its float32 planes.
+    rewards : Rewards or dict, optional
+        By default, the share of all safe cells that a step opened, or -1 for a mine.
+    render_mode : "ansi" or "rgb_array", optional
+        Whether `render` gives text or pixels.
+
+    Raises
+    ------
+    ValueError
+        If `Game` refuses the settings, no cell is safe, or a name is not one of these.
+
+    Examples
+    --------
+    >>> env = gymnasium.make("cysweeper/Minesweeper-v0", rows=9, cols=9, mines=10)
+    >>> view, info = env.reset(seed=1)
+    >>> view, reward, terminated, truncated, info = env.step(40)
+    >>> reward > 0
+    True
+    """
+
+    metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
+
+    # A game from a layout has no seed. While one is played, this game holds its place in the chain.
+    _stand_in: Game | None = None
+
+    def __init__(
+        self,
+        rows: int = 16,
+        cols: int = 30,
+        mines: int = 99,
+        *,
+        first_click: Literal["any", "safe", "opening", "no_guess"] = "safe",
+        cascade: bool = True,
+        observation: Literal["codes", "one_hot"] = "codes",
+        rewards: Rewards | Mapping[str, float] | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self._game = Game(rows, cols, mines, first_click=first_click, cascade=cascade)
+        self._task = Task(self._game.shape, mines, observation, rewards, render_mode)
+        self._first_click, self._cascade = first_click, cascade
+        self._steps = 0
+        self.observation_space, self.action_space = self._task.spaces()
+        self.render_mode = render_mode
+
+    def __setstate__(self, state: Info) -> None:
+        vars(self).update(state)
+        if "_cascade" not in state:  # In the oldest pickles only the game's own state has these.
+            stored: Any = self._game.__reduce__()
+            self._first_click, self._cascade = stored[1][4:6]
+
+    @yielding_property
+    def game(self) -> Game:
+        """The game being played, not a copy. A reset may put another in its place."""
+        return self._game
+
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Observation, Info]:
+        """Start a new game.
+
+        Parameters
+        ----------
+        seed : int, optional
+            As for `Game`. The seeds of later games follow from it.
+        options : dict, optional
+            ``"mines"``: the total of this game and of later ones. Or ``"layout"``: the mines of
+            this game; later ones are as after `Game.from_layout`. Any other key warns.
+
+        Returns
+        -------
+        observation, info
+
+        Raises
+        ------
+        TypeError, ValueError
+            If the seed or an option is bad. The game stays as it was.
+
+        Examples
+        --------
+        >>> env = gymnasium.make("cysweeper/Minesweeper-v0").unwrapped
+        >>> view, info = env.reset(seed=1, options={"mines": 40})
+        >>> env.game.seed, env.game.n_mines
+        (1, 40)
+        """
+        mines, layout = read_options(options, "mines", "layout")
+        seeded = self._stand_in or self._game
+        if mines is None and layout is None:
+            seeded.reset(seed=seed)
+            self._game, self._stand_in = seeded, None
+        else:
+            seeded = seeded.copy()
+            seeded.reset(seed=seed)
+            self._game, self._stand_in = self._new_games(seeded.seed, mines, layout)
+        super().reset(seed=plain(seed))
+        self._steps = 0
+        return self._observe(self._game.status)
+
+    def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, Info]:
+        """Reveal one cell.
+
+        Parameters
+        ----------
+        action : int
+            ``row * cols + col``.
+
+        Returns
+        -------
+        observation, reward, terminated, truncated, info
+
+        Raises
+        ------
+        IndexError
+            If the action is outside the board.
+        BudgetError
+            If ``first_click="no_guess"`` finds no layout. The step does not count.
+
+        Examples
+        --------
+        >>> env = gymnasium.make("cysweeper/Minesweeper-v0", rows=1, cols=2, mines=1)
+        >>> _ = env.reset()
+        >>> view, reward, terminated, truncated, info = env.step(0)
+        >>> decode(view), reward, info["is_success"]
+        ([['1', 'E']], 1.0, True)
+        """
+        game, task, action = self._game, self._task, operator.index(action)
+        try:
+            changed = game.reveal(*divmod(action, task.shape[1]))
+        except IndexError:
+            raise IndexError(f"action is {action}, not from 0 to {task.cells - 1}") from None
+        self._steps += 1
+        status = game.status
+        earned = reward(task.rewards, changed, status, task.cells - game.n_mines)
+        observation, info = self._observe(status)
+        return observation, earned, status != Status.PLAYING, self._steps >= task.cells, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Say which actions would open a cell, as sb3-contrib asks.
+
+        Returns
+        -------
+        ndarray
+            ``(rows * cols,)`` bool.
+
+        Examples
+        --------
+        >>> gymnasium.make("cysweeper/Minesweeper-v0").unwrapped.action_masks().shape
+        (480,)
+        """
+        return hidden_cells(self._game.view).view(np.bool_)
+
+    def render(self) -> Any:
+        """Draw the view.
+
+        Returns
+        -------
+        str, ndarray or None
+            Text, or ``(height, width, 3)`` uint8 pixels, as `render_mode` says.
+
+        Examples
+        --------
+        >>> env = gymnasium.make("cysweeper/Minesweeper-v0", rows=1, mines=9, render_mode="ansi")
+        >>> _ = env.reset()
+        >>> env.render()
+        'EEEEEEEEEEEEEEEEEEEEEEEEEEEEEE\\n'
+        """
+        return draw(self._game.view, self.render_mode)
+
+    def _observe(self, status: Status) -> tuple[Observation, Info]:
+        view = self._game.view
+        info = {"action_mask": hidden_cells(view), "is_success": status == Status.WON}
+        return self._task.observe(view), info
+
+    def _new_games(self, seed: int | None, mines: Any, layout: Any) -> tuple[Game, Game | None]:
+        """The game that the options ask for, and its stand-in if it needs one."""
+        rows, cols = shape = self._task.shape
+        if layout is None:
+            first_click, cascade = self._first_click, self._cascade
+            game = Game(rows, cols, mines, seed=seed, first_click=first_click, cascade=cascade)
+            stand_in = None
+        elif mines is not None:
+            raise ValueError("give mines or layout, not both: a layout has its own total")
+        else:
+            game = Game.from_layout(layout, cascade=self._cascade)
+            if game.shape != shape:
+                raise ValueError(f"layout must be {shape}, not {game.shape}")
+            stand_in = game.copy()
+            stand_in.reset(seed=seed)
+        self._task.check_playable(game.n_mines)
+        return game, stand_in

@@ -1,0 +1,158 @@
+"""What all the environments agree on: spaces, observations, rewards, options and pictures."""
+
+import math
+import operator
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from numbers import Real
+from typing import Any, Generic, SupportsIndex, TypeVar
+
+import numpy as np
+from gymnasium import Space
+from gymnasium.spaces import Box, Discrete
+from numpy.typing import NDArray
+
+from cysweeper import Cell
+from cysweeper._board import text_rows
+from cysweeper._core.one_hot import one_hot
+from cysweeper._pictures import render
+
+Info = dict[str, Any]
+Observation = NDArray[Any]
+
+_Value = TypeVar("_Value")
+
+RENDER_MODES = ("ansi", "rgb_array")
+RENDER_FPS = 4
+
+
+@dataclass(frozen=True)
+class Rewards:
+    """What a step earns.
+
+    Parameters
+    ----------
+    progress : float
+        Times the share of all safe cells that the click opened.
+    win : float
+        Added for the click that wins.
+    lose : float
+        For a click on a mine.
+    repeat : float
+        For a click that changes nothing.
+
+    Raises
+    ------
+    TypeError, ValueError
+        If one is not a finite number.
+
+    Examples
+    --------
+    >>> from cysweeper.env import MinesweeperEnv, Rewards
+    >>> env = MinesweeperEnv(2, 2, 0, rewards=Rewards(progress=0.5, win=10))
+    >>> _ = env.reset()
+    >>> env.step(0)[1]
+    10.5
+    """
+
+    progress: float = 1
+    win: float = 0
+    lose: float = -1
+    repeat: float = 0
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if not isinstance(value, Real):
+                raise TypeError(f"the reward {name!r} must be a number, not {value!r}")
+            if not math.isfinite(value):
+                raise ValueError(f"the reward {name!r} must be finite, not {value!r}")
+
+
+class Task:
+    """The settings that outlast an episode. Its methods take one view, or a stack of them.
+
+    Environments pickle as their attributes, so their classes and this one can never move, and an
+    attribute that stored pickles lack needs a default on its class.
+    """
+
+    observation: str = "codes"
+    rewards = Rewards()
+
+    def __init__(
+        self,
+        shape: tuple[int, ...],
+        mines: SupportsIndex,
+        observation: str,
+        rewards: Rewards | Mapping[str, float] | None,
+        render_mode: str | None,
+    ) -> None:
+        self.shape, self.cells = shape, math.prod(shape)
+        self.check_playable(operator.index(mines))
+        if observation not in ("codes", "one_hot"):
+            raise ValueError(f"observation must be 'codes' or 'one_hot', not {observation!r}")
+        if render_mode not in (None, *RENDER_MODES):
+            raise ValueError(
+                f"render_mode must be 'ansi', 'rgb_array' or None, not {render_mode!r}"
+            )
+        self.observation, self.rewards = observation, _read_rewards(rewards)
+
+    def check_playable(self, mines: int, place: str = "") -> None:
+        """A game with no safe cell starts won, and an episode must have a step."""
+        if mines == self.cells:
+            raise ValueError(f"{place}mines is {mines}, which leaves no cell to open")
+
+    def spaces(self) -> tuple[Space[Any], Space[Any]]:
+        if self.observation == "codes":
+            return Box(0, int(Cell.EXPLODED), self.shape, np.uint8), Discrete(self.cells)
+        planes = one_hot(np.zeros(self.shape, np.uint8))
+        return Box(0, 1, planes.shape, np.float32), Discrete(self.cells)
+
+    def observe(self, views: NDArray[np.uint8]) -> Observation:
+        return views.copy() if self.observation == "codes" else one_hot(views)
+
+
+class yielding_property(Generic[_Value]):
+    """A property that gives way to an attribute of its name, which subclasses are free to set."""
+
+    def __init__(self, read: Callable[[Any], _Value]) -> None:
+        self._read, self.__doc__ = read, read.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> _Value:
+        return self if instance is None else self._read(instance)  # type: ignore[return-value]
+
+
+def _read_rewards(rewards: Rewards | Mapping[str, float] | None) -> Rewards:
+    if rewards is None or isinstance(rewards, Rewards):
+        return rewards or Rewards()
+    if not isinstance(rewards, Mapping):
+        raise TypeError(f"rewards must be a Rewards or a dict, not {rewards!r}")
+    known = [field.name for field in fields(Rewards)]
+    for name in rewards:
+        if name not in known:
+            raise ValueError(f"rewards has no {name!r}: it takes {', '.join(known)}")
+    return Rewards(**rewards)
+
+
+def read_options(options: Info | None, *names: str) -> list[Any]:
+    """The values of the named options of `reset`, or None for each that is absent."""
+    if not options:
+        return [None] * len(names)
+    if not isinstance(options, Mapping):
+        raise TypeError(f"options must be a dict, not {type(options).__name__}")
+    for name in options:
+        if name not in names:
+            message = f"reset ignores the option {name!r}: it takes {', '.join(names)}"
+            warnings.warn(message, stacklevel=3)
+    return [options.get(name) for name in names]
+
+
+def plain(seed: SupportsIndex | None) -> int | None:
+    """Gymnasium refuses NumPy's integers as seeds."""
+    return None if seed is None else operator.index(seed)
+
+
+def draw(view: NDArray[np.uint8], render_mode: str | None) -> Any:
+    if render_mode == "rgb_array":
+        return render(view).rgb
+    return "\n".join(text_rows(view)) + "\n" if render_mode else None

@@ -1,0 +1,72 @@
+"""Stored environments go on where they stopped."""
+
+import copy
+import pickle
+from pathlib import Path
+
+import gymnasium
+import pytest
+from gymnasium.utils.env_checker import data_equivalence
+
+from cysweeper.env import MinesweeperEnv, MinesweeperVectorEnv
+from tests.env.common import ID, REWARDS, SMALL, layouts
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def as_in_version_1():
+    env = MinesweeperEnv(**SMALL, cascade=False, render_mode="ansi")
+    envs = MinesweeperVectorEnv(2, **SMALL, cascade=False, max_episode_steps=2)
+    env.reset(seed=1), envs.reset(seed=1)
+    env.step(0), envs.step([0, 0])
+    return env, envs
+
+
+def as_in_version_2():
+    options = SMALL | {"first_click": "opening", "observation": "one_hot", "rewards": REWARDS}
+    env = MinesweeperEnv(**options, render_mode="ansi")
+    envs = MinesweeperVectorEnv(2, **options, max_episode_steps=2, autoreset_mode="SameStep")
+    env.reset(seed=1, options={"layout": layouts(1)[0]})
+    envs.reset(seed=[1, 2], options={"layouts": layouts(2)})
+    env.step(0), envs.step([0, 0])
+    return env, envs
+
+
+def future(env, envs):
+    results = [env.render(), env.step(0), env.step(7), env.reset(), env.step(7)]
+    results += [env.reset(options={"mines": 1}), env.step(0), env.observation_space]
+    results += [envs.step([action, 14 - action]) for action in range(6)]
+    return [*results, envs.reset(seed=[3, 4]), envs.np_random_seed, envs.call("action_masks")]
+
+
+@pytest.mark.parametrize(("version", "make"), [(1, as_in_version_1), (2, as_in_version_2)])
+def test_stored_environments(version, make):
+    stored = pickle.loads((FIXTURES / f"environments-v{version}.pickle").read_bytes())
+    assert data_equivalence(future(*stored), future(*make()), exact=True)
+
+
+def out_of_band(value):
+    buffers = []
+    data = pickle.dumps(value, 5, buffer_callback=buffers.append)
+    return pickle.loads(data, buffers=[bytes(buffer) for buffer in buffers])
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, out_of_band])
+def test_copies_are_independent(duplicate):
+    originals = as_in_version_2()
+    twins = duplicate(originals)
+    assert data_equivalence(future(*twins), future(*originals), exact=True)
+
+
+def test_a_damaged_state_is_refused():
+    envs = MinesweeperVectorEnv(3)
+    state = envs.__getstate__()
+    with pytest.raises(ValueError, match="damaged"):
+        MinesweeperVectorEnv(3).__setstate__(state | {"_ended": state["_ended"][:2]})
+
+
+def test_a_spec_makes_the_same_environment():
+    envs = gymnasium.make_vec(ID, 2, **SMALL, rewards=REWARDS, autoreset_mode="SameStep")
+    twin = gymnasium.make_vec(gymnasium.envs.registration.EnvSpec.from_json(envs.spec.to_json()))
+    assert data_equivalence(*[(e.reset(seed=0), e.step([0, 7])) for e in (envs, twin)], exact=True)
+    assert twin.metadata == envs.metadata
