@@ -19,6 +19,7 @@ from cysweeper._formats.spellings import (
     MINUS_ONE,
     SPELLINGS,
     Grid,
+    outline_table,
     spelled,
     to_boards,
     unknown_character,
@@ -29,9 +30,7 @@ _DEEPEST = 4  # lists of boards and objects round a grid
 _MOST_KEYS = 1000
 _STRETCH = 1 << 10
 _PUNCTUATION = b'[]", \t\n'
-_TO_OUTLINE = bytes(
-    byte if byte in _PUNCTUATION else ord("c" if byte in CELLS else "!") for byte in range(256)
-)
+_TO_OUTLINE = outline_table(_PUNCTUATION)
 # True and 1.0 are equal to 1, so they need no entry.
 _CHARACTER_OF: dict[object, int] = {chr(cell): cell for cell in CELLS.replace(MINUS_ONE, b"")}
 _CHARACTER_OF |= {n: ord(str(n)) for n in range(10)} | dict.fromkeys((-1, "-1"), MINUS_ONE[0])

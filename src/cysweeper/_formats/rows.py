@@ -6,27 +6,21 @@ from typing import NamedTuple
 
 from cysweeper._formats.source import Fault, line_end, repeats
 from cysweeper._formats.spellings import (
-    CELLS,
     MINUS_ONE,
     SPELLINGS,
     Grid,
     closest_spelling,
+    outline_table,
     unknown_character,
 )
 from cysweeper._formats.titles import is_prose, skip_blank_lines, skip_titles
 
-SEPARATORS = b" \t,;"
 QUOTES = b"\"'"
 PAIR = re.compile(rb"[ \t,;]*([0-9]{1,18}) +([0-9]{1,18})[ \t,;]*(?:\n|\Z)")
 
-_PUNCTUATION = SEPARATORS + QUOTES + b"\n"
-# `c` for a cell, a comma for each separator that ends a field, and `!` for what is unknown.
-_TO_OUTLINE = bytes(
-    ord("c" if byte in CELLS else "," if byte in b"\t,;" else "!")
-    if byte not in b" \n" + QUOTES
-    else byte
-    for byte in range(256)
-)
+_PUNCTUATION = b" \t,;\n" + QUOTES
+# Every separator that ends a field becomes a comma.
+_TO_OUTLINE = outline_table(_PUNCTUATION).replace(b"\t", b",").replace(b";", b",")
 # Whole numbers as `numpy.savetxt` and spreadsheets write them.
 _DECIMALS = re.compile(rb'[ \t,;"]*-?[0-9](\.0+|(?:\.0+)?[eE]\+00)[ \t,;"]+-?[0-9]')
 
@@ -36,7 +30,7 @@ class _Form(NamedTuple):
 
     cols: int
     indent: int
-    gaps: int  # a hash of where the spaces are, unless commas or the like end the fields
+    gaps: int  # 0 for none, 1 for commas or the like, else a hash of where the spaces are
 
 
 def read_rows(text: bytes, at: int, most: int = sys.maxsize) -> tuple[Grid, int]:

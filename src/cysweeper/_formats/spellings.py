@@ -48,6 +48,11 @@ CELLS = bytes(sorted({cell for spelling in SPELLINGS.values() for cell in spelli
 _FOUND_BY_CONTENT = ("text", "mask", "numbers", "view")  # the first that fits is taken
 
 
+def outline_table(punctuation: bytes) -> bytes:
+    """It keeps the punctuation, and turns a cell into `c` and anything else into `!`."""
+    return bytes(n if n in punctuation else ord("c" if n in CELLS else "!") for n in range(256))
+
+
 def characters_in(cells: bytearray, seen: bytes = b"") -> bytes:
     """Each character once, after those already seen."""
     for start in range(0, len(cells), BLOCK):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from cysweeper._formats import game_ids, json_lists, mbf, mine, npy, rawvf, text
-from cysweeper._formats.source import HEAD, Source, wide_encoding
+from cysweeper._formats.source import HEAD, Source
 from cysweeper.results import Saved
 
 
@@ -32,7 +32,9 @@ def _read_spelled(source: Source) -> Iterable[Saved]:
 # Content is offered to them in this order. What none recognises is a grid in text.
 FORMATS = {
     "text": Format(text.read, None, ".txt", Writer(text.size, text.write)),
-    "npy": Format(npy.read, npy.recognises, ".npy", Writer(npy.size, npy.write, False, True)),
+    "npy": Format(
+        npy.read, npy.recognises, ".npy", Writer(npy.size, npy.write, keeps_layouts=True)
+    ),
     "mbf": Format(mbf.read, mbf.recognises, ".mbf", Writer(mbf.size, mbf.write)),
     "json": Format(
         json_lists.read, json_lists.recognises, ".json", Writer(json_lists.size, json_lists.write)
@@ -40,7 +42,9 @@ FORMATS = {
     "rawvf": Format(rawvf.read, rawvf.recognises, ".rawvf"),
     "tatham": Format(game_ids.read, game_ids.is_tatham),
     "pttacg": Format(game_ids.read, game_ids.is_pttacg),
-    "mine": Format(mine.read, mine.recognises, ".mine", Writer(mine.size, mine.write, True)),
+    "mine": Format(
+        mine.read, mine.recognises, ".mine", Writer(mine.size, mine.write, needs_mines=True)
+    ),
     "mask": Format(_read_spelled),
     "numbers": Format(_read_spelled),
     "view": Format(_read_spelled),
@@ -78,9 +82,7 @@ def read_boards(source: Source, suffix: str | None) -> list[Saved]:
         if suffix in _REPLAY_SUFFIXES:
             raise ValueError(f"the file is {_REPLAY}") from None
         if suffix not in BY_SUFFIX or suffix == ".txt":
-            if b"\0" in source.data[:HEAD] and (
-                not wide_encoding(source.data) or b"\0" in source.text[:HEAD]
-            ):
+            if b"\0" in source.text[:HEAD]:
                 raise ValueError("the file is binary, and in no format that is known") from None
             raise
     return source.collect(BY_SUFFIX[suffix].read(source))

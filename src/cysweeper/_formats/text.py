@@ -101,7 +101,8 @@ def _sized_rows(text: bytes, at: int, size: tuple[int, int]) -> tuple[Grid, int,
     cols = read_rows(text, at, 1)[0].cols
     grid, end = read_rows(text, at, size[0] if cols == size[1] else size[1])
     following = _pair(text, end)
-    complete = ends_here(text, end) or bool(following and all(following) == any(following))
+    size_follows = following is not None and (0 not in following or following == (0, 0))
+    complete = size_follows or ends_here(text, end)
     return grid, end, complete and sorted(grid.shape) == sorted(size)
 
 
@@ -144,6 +145,7 @@ def _check_gaps(source: Source, grid: Grid, end: int, sized: bool) -> None:
     if characters_in(grid.cells[:256]).strip(b"*MmXx12345678"):
         return
     seen = characters_in(grid.cells)
+    # A blank line above or below may be a row of gaps.
     start = text.rfind(b"\n", 0, max(grid.at - 1, 0)) + 1
     start = start if skip_blank_lines(text, start) == grid.at else grid.at
     end = skip_blank_lines(text, end)
