@@ -111,7 +111,7 @@ def _ways(cells, needs, mine=None):
 def exact_count(view, mines, asked):
     """With Python's integers: how many layouts fit, and the chances of the hidden cells asked."""
     needs = []
-    for cell in map(tuple, np.argwhere(view < MINE).tolist()):
+    for cell in map(tuple, np.argwhere((view < MINE) & (numbers(view == HIDDEN) > 0)).tolist()):
         around = neighbors(view.shape, *cell)
         if covered := [other for other in around if view[other] == HIDDEN]:
             needs.append((covered, int(view[cell]) - sum(int(view[c] > HIDDEN) for c in around)))

@@ -6,7 +6,7 @@ import typing as _typing
 from cysweeper import reference
 from cysweeper._board import Solution, decode, encode, update_board
 from cysweeper._codes import Cell
-from cysweeper._core.analysis.layouts import generate
+from cysweeper._core.analysis.layouts import generate, solvable
 from cysweeper._core.analysis.measures import mine_counts, stats
 from cysweeper._core.analysis.survey import constraints
 from cysweeper._core.batch import Batch
@@ -34,6 +34,7 @@ __all__ = [
     "Deductions",
     "Game",
     "Outcomes",
+    "Picture",
     "Saved",
     "Solution",
     "Stats",
@@ -44,20 +45,28 @@ __all__ = [
     "encode",
     "generate",
     "load",
+    "load_all",
     "log_count",
     "mine_counts",
+    "one_hot",
     "probabilities",
     "reference",
+    "render",
     "reveal",
     "reveal_changed",
     "sample",
     "save",
+    "simulate",
+    "solvable",
     "stats",
+    "suggest",
     "update_board",
 ]
 
 # Loaded at their first use, so that a program that only clicks does not wait for them.
 _ON_DEMAND = {
+    "cysweeper._core.analysis.player": ("suggest",),
+    "cysweeper._core.analysis.simulation": ("simulate",),
     "cysweeper._core.analysis.queries": ("deduce", "log_count", "probabilities", "sample"),
     "cysweeper._core.one_hot": ("one_hot",),
     "cysweeper._formats": ("load", "load_all", "save"),
@@ -65,8 +74,12 @@ _ON_DEMAND = {
 }
 
 if _typing.TYPE_CHECKING:
+    from cysweeper._core.analysis.player import suggest
     from cysweeper._core.analysis.queries import deduce, log_count, probabilities, sample
-    from cysweeper._formats import load, save
+    from cysweeper._core.analysis.simulation import simulate
+    from cysweeper._core.one_hot import one_hot
+    from cysweeper._formats import load, load_all, save
+    from cysweeper._pictures import Picture, render
 else:
 
     def __getattr__(name: str) -> object:

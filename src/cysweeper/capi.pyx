@@ -1,7 +1,24 @@
-"""The fill, for Cython and Numba. capi.pxd declares and describes the functions."""
+"""The fill and the counter, for Cython and Numba. capi.pxd declares and describes the functions."""
 
+from libc.string cimport memcpy, memset
+
+from cysweeper._core.analysis.budget cimport DEFAULT_BUDGET
+from cysweeper._core.analysis.buffer cimport Buffer, free_buffer, reserve
+from cysweeper._core.analysis.counter cimport (
+    Counter, apply_proofs, count_view, find_chances, free_counter, write_chances
+)
+from cysweeper._core.analysis.layouts cimport layer_for
+from cysweeper._core.analysis.survey cimport Survey, View, Walk, advance, has, index_of, walk_over
+from cysweeper._core.base.checks cimport Position, are_too_many_cells
+from cysweeper._core.base.memory cimport allocate, release
 from cysweeper._core.fill.click cimport click
 from cysweeper._core.fill.grid cimport Grid, board_grid, view_grid
+from cysweeper._core.rules.setup cimport FirstClick, Setup, room_for_mines
+
+
+cdef struct Workspace:
+    Counter counter
+    Buffer layout
 
 
 cdef Py_ssize_t reveal(
@@ -28,10 +45,114 @@ cdef Py_ssize_t reveal_view(
 
 
 cdef Py_ssize_t checked_click(Grid grid, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
-    if not grid.cells or not grid.mines or grid.rows < 1 or grid.cols < 1:
-        return INVALID
-    if grid.rows > 1 and -grid.cols < grid.stride < grid.cols:
+    if not grid.mines or not is_grid(grid.cells, grid.rows, grid.cols, grid.stride):
         return INVALID
     if not (0 <= row < grid.rows and 0 <= col < grid.cols):
         return OUTSIDE
     return click(&grid, row, col, True, NULL)
+
+
+cdef inline bint is_grid(
+    const uint8_t* cells, Py_ssize_t rows, Py_ssize_t cols, Py_ssize_t stride
+) noexcept nogil:
+    return cells and rows > 0 and cols > 0 and (rows == 1 or not -cols < stride < cols)
+
+
+cdef void* new_workspace() noexcept nogil:
+    cdef void* workspace = allocate(1, sizeof(Workspace))
+    return memset(workspace, 0, sizeof(Workspace)) if workspace else NULL
+
+
+cdef void free_workspace(void* workspace) noexcept nogil:
+    if workspace:
+        free_counter(&(<Workspace*>workspace).counter)
+        free_buffer(&(<Workspace*>workspace).layout)
+        release(workspace)
+
+
+cdef Py_ssize_t generate(
+    void* workspace,
+    uint8_t* layout,
+    Py_ssize_t rows,
+    Py_ssize_t cols,
+    Py_ssize_t stride,
+    Py_ssize_t mines,
+    uint64_t seed,
+    Py_ssize_t row,
+    Py_ssize_t col,
+    int first_click,
+) noexcept nogil:
+    if not workspace or not is_grid(layout, rows, cols, stride) or are_too_many_cells(rows, cols):
+        return INVALID
+    if not FIRST_ANY <= first_click <= FIRST_NO_GUESS:
+        return INVALID
+    if not (0 <= row < rows and 0 <= col < cols):
+        return OUTSIDE
+    cdef Setup setup = Setup(rows, cols, rows * cols, mines, <FirstClick>first_click)
+    if not 0 <= mines <= room_for_mines(&setup, row, col):
+        return INVALID
+    cdef Buffer* own = &(<Workspace*>workspace).layout
+    if not reserve(own, setup.cells, 1):
+        return NO_MEMORY
+    cdef uint8_t* laid = <uint8_t*>own.data
+    cdef int code = layer_for(setup.first_click)(&setup, seed, Position(row, col), laid, NULL)
+    for row in range(0 if code else rows):
+        memcpy(layout + row * stride, laid + row * cols, cols)
+    return code
+
+
+cdef Py_ssize_t probabilities(
+    void* workspace,
+    const uint8_t* view,
+    Py_ssize_t rows,
+    Py_ssize_t cols,
+    Py_ssize_t stride,
+    Py_ssize_t mines,
+    int64_t budget,
+    double* out,
+) noexcept nogil:
+    if not out or mines < 0:
+        return INVALID
+    cdef int code = checked_count(workspace, View(view, rows, cols, stride, 1), mines, budget)
+    if not code:
+        write_chances(&(<Workspace*>workspace).counter, out, cols)
+    return code
+
+
+cdef Py_ssize_t deduce(
+    void* workspace,
+    const uint8_t* view,
+    Py_ssize_t rows,
+    Py_ssize_t cols,
+    Py_ssize_t stride,
+    Py_ssize_t mines,
+    int64_t budget,
+    uint8_t* out,
+) noexcept nogil:
+    if not out or mines < ANY_MINES:
+        return INVALID
+    cdef int code = checked_count(workspace, View(view, rows, cols, stride, 1), mines, budget)
+    if code:
+        return code
+    apply_proofs(&(<Workspace*>workspace).counter)
+    cdef const Survey* survey = &(<Workspace*>workspace).counter.survey
+    cdef Walk walk = walk_over(survey, survey.hidden)
+    cdef Py_ssize_t safe = 0
+    memset(out, NOT_PROVED, rows * cols)
+    while advance(&walk):
+        if has(survey.mines, walk.place):
+            out[index_of(survey, walk.place)] = PROVED_MINE
+        elif not has(survey.maybe, walk.place):
+            out[index_of(survey, walk.place)] = PROVED_SAFE
+            safe += 1
+    return safe
+
+
+cdef int checked_count(void* workspace, View view, Py_ssize_t mines, int64_t budget) noexcept nogil:
+    if not workspace or not is_grid(view.first, view.rows, view.cols, view.down):
+        return INVALID
+    if budget < USUAL_BUDGET or are_too_many_cells(view.rows, view.cols):
+        return INVALID
+    cdef Counter* counter = &(<Workspace*>workspace).counter
+    budget = DEFAULT_BUDGET if budget == USUAL_BUDGET else budget
+    return count_view(counter, view, mines, budget, NULL) or find_chances(counter)

@@ -10,11 +10,6 @@ import pytest
 from cysweeper import Batch, BudgetError, Game
 from tests.oracles import batch_state, game_state
 
-try:
-    Game(9, 9, 10, first_click="no_guess")
-except ValueError:
-    pytest.skip('needs first_click="no_guess"', allow_module_level=True)
-
 # After an opening in the corner, a lone mine shows the same numbers in either row of its column.
 HOPELESS = 2, 4, 1
 

@@ -1,13 +1,14 @@
 """The C functions, called as compiled code would call them."""
 
 import ctypes
-from ctypes import c_char_p, c_ssize_t, c_void_p, py_object
+from ctypes import c_char_p, c_int, c_int64, c_ssize_t, c_uint64, c_void_p, py_object
 
 import numpy as np
 import pytest
 
+import cysweeper as cs
 from cysweeper import Cell, capi
-from tests import oracles
+from tests import counting, oracles
 
 capsule_name = ctypes.PYFUNCTYPE(c_char_p, py_object)(("PyCapsule_GetName", ctypes.pythonapi))
 capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, py_object, c_char_p)(
@@ -15,20 +16,37 @@ capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, py_object, c_char_p)(
 )
 
 
-def c_function(name, pointers):
+def c_function(name, result, *arguments):
     capsule = capi.__pyx_capi__[name]
-    signature = ctypes.CFUNCTYPE(c_ssize_t, *[c_void_p] * pointers, *[c_ssize_t] * 5)
-    return signature(capsule_pointer(capsule, capsule_name(capsule)))
+    return ctypes.CFUNCTYPE(result, *arguments)(capsule_pointer(capsule, capsule_name(capsule)))
 
 
-reveal, reveal_view = c_function("reveal", 1), c_function("reveal_view", 2)
+POINTERS, SIZES = [c_void_p] * 2, [c_ssize_t] * 4
+reveal = c_function("reveal", c_ssize_t, c_void_p, c_ssize_t, *SIZES)
+reveal_view = c_function("reveal_view", c_ssize_t, *POINTERS, c_ssize_t, *SIZES)
+generate = c_function("generate", c_ssize_t, *POINTERS, *SIZES, c_uint64, *SIZES[:2], c_int)
+probabilities = c_function("probabilities", c_ssize_t, *POINTERS, *SIZES, c_int64, c_void_p)
+deduce = c_function("deduce", c_ssize_t, *POINTERS, *SIZES, c_int64, c_void_p)
+free_workspace = c_function("free_workspace", None, c_void_p)
+
+
+@pytest.fixture
+def workspace():
+    made = c_function("new_workspace", c_void_p)()
+    yield made
+    free_workspace(made)
 
 
 def test_signatures_stay_as_compiled_modules_expect_them():
-    sizes = b", ".join([b"Py_ssize_t"] * 5)
+    two, four, sizes = (b", ".join([b"Py_ssize_t"] * n) for n in (2, 4, 5))
     assert {name: capsule_name(capsule) for name, capsule in capi.__pyx_capi__.items()} == {
         "reveal": b"Py_ssize_t (uint8_t *, %s)" % sizes,
         "reveal_view": b"Py_ssize_t (uint8_t *, uint8_t const *, %s)" % sizes,
+        "new_workspace": b"void *(void)",
+        "free_workspace": b"void (void *)",
+        "generate": b"Py_ssize_t (void *, uint8_t *, %s, uint64_t, %s, int)" % (four, two),
+        "probabilities": b"Py_ssize_t (void *, uint8_t const *, %s, int64_t, double *)" % four,
+        "deduce": b"Py_ssize_t (void *, uint8_t const *, %s, int64_t, uint8_t *)" % four,
     }
 
 
@@ -52,3 +70,48 @@ def test_error_codes():
     assert reveal(pointer, 0, 2, 2, 0, 0) == reveal(pointer, 2, 2, 1, 0, 0) == -3
     assert reveal(pointer, 2, 2, 2, 1, 1) == -3
     assert reveal(pointer, 2, 2, 2, 0, 0) == 3
+
+
+@pytest.mark.parametrize(("rule", "name"), list(enumerate(["any", "safe", "opening", "no_guess"])))
+def test_generate(workspace, rule, name):
+    layout = np.full((9, 12), 7, np.uint8)
+    assert generate(workspace, layout.ctypes.data, 9, 10, 12, 20, 2**64 - 1, 1, 2, rule) == 0
+    expected = cs.generate(9, 10, 20, seed=2**64 - 1, click=(1, 2), first_click=name)
+    assert np.array_equal(layout[:, :10], expected)
+    assert (layout[:, 10:] == 7).all()
+
+
+def test_one_workspace_serves_views_of_any_size(workspace):
+    for rows, cols in (16, 30), (3, 4), (70, 90), (16, 30):
+        layout = cs.generate(rows, cols, mines := rows * cols // 5, seed=rows)
+        view = np.pad(counting.scattered_view(layout, 0.2), 1, constant_values=9)[-2:0:-1, 1:-1]
+        chances, proofs = np.empty(view.shape), np.empty(view.shape, np.uint8)
+        grid = workspace, view.ctypes.data, rows, cols, view.strides[0]
+        assert probabilities(*grid, mines, -1, chances.ctypes.data) == 0
+        assert np.array_equal(chances, cs.probabilities(view, mines))
+        for total, expected in (mines, cs.deduce(view, mines)), (-1, cs.deduce(view)):
+            assert deduce(*grid, total, 2**63 - 1, proofs.ctypes.data) == len(expected.safe)
+            assert np.array_equal(np.argwhere(proofs == 1), expected.safe)
+            assert np.array_equal(np.argwhere(proofs == 2), expected.mines)
+
+
+@pytest.mark.parametrize("function", [probabilities, deduce])
+def test_error_codes_of_the_counter(workspace, function):
+    view, out = cs.encode(["E1E", "EEM"]), np.full(6, 7.0)
+    good = [workspace, view.ctypes.data, 1, 3, 3, 1, -1, out.ctypes.data]
+    faults = [(0, None), (1, None), (2, 0), (2, 2), (2, 2**40), (5, -2), (6, -2), (7, None)]
+    for (at, value), code in {**dict.fromkeys(faults, -3), (5, 2): -4, (6, 0): -5}.items():
+        assert function(*good[:at], value, *good[at + 1 :]) == code
+    assert (out == 7).all()
+    assert function(*good) == 0
+
+
+def test_error_codes_of_generate(workspace):
+    layout = np.full((2, 4), 7, np.uint8)
+    good = [workspace, layout.ctypes.data, 2, 4, 4, 1, 0, 0, 0, 2]
+    faults = [(0, None), (1, None), (2, 0), (2, 2**40), (4, 3), (5, -1), (5, 5), (9, -1), (9, 4)]
+    for (at, value), code in {**dict.fromkeys(faults, -3), (7, 2): -2, (9, 3): -5}.items():
+        assert generate(*good[:at], value, *good[at + 1 :]) == code
+    assert (layout == 7).all()
+    assert generate(*good) == 0
+    free_workspace(None)

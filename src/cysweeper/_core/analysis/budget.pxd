@@ -13,6 +13,7 @@ cdef enum:
     WORK_BETWEEN_LOOKS = 1 << 18
 
 cdef struct Budget:
+    int64_t allowance  # for one position
     int64_t spent
     int64_t limit
     int64_t next_look  # never past the limit, so that one comparison guards both
@@ -20,7 +21,12 @@ cdef struct Budget:
 
 
 cdef inline Budget new_budget(int64_t limit, Worker* worker) noexcept nogil:
-    return Budget(0, limit, min(limit, WORK_BETWEEN_LOOKS), worker)
+    return Budget(limit, 0, limit, min(limit, WORK_BETWEEN_LOOKS), worker)
+
+
+cdef inline void renew(Budget* budget) noexcept nogil:
+    """For the next position. The work so far still counts towards the next look for Ctrl-C."""
+    budget.limit = budget.spent + budget.allowance
 
 
 cdef inline int spend(Budget* budget, int64_t work) noexcept nogil:

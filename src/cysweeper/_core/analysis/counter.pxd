@@ -122,8 +122,8 @@ cdef int draw_layouts(Counter* counter, uint64_t seed, Py_ssize_t n, uint8_t* ou
 
 # After `find_chances`.
 cdef void write_chances(const Counter* counter, double* out, Py_ssize_t stride) noexcept nogil
-# Decide in the survey all that is proved.
-cdef void apply_proofs(Counter* counter) noexcept nogil
+# Decide in the survey all that is proved, and say whether that was anything.
+cdef bint apply_proofs(Counter* counter) noexcept nogil
 # With fewer than 64 undecided cells: list their places, and each layout as a bit for each of them.
 # Returns how many layouts there are, of which the first `room` are written.
 cdef Py_ssize_t list_layouts(

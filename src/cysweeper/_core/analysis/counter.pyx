@@ -50,7 +50,7 @@ cdef int count(Counter* counter, Py_ssize_t mines) noexcept nogil:
 cdef int add_component(Counter* counter, Py_ssize_t number) noexcept nogil:
     cdef Component* component = <Component*>counter.components.data + counter.n_components
     cdef Py_ssize_t width = 0
-    component.first_step = component[-1].stop_step if counter.n_components else 0
+    component.first_step = (component - 1).stop_step if counter.n_components else 0
     component.part = -1
     counter.n_components += 1
     cdef int code = order_groups(counter, component, number, &width)
@@ -65,12 +65,13 @@ cdef double log_layouts(const Counter* counter) noexcept nogil:
     return max(0.0, M_LN2 * wide_log2(counter.layouts) + interior)
 
 
-cdef void apply_proofs(Counter* counter) noexcept nogil:
+cdef bint apply_proofs(Counter* counter) noexcept nogil:
     cdef Survey* survey = &counter.survey
     cdef Py_ssize_t i
     cdef uint32_t cells
     cdef uint64_t interior
-    if counter.interior and counter.interior_chance in (0, 1):
+    cdef bint proved = counter.interior and counter.interior_chance in (0, 1)
+    if proved:
         for i in range(survey.words):
             interior = undecided(survey, i) & ~survey.frontier[i]
             if counter.interior_chance:
@@ -80,5 +81,7 @@ cdef void apply_proofs(Counter* counter) noexcept nogil:
     for i in range(counter.n_groups):
         group = groups_of(counter) + i
         cells = group.cells if group.chance in (0, 1) else 0
+        proved |= cells != 0
         while cells:
             decide(survey, take_place(survey, anchor_of(counter, group), &cells), group.chance == 1)
+    return proved

@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from typing import SupportsIndex
+from typing import Literal, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,5 +11,11 @@ def generate(
     *,
     seed: SupportsIndex | None = None,
     click: Iterable[SupportsIndex] | None = None,
-    first_click: str = "safe",
+    first_click: Literal["any", "safe", "opening", "no_guess"] = "safe",
 ) -> NDArray[np.bool_]: ...
+def solvable(
+    layout: NDArray[np.bool_],
+    click: Iterable[SupportsIndex],
+    *,
+    budget: SupportsIndex | None = None,
+) -> bool: ...

@@ -7,5 +7,8 @@ from cysweeper._core.analysis.counter cimport Counter
 
 cdef int64_t read_budget(object budget) except -1
 
+# Whether a counter is worth keeping for the next call.
+cdef bint stayed_small(const Counter* counter) noexcept
+
 # Raise what a counter's error code stands for.
 cdef int raise_failure(const Counter* counter, int code, Py_ssize_t mines) except -1

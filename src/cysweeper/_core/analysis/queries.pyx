@@ -63,7 +63,7 @@ cdef class Workspace:
     cdef int finish(self, int code, Py_ssize_t mines) except -1:
         if code:
             raise_failure(&self.counter, code, mines)
-        if 64 * self.counter.survey.words < SMALL_BOARD and self.counter.budget.spent < SMALL_WORK:
+        if stayed_small(&self.counter):
             spare_workspaces.append(self)
         return 0
 
@@ -73,6 +73,10 @@ cdef Workspace take_workspace():
         return spare_workspaces.pop()
     except IndexError:
         return Workspace.__new__(Workspace)
+
+
+cdef bint stayed_small(const Counter* counter) noexcept:
+    return 64 * counter.survey.words < SMALL_BOARD and counter.budget.spent < SMALL_WORK
 
 
 cdef int64_t read_budget(object budget) except -1:
@@ -87,7 +91,7 @@ cdef int raise_failure(const Counter* counter, int code, Py_ssize_t mines) excep
     if code == INVALID:
         raise invalid_view(survey.faulty_code, position_of(survey, survey.fault))
     if code == OVER_BUDGET:
-        raise BudgetError(f"the position is too hard for a budget of {counter.budget.limit}")
+        raise BudgetError(f"the position is too hard for a budget of {counter.budget.allowance}")
     if code != CONTRADICTION:
         raise MemoryError("no memory to count the layouts")
     if survey.fault != TOTAL_AT_FAULT:
@@ -198,7 +202,7 @@ cdef int raise_for_view(object views, object totals, int64_t budget, Failure fai
     """The worker's counter is gone, so a bad view is counted again for its message."""
     cdef Counter empty
     memset(&empty, 0, sizeof(empty))
-    empty.budget.limit = budget
+    empty.budget.allowance = budget
     try:
         if failure.code not in (INVALID, CONTRADICTION):
             raise_failure(&empty, failure.code, 0)

@@ -73,6 +73,7 @@ cdef enum:
 
 # These return 0 or an error code. The view is read once, so a change to it corrupts nothing.
 cdef int survey_view(Survey* survey, View view) noexcept nogil
+cdef int survey_hidden(Survey* survey, Py_ssize_t rows, Py_ssize_t cols) noexcept nogil
 cdef int copy_survey(Survey* target, const Survey* source) noexcept nogil
 
 # Bring `sources` up to date. With `force`, also decide all that single numbers decide.
@@ -229,11 +230,22 @@ cdef inline void decide(Survey* survey, Py_ssize_t place, bint mine) noexcept no
     wake_sources(survey, place >> 6)
 
 
-cdef inline void show_number(Survey* survey, Py_ssize_t place, int number) noexcept nogil:
-    """Open a cell that has been decided to be safe, or change an open cell's number."""
-    cdef int digit
-    for digit in range(4):
-        put(survey.digits[digit], place, number >> digit & 1)
-    put(survey.open, place, True)
-    put(survey.hidden, place, False)
-    enqueue(survey, place >> 6, True)
+cdef inline void show_numbers(
+    Survey* survey, Py_ssize_t word, uint64_t cells, Tally numbers
+) noexcept nogil:
+    """Open cells of a word that have been decided to be safe."""
+    survey.digits[0][word] = survey.digits[0][word] & ~cells | numbers.ones & cells
+    survey.digits[1][word] = survey.digits[1][word] & ~cells | numbers.twos & cells
+    survey.digits[2][word] = survey.digits[2][word] & ~cells | numbers.fours & cells
+    survey.digits[3][word] = survey.digits[3][word] & ~cells | numbers.eights & cells
+    survey.open[word] |= cells
+    survey.hidden[word] &= ~cells
+    enqueue(survey, word, True)
+
+
+cdef inline bint has_safe_cell(const Survey* survey) noexcept nogil:
+    cdef Py_ssize_t word
+    for word in range(survey.words):
+        if proved_safe(survey, word):
+            return True
+    return False

@@ -81,6 +81,20 @@ cdef int copy_survey(Survey* target, const Survey* source) noexcept nogil:
     return 0
 
 
+cdef int survey_hidden(Survey* survey, Py_ssize_t rows, Py_ssize_t cols) noexcept nogil:
+    """The view before the first click."""
+    if not shape_survey(survey, rows, cols):
+        return NO_MEMORY
+    cdef Py_ssize_t row
+    memset(survey.digits[0], 0, (survey.frontier - survey.digits[0]) * 8)
+    memset(survey.hidden, 255, survey.words * 8)
+    survey.hidden[survey.words - 1] >>= 64 * survey.words - rows * survey.stride
+    for row in range(rows):
+        put(survey.hidden, row * survey.stride + cols, False)
+    memcpy(survey.maybe, survey.hidden, survey.words * 8)
+    return 0
+
+
 cdef int survey_view(Survey* survey, View view) noexcept nogil:
     if not shape_survey(survey, view.rows, view.cols):
         return NO_MEMORY

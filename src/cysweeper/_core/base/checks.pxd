@@ -23,3 +23,7 @@ cdef int check_shape(cnp.ndarray grid, str name) except -1
 cdef int check_writable(cnp.ndarray board) except -1
 cdef object unknown_cell(str name, Py_ssize_t row, Py_ssize_t col, object found)
 cdef cnp.ndarray as_integers(object values, str name)
+
+
+cdef inline bint are_too_many_cells(Py_ssize_t count, Py_ssize_t size) noexcept nogil:
+    return count > (<Py_ssize_t>1 << 33) // size

@@ -69,7 +69,7 @@ cdef int as_choice(object value, str name, tuple choices) except -1:
 
 
 cdef int check_total_cells(Py_ssize_t count, Py_ssize_t size) except -1:
-    if count > (<Py_ssize_t>1 << 33) // size:
+    if are_too_many_cells(count, size):
         # A size too large for a C integer has been clamped.
         least = "at least " if max(count, size) == PY_SSIZE_T_MAX else ""
         raise ValueError(f"{least}{count} x {size} cells is more than the limit of 2**33")

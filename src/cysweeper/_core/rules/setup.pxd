@@ -28,3 +28,10 @@ cdef inline Window protected(const Setup* setup, Py_ssize_t row, Py_ssize_t col)
     if setup.first_click >= OPENING:
         return neighborhood(setup.rows, setup.cols, row, col)
     return Window(row, col, setup.first_click == SAFE, 1)
+
+
+cdef inline Py_ssize_t room_for_mines(
+    const Setup* setup, Py_ssize_t row, Py_ssize_t col
+) noexcept nogil:
+    cdef Window spared = protected(setup, row, col)
+    return setup.cells - spared.height * spared.width

@@ -5,7 +5,7 @@ import os
 from cysweeper._core.base.checks cimport as_choice, as_index, as_integer, check_total_cells, show
 
 
-cdef tuple FIRST_CLICKS = ("any", "safe", "opening")
+cdef tuple FIRST_CLICKS = ("any", "safe", "opening", "no_guess")
 
 
 cdef Setup read_setup(object rows, object cols, object mines, object first_click) except *:
@@ -23,8 +23,7 @@ cdef Setup read_setup(object rows, object cols, object mines, object first_click
 
 
 cdef int check_click_fits(const Setup* setup, Py_ssize_t row, Py_ssize_t col) except -1:
-    cdef Window spared = protected(setup, row, col)
-    cdef Py_ssize_t room = setup.cells - spared.height * spared.width
+    cdef Py_ssize_t room = room_for_mines(setup, row, col)
     if setup.mines > room:
         raise ValueError(
             f"mines is {setup.mines}, but first_click={first_click_name(setup.first_click)!r} "
