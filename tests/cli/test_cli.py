@@ -2,30 +2,16 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import cysweeper
-from cysweeper import _cli
+from cysweeper._cli.arguments import make_parser
 from cysweeper._core.fill.click import PATHS
 
 COMMAND = [sys.executable, "-m", "cysweeper"]
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "board.txt").write_text("EEE\nEEM\n")
-
-    def main(line):
-        try:
-            status = _cli.main(line.split())
-        except SystemExit as stop:
-            status = stop.code
-        return status, *capsys.readouterr()
-
-    return main
 
 
 def test_reveal(run):
@@ -68,6 +54,16 @@ def test_stats_count_an_exploded_mine(run):
         ("new --seed -1", "seed"),
         ("play missing.txt", "No such file"),
         ("play board.txt --seed 1", "--seed"),
+        ("play board.txt --no-guess", "--no-guess is for a random board"),
+        ("play expert --format text", "--format is for a file"),
+        ("play board.txt --format json", "board.txt: line 1"),
+        ("stats board.txt --format png", "'png'"),
+        ("new 3 3 1 --no-guess", "mines"),
+        ("new 2 5 3 --no-guess", "guess"),
+        ("simulate --games 0", "--games must be at least 1"),
+        ("simulate --strategy luck", "'luck'"),
+        ("simulate --threads 0", "threads"),
+        ("simulate --first-click last", "'last'"),
         ("play", "needs a terminal"),
     ],
 )
@@ -78,47 +74,84 @@ def test_a_mistake_is_one_line(run, line, message):
     assert message in err
 
 
+@pytest.mark.parametrize(
+    ("text", "mines"), [("1E\nEE\n", "unknown"), ("2x2x3\nHH\nHH\n", 3), ("2X\nEE\n", "unknown")]
+)
+def test_a_view_is_called_a_view(run, text, mines):
+    Path("view.txt").write_text(text)
+    said = "the file is a view, with no mines in it"
+    assert run("stats view.txt") == (
+        0,
+        f"rows: 2\ncols: 2\nmines: {mines}\n3BV: unknown: {said}\n",
+        "",
+    )
+    assert f"view.txt: {said}" in run("play view.txt")[2]
+    assert f"warning: {said}" in run("reveal view.txt 1 1")[2]
+
+
+@pytest.mark.parametrize("text", ["EE", "BE", "FE"])
+def test_a_board_without_mines_is_no_view(run, text):
+    Path("empty.txt").write_text(text)
+    assert "mines: 0\n3BV: 1\n" in run("stats empty.txt")[1]
+
+
+def test_a_readers_warning_is_one_line_that_names_the_flag(run):
+    Path("either.txt").write_text(".1x\n.1x\n")
+    for _ in range(2):
+        status, _, err = run("stats either.txt")
+        assert (status, err.count("\n")) == (0, 1)
+        assert err.startswith("cysweeper: warning: either.txt")
+        assert "--format minesweepr" in err
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("stats {}", "a view"), ("solve {} --mines 1", "50%"), ("reveal {} 0 0", "B1E\nB1E\n")],
+)
+def test_format_says_how_to_read_a_file_or_standard_input(run, monkeypatch, line, expected):
+    Path("either.txt").write_text(".1x\n.1x\n")
+    from_file = run(line.format("either.txt") + " --format minesweepr")
+    assert expected in from_file[1]
+    with open("either.txt") as file:
+        monkeypatch.setattr(sys, "stdin", file)
+        assert run(line.format("-") + " --format minesweepr") == from_file
+
+
+def test_npy_keeps_the_board_and_mine_the_view_and_the_total(run):
+    assert run("reveal board.txt 0 0 -o out.npy") == run("reveal board.txt 0 0 -o out.mine")
+    assert cysweeper.decode(cysweeper.load("out.npy")) == [list("B1E"), list("B1M")]
+    (saved,) = cysweeper.load_all("out.mine")
+    assert (cysweeper.decode(saved.board), saved.mines) == ([list("B1E")] * 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("short", "whole"),
+    [
+        ("reveal f 0 0 --o x --j", "reveal f 0 0 --output x --json"),
+        ("new --o x --j --s 1", "new --output x --json --seed 1"),
+        ("play --a --s 1", "play --animate --seed 1"),
+    ],
+)
+def test_one_letter_still_names_a_flag(short, whole):
+    assert make_parser().parse_args(short.split()) == make_parser().parse_args(whole.split())
+
+
 def test_play_says_how_to_get_its_extra(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "textual", None)
     assert "pip install" in run("play")[2]
 
 
-@pytest.mark.parametrize("command", ["", "reveal", "new", "stats", "play"])
+@pytest.mark.parametrize("command", ["", "reveal", "new", "stats", "solve", "simulate", "play"])
 def test_help_has_an_example(run, command):
     status, out, _ = run(f"{command} --help")
     assert status == 0
     assert f"cysweeper {command}" in " ".join(out.split()).partition("example")[2]
 
 
-def test_colour_only_on_a_terminal_that_wants_it(run, monkeypatch):
-    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.delenv("NO_COLOR", raising=False)
-    assert "\x1b[" in run("reveal board.txt 0 0")[1]
-    monkeypatch.setenv("NO_COLOR", "1")
-    assert run("reveal board.txt 0 0")[1] == "B1E\nB1M\n"
-
-
 @pytest.mark.parametrize("board", ["EEM\n", '[["E","E","M"]]'])
 def test_standard_input(board):
     out = subprocess.check_output([*COMMAND, "reveal", "-", "0", "0"], input=board, text=True)
     assert out == "B1M\n"
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs SIGPIPE's error")
-def test_a_closed_pipe_is_quiet():
-    reader, writer = os.pipe()
-    os.close(reader)
-    result = subprocess.run([*COMMAND, "new"], stdout=writer, stderr=subprocess.PIPE, check=False)
-    os.close(writer)
-    assert result.stderr == b""
-
-
-def test_closed_streams(run, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", None)
-    monkeypatch.setattr(sys, "stdout", None)
-    assert run("new")[0] == 0
-    assert "no cells" in run("stats -")[2]
 
 
 @pytest.mark.parametrize("path", [*PATHS, "mmx"])

@@ -4,8 +4,8 @@ import functools
 import numpy as np
 import pytest
 
-from cysweeper import Cell, Game, Status, encode, reference
-from cysweeper._cli import _continue_game
+from cysweeper import Cell, Game, Saved, Status, encode, reference
+from cysweeper._cli.inputs import resume
 from cysweeper._cli.play import PlayApp
 
 ROWS = ["EEEEE", "EEEEM", "EEEEE", "MEEEE"]
@@ -21,6 +21,10 @@ def in_event_loop(test):
 
 def app_on(rows, **options):
     return PlayApp(Game.from_layout(encode(rows) == Cell.MINE), **options)
+
+
+def resumed(rows):
+    return resume(Saved(board=encode(rows), mines=None, click=None), "file")
 
 
 def drawn(app):
@@ -109,8 +113,66 @@ async def test_a_large_board_scrolls_to_the_cursor():
         assert app.board.game.n_flags == 0
 
 
+@in_event_loop
+async def test_a_hint_moves_to_a_safe_cell_whatever_the_flags_say():
+    app = PlayApp(resumed(["1M1FEM"]))
+    async with app.run_test() as pilot:
+        await pilot.press("left", "question_mark")
+        assert app.board.cursor == (0, 3)
+        assert "safe: the flag is wrong" in status_line(app)
+        await pilot.press("f", "question_mark")
+        assert status_line(app).endswith("This cell is safe")
+        assert drawn(app) == ["1·1···"]
+
+
+@in_event_loop
+async def test_a_hint_owns_up_to_a_guess():
+    app = PlayApp(resumed(["1M", "EE"]))
+    async with app.run_test() as pilot:
+        await pilot.press("question_mark")
+        assert "Best guess: 33% chance of a mine" in status_line(app)
+
+
+@in_event_loop
+async def test_chances_follow_the_game_and_trust_no_flag():
+    app = PlayApp(resumed(["1M1EEMEF"]), start=(0, 3))
+    async with app.run_test() as pilot:
+        assert "Start at the cursor" in status_line(app)
+        await pilot.press("p")
+        assert app.board.render_line(0).text == "1 !!1 ok· · · F "
+        assert "0% chance of a mine here" in status_line(app)
+        await pilot.press("left")
+        assert "25% chance of a mine away from the numbers" in status_line(app)
+        await click(pilot, 0, 3)
+        assert app.board.render_line(0).text == "1 !!1   1 !!okF "
+        await pilot.press("p")
+        assert drawn(app) == ["1·1 1··F"]
+
+
+@in_event_loop
+async def test_chances_wait_for_the_first_click():
+    app = PlayApp(Game(1, 3, 1, seed=1))
+    async with app.run_test() as pilot:
+        await pilot.press("p", "question_mark")
+        assert "first click is safe" in status_line(app)
+        assert set("".join(drawn(app))) == {"·"}
+        await pilot.press("space")
+        assert app.board.render_line(0).text == "501 50"
+
+
+@in_event_loop
+async def test_a_no_guess_layout_that_cannot_be_found_leaves_the_game_running():
+    app = PlayApp(Game(2, 5, 3, seed=1, first_click="no_guess"))
+    async with app.run_test() as pilot:
+        await pilot.press("space")
+        assert "guess" in status_line(app)
+        assert (drawn(app), app.started) == (["·····"] * 2, None)
+
+
 def test_a_file_with_progress_is_continued_or_refused():
-    game = _continue_game(encode(["B1ME", "B1EF"]), "file")
+    game = resumed(["B1ME", "B1EF"])
     assert (game.n_safe_left, game.n_flags, game.status) == (3, 1, Status.PLAYING)
-    with pytest.raises(ValueError, match="row 0, col 1"):
-        _continue_game(encode(["B2M"]), "file")
+    assert resumed(["B1XE"]).status == Status.LOST
+    assert resumed(["FE"]).n_flags == 1
+    with pytest.raises(ValueError, match=r"^file: .*row 0, col 1"):
+        resumed(["B2M"])

@@ -1,8 +1,10 @@
 """The game in the terminal. `Game` keeps the rules; this draws it and passes moves on."""
 
+import contextlib
+import functools
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import ClassVar
 
 import numpy as np
@@ -13,29 +15,38 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
+from textual.markup import escape
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widgets import Footer, Static
 
-from cysweeper import Cell, Game, Status, decode, reference
+import cysweeper
+from cysweeper import BudgetError, Cell, ContradictionError, Game, Status, decode, reference
+from cysweeper._cli.inputs import without_flags
+from cysweeper._pictures.looks import GROUND, LOOKS, WRONG_FLAG, Look, cell_looks, chance_text, css
 
 _CELL_WIDTH = 2  # a character is about twice as high as it is wide
-_NUMBER_COLOURS = "#61afef #98c379 #ef6b73 #c678dd #d19a66 #56b6c2 #ffffff #abb2bf"
-_LOOKS = {  # by cell code
-    int(Cell.BLANK): ("  ", Style()),
-    **{
-        number: (f"{number} ", Style(color=colour, bold=True))
-        for number, colour in enumerate(_NUMBER_COLOURS.split(), 1)
-    },
-    int(Cell.MINE): ("* ", Style(color="#ffd866", bold=True)),
-    int(Cell.HIDDEN): ("· ", Style(color="#9aa3b5", bgcolor="#3e4451")),
-    int(Cell.FLAG): ("F ", Style(color="#ffffff", bgcolor="#9c3d47", bold=True)),
-    int(Cell.EXPLODED): ("X ", Style(color="#000000", bgcolor="#ff5555", bold=True)),
-}
-_WRONG_FLAG = ("x ", Style(color="#ef6b73", strike=True))
-_CURSOR = Style(color="#e6e6e6", bgcolor="#000000", reverse=True)  # reversed, to show in monochrome
+_CURSOR = Style(color="#1f5fff", bgcolor="#ffffff", reverse=True)  # reversed, to show in monochrome
 _FRAMES_A_SECOND = 40
 _MOST_FRAMES = 200  # a larger opening shows several cells in each
+
+
+@functools.cache
+def _style(look: Look, *, underline: bool) -> Style:
+    return Style(color=css(look.ink), bgcolor=css(look.paper), bold=look.bold, underline=underline)
+
+
+class _Chances:
+    """Each cell's chance of a mine, from the numbers alone, since flags may be wrong."""
+
+    def __init__(self, game: Game) -> None:
+        view = without_flags(game.view)
+        self.values = cysweeper.probabilities(view, game.n_mines)
+        self.looks = cell_looks(np.full(game.shape, Cell.HIDDEN), self.values)
+        # Away from the numbers all chances are equal, and writing each would drown the rest.
+        self.inland = view == Cell.HIDDEN
+        self.inland[tuple(cysweeper.constraints(view).cells.T)] = False
+        self.written = ~self.inland | np.isin(self.values, (0, 1))
 
 
 class Board(ScrollView):
@@ -44,16 +55,18 @@ class Board(ScrollView):
     can_focus = False  # so that the arrow keys move the cursor, not the scroll bars
     ALLOW_SELECT = False
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, start: tuple[int, int] | None) -> None:
         super().__init__()
+        self.styles.background = css(GROUND)
+        self.start = start or (game.shape[0] // 2, game.shape[1] // 2)
         self.show(game)
 
     def show(self, game: Game) -> None:
-        rows, cols = game.shape
-        self.game, self.cursor = game, (rows // 2, cols // 2)
+        self.game, self.cursor = game, self.start
         self.unshown = np.zeros(game.shape, bool)
         self.mines: NDArray[np.bool_] | None = None  # shown once the game is over
-        self.virtual_size = Size(cols * _CELL_WIDTH, rows)
+        self.chances: _Chances | None = None
+        self.virtual_size = Size(game.shape[1] * _CELL_WIDTH, game.shape[0])
 
     def move_cursor(self, down: int, right: int) -> None:
         rows, cols = self.game.shape
@@ -78,14 +91,23 @@ class Board(ScrollView):
 
     def _segment(self, row: int, col: int) -> Segment:
         code = Cell.HIDDEN if self.unshown[row, col] else self.game.view[row, col]
-        text, style = _LOOKS[int(code)]
-        if self.mines is None:
-            style += _CURSOR if (row, col) == self.cursor else None
-        elif code == Cell.HIDDEN and self.mines[row, col]:
-            text, style = _LOOKS[int(Cell.MINE)]
-        elif code == Cell.FLAG and not self.mines[row, col]:
-            text, style = _WRONG_FLAG
-        return Segment(text, self.rich_style + style)
+        look, underline = LOOKS[code], False
+        if self.mines is not None:
+            if code == Cell.HIDDEN and self.mines[row, col]:
+                look = LOOKS[Cell.MINE]
+            elif code == Cell.FLAG and not self.mines[row, col]:
+                look = WRONG_FLAG
+        elif self.chances and code in (Cell.HIDDEN, Cell.FLAG):
+            chance = LOOKS[self.chances.looks[row, col]]
+            if code == Cell.HIDDEN and self.chances.written[row, col]:
+                # There is no room for gaps, so this tells one percentage from the next.
+                look, underline = chance, chance.brief.isdigit() and (row + col) % 2 == 1
+            else:
+                look = chance._replace(brief=look.brief)
+        style = _style(look, underline=underline)
+        if self.mines is None and (row, col) == self.cursor:
+            style += _CURSOR
+        return Segment(look.brief, style)
 
 
 class PlayApp(App[None]):
@@ -96,7 +118,7 @@ class PlayApp(App[None]):
     #status { dock: top; text-align: center; padding-top: 1; }
     Board {
         width: auto; height: auto; max-width: 100%; max-height: 100%;
-        overflow: auto; border: round #5c6370; background: #1e2127;
+        overflow: auto; border: round #5c6370;
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -107,19 +129,25 @@ class PlayApp(App[None]):
         Binding("space,enter", "reveal", "Reveal"),
         Binding("f", "flag", "Flag"),
         Binding("c", "chord", "Chord"),
+        Binding("question_mark", "hint", "Hint"),
+        Binding("p", "toggle_chances", "Chances"),
         Binding("a", "toggle_animation", "Animate"),
-        Binding("n", "new_game", "New game"),
+        Binding("n", "new_game", "New"),
         Binding("q", "quit", "Quit"),
     ]
 
-    def __init__(self, game: Game, *, animate: bool = False) -> None:
+    def __init__(
+        self, game: Game, *, animate: bool = False, start: tuple[int, int] | None = None
+    ) -> None:
         super().__init__()
         self.first_game, self.animated = game, animate
-        self.board, self.status_line = Board(game.copy()), Static(id="status")
+        self.board, self.status_line = Board(game.copy(), start), Static(id="status")
         self.spreading: deque[tuple[int, int]] = deque()
         self.cells_a_frame = 1
         self.started: float | None = None
         self.seconds = 0
+        self.wants_chances = False
+        self.message = "Start at the cursor" if start else ""  # stands until the next action
 
     def compose(self) -> ComposeResult:
         yield self.status_line
@@ -129,7 +157,7 @@ class PlayApp(App[None]):
     def on_mount(self) -> None:
         self.frames = self.set_interval(1 / _FRAMES_A_SECOND, self._next_frame, pause=True)
         self.set_interval(0.25, self._update_status)
-        self.call_after_refresh(self.action_move, 0, 0)
+        self.call_after_refresh(self.board.move_cursor, 0, 0)
         self._spread(0)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
@@ -141,6 +169,8 @@ class PlayApp(App[None]):
 
     def action_move(self, down: int, right: int) -> None:
         self.board.move_cursor(down, right)
+        self.message = ""
+        self._update_status()
 
     def action_reveal(self) -> None:
         game, cursor = self.board.game, self.board.cursor
@@ -148,8 +178,9 @@ class PlayApp(App[None]):
             self.action_chord()
             return
         before = game.view.copy()
-        self.started = self.started or time.monotonic()
         changed = self._move(game.reveal)
+        if changed and not self.started:
+            self.started = time.monotonic()
         if self.animated and changed > 1 and (mines := game.layout) is not None:
             order = reference.reveal_order(decode(np.where(mines, Cell.MINE, before)), cursor)
             self.spreading.extend(order)
@@ -164,8 +195,28 @@ class PlayApp(App[None]):
         game = self.board.game
         self._move(lambda row, col: game.flag(row, col, game.view[row, col] != Cell.FLAG))
 
+    def action_hint(self) -> None:
+        game = self.board.game
+        if self._can_be_solved():
+            view = without_flags(game.view)
+            with self._failure_as_message():
+                self.board.cursor = cell = cysweeper.suggest(view, game.n_mines)
+                self.board.move_cursor(0, 0)
+                if chance := cysweeper.probabilities(view, game.n_mines)[cell]:
+                    self.message = f"Best guess: {chance_text(chance)} chance of a mine"
+                elif game.view[cell] == Cell.FLAG:
+                    self.message = "This cell is safe: the flag is wrong"
+                else:
+                    self.message = "This cell is safe"
+        self._spread(len(self.spreading))
+
+    def action_toggle_chances(self) -> None:
+        self.wants_chances, self.message = not self.wants_chances, ""
+        self._update_chances()
+        self._spread(len(self.spreading))
+
     def action_toggle_animation(self) -> None:
-        self.animated = not self.animated
+        self.animated, self.message = not self.animated, ""
         self._spread(len(self.spreading))
 
     def action_new_game(self) -> None:
@@ -175,12 +226,37 @@ class PlayApp(App[None]):
         self.started, self.seconds = None, 0
         self.board.show(self.first_game.copy())
         self.action_move(0, 0)
+        self._update_chances()
         self._spread(0)
 
     def _move(self, move: Callable[[int, int], int]) -> int:
-        changed = move(*self.board.cursor)
+        changed, self.message = 0, ""
+        with self._failure_as_message():
+            changed = move(*self.board.cursor)
+        self._update_chances()
         self._spread(len(self.spreading))
         return changed
+
+    @contextlib.contextmanager
+    def _failure_as_message(self) -> Iterator[None]:
+        """The solver may give up, on a position or on a no-guess layout. The game goes on."""
+        try:
+            yield
+        except (BudgetError, ContradictionError) as error:
+            self.message, self.wants_chances = str(error), False
+
+    def _can_be_solved(self) -> bool:
+        game = self.board.game
+        if game.layout is None:
+            self.message = "The first click is safe anywhere"
+            return False
+        return game.status == Status.PLAYING
+
+    def _update_chances(self) -> None:
+        self.board.chances = None
+        if self.wants_chances and self._can_be_solved():
+            with self._failure_as_message():
+                self.board.chances = _Chances(self.board.game)
 
     def _next_frame(self) -> None:
         self._spread(self.cells_a_frame)
@@ -203,10 +279,18 @@ class PlayApp(App[None]):
         game = self.board.game
         if self.started and game.status == Status.PLAYING:
             self.seconds = int(time.monotonic() - self.started)
-        news = "Animation on" if self.animated else "Arrows or mouse to move"
-        if self.board.mines is not None:
-            won = game.status == Status.WON
-            news = "[b green]You won![/]" if won else "[b red]You hit a mine.[/]"
-        self.status_line.update(
-            f"Mines [b]{game.n_mines - game.n_flags}[/]    Time [b]{self.seconds}[/]    {news}"
-        )
+        counters = f"Mines [b]{game.n_mines - game.n_flags}[/]    Time [b]{self.seconds}[/]"
+        self.status_line.update(f"{counters}    {self._news()}")
+
+    def _news(self) -> str:
+        board = self.board
+        if board.mines is not None:
+            won = board.game.status == Status.WON
+            return "[b green]You won![/]" if won else "[b red]You hit a mine.[/]"
+        if self.message:
+            return f"[b]{escape(self.message)}[/]"
+        if board.chances and board.game.view[board.cursor] > Cell.EIGHT:
+            return f"{chance_text(board.chances.values[board.cursor])} chance of a mine here"
+        if board.chances and len(inland := board.chances.values[board.chances.inland]):
+            return f"{chance_text(inland[0])} chance of a mine away from the numbers"
+        return "Animation on" if self.animated else "Arrows or mouse to move"

@@ -50,7 +50,7 @@ _CODE_LOOKS = (
     Look(" ", "  ", CAPTION, _OPEN, bold=False, glyph="nothing"),
     *(Look(f"{n}", f"{n} ", _colour(ink), _OPEN) for n, ink in enumerate(_NUMBER_INKS, 1)),
     Look("*", "* ", _BLACK, _colour("aab2c0"), glyph="mine"),
-    Look(".", "· ", CAPTION, _COVERED, bold=False, glyph="nothing"),
+    Look(".", "· ", _colour("c3cad6"), _COVERED, bold=False, glyph="nothing"),
     Look("F", "F ", _WHITE, _colour("8a3a46"), glyph="flag"),
     Look("X", "X ", _BLACK, _colour("ff5555"), glyph="mine"),
 )
@@ -64,12 +64,10 @@ _CHANCE_LOOKS = (
 )
 LOOKS = _CODE_LOOKS + _CHANCE_LOOKS  # a cell's code is the index of its look
 PROVED_SAFE, PROVED_MINE = len(_CODE_LOOKS), len(LOOKS) - 1
-# Only the terminal game knows these two.
-WRONG_FLAG = Look("x", "x ", _colour("ef6b73"), _OPEN, bold=False)
-HINT = Look("?", "? ", _BLACK, _colour("ffd866"))
+WRONG_FLAG = Look("x", "x ", _colour("ef6b73"), _OPEN, bold=False)  # at the end of a terminal game
 
 
-def chance_looks(chances: NDArray[np.floating]) -> Looks:
+def _chance_looks(chances: NDArray[np.floating]) -> Looks:
     """The look of each probability from 0 to 1."""
     percent = np.rint(chances.astype(np.float64) * 100)
     steps = np.select(
@@ -78,10 +76,14 @@ def chance_looks(chances: NDArray[np.floating]) -> Looks:
     return np.asarray(PROVED_SAFE + steps, np.uint8)
 
 
+def chance_text(chance: float) -> str:
+    return LOOKS[int(_chance_looks(np.array(chance)))].text
+
+
 def cell_looks(board: NDArray[np.uint8], chances: NDArray[np.floating] | None) -> Looks:
     """A new array. A hidden cell takes the look of its chance, unless that is NaN."""
     looks = board.copy()
     if chances is not None:
         coloured = (board == Cell.HIDDEN) & ~np.isnan(chances)
-        looks[coloured] = chance_looks(chances[coloured])
+        looks[coloured] = _chance_looks(chances[coloured])
     return looks

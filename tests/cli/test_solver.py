@@ -1,0 +1,147 @@
+"""`solve`, `simulate` and `new --no-guess`."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import cysweeper
+from cysweeper import BudgetError, Cell
+
+
+@pytest.fixture
+def solve(run):
+    def solve(rows, flags=""):
+        Path("position.txt").write_text(rows.replace("/", "\n"))
+        return run(f"solve position.txt {flags}")
+
+    return solve
+
+
+def test_solve_prints_the_chances_the_certain_cells_and_the_move(solve):
+    assert solve("1E1EEE", "--mines 2") == (
+        0,
+        "      0    1    2    3    4    5\n"
+        "0|    1 100%    1   0%  50%  50%\n"
+        "\n"
+        "safe: (0,3)\n"
+        "mines: (0,1)\n"
+        "move: row 0, col 3 (safe)\n",
+        "",
+    )
+    assert json.loads(solve("1E1EEE", "--mines 2 --json")[1]) == {
+        "total": 2,
+        "probabilities": [pytest.approx([0, 1, 0, 0, 0.5, 0.5])],
+        "safe": [[0, 3]],
+        "mines": [[0, 1]],
+        "move": [0, 3],
+    }
+
+
+def test_solve_calls_a_guess_a_guess_however_small_the_risk(solve):
+    out = solve("E" * 250, "--mines 1")[1]
+    assert "safe: none\nmines: none\n" in out
+    assert out.endswith("(a guess, with a <1% chance of a mine)\n")
+
+
+def test_solve_has_no_move_where_only_mines_are_left(solve):
+    assert solve("B1M")[1].endswith("move: none: no hidden cell can be safe\n")
+    assert json.loads(solve("B1M", "--json")[1])["move"] is None
+
+
+def test_solve_sees_only_what_a_player_would(solve):
+    assert solve("1M/EE") == solve("1E/ME") == solve("1E/EE", "--mines 1")
+    assert solve("1M/EE")[1].count("33%") == 4
+
+
+@pytest.mark.parametrize(
+    ("rows", "flags", "total"),
+    [
+        ("3x2x1/01H/01H", "", 1),
+        ("1MEEM", "--mines 3", 3),
+        ("1XEEM", "", 2),
+        ("1FEEM", "", 2),
+        ("1FEEM", "--ignore-flags", 2),  # the number shows that the flag erased a mine
+        ("1MEEF", "", 2),
+        ("1MEEF", "--ignore-flags", 1),
+    ],
+)
+def test_solve_takes_the_total_from_the_file(solve, rows, flags, total):
+    found = json.loads(solve(rows, f"{flags} --json")[1])
+    assert found["total"] == total == pytest.approx(np.sum(found["probabilities"]))
+
+
+def test_solve_can_ignore_a_wrong_flag(solve):
+    assert "try --ignore-flags" in solve("BF1E", "--mines 1")[2]
+    assert "safe: (0,1)\nmines: (0,3)" in solve("BF1E", "--mines 1 --ignore-flags")[1]
+
+
+@pytest.mark.parametrize(
+    ("rows", "flags", "message"),
+    [
+        ("1E/EE", "", "--mines"),
+        ("2E", "--mines 1", "row 0, col 0"),
+        ("1E/EE", "--mines 2", "no layout fits"),
+        ("1E/EE", "--mines -1", "mines"),
+        ("1M", "-o out.png", "must be .svg"),
+        ("1M", "-o missing/out.svg", "missing/out.svg: No such"),
+    ],
+)
+def test_what_cannot_be_solved_is_one_line(solve, rows, flags, message):
+    status, out, err = solve(rows, flags)
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert message in err
+
+
+def test_a_position_too_hard_is_one_line(solve, monkeypatch):
+    real = cysweeper.probabilities
+    monkeypatch.setattr(cysweeper, "probabilities", lambda *given: real(*given, budget=1))
+    with pytest.raises(BudgetError) as caught:
+        cysweeper.probabilities(cysweeper.encode(["E1E", "EEE", "E1E"]), 2)
+    assert solve("E1E/EEE/E1E", "--mines 2") == (1, "", f"cysweeper: {caught.value}\n")
+
+
+def test_solve_saves_the_picture_and_still_prints(solve):
+    assert solve("1M/EE", "-o out.SVG") == solve("1M/EE")
+    expected = cysweeper.render(["1E", "EE"], np.full((2, 2), 1 / 3)).svg
+    assert Path("out.SVG").read_text() == expected
+
+
+@pytest.mark.parametrize(
+    ("flags", "options"),
+    [
+        ("", {}),
+        ("--strategy safest --threads 3", {"strategy": "safest"}),
+        ("--first-click opening", {"first_click": "opening"}),
+    ],
+)
+def test_simulate_reports_what_the_library_finds(run, flags, options):
+    outcomes = cysweeper.simulate(60, 6, 7, 9, seed=5, **options)
+    found = json.loads(run(f"simulate 6 7 9 --games 60 --seed 5 {flags} --json")[1])
+    assert (found["games"], found["won"]) == (60, outcomes.won.sum())
+    assert (found["win_rate"], *found["interval"]) == (outcomes.win_rate, *outcomes.interval)
+    assert found["guesses"] == outcomes.guesses.mean()
+
+
+def test_simulate_prints_the_interval(run):
+    assert run("simulate 3 3 0 --games 100 --seed 1")[1].splitlines() == [
+        "seed: 1",
+        "games: 100",
+        "won: 100",
+        "win rate: 100.00% (95% interval 96.30% to 100.00%)",
+        "guesses a game: 0.00",
+    ]
+
+
+def test_simulate_tells_the_seed_that_repeats_it(run):
+    first = run("simulate --games 30 --json")
+    assert run(f"simulate --games 30 --json --seed {json.loads(first[1])['seed']}") == first
+
+
+def test_new_tells_where_a_no_guess_board_starts(run):
+    status, out, err = run("new intermediate --no-guess --seed 3")
+    assert (status, err) == (0, "start from row 8, col 8\n")
+    layout = cysweeper.encode(out.split()) == Cell.MINE
+    assert layout.sum() == 40
+    assert cysweeper.solvable(layout, (8, 8))
