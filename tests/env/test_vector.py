@@ -1,4 +1,6 @@
 import copy
+import doctest
+import inspect
 import warnings
 
 import gymnasium
@@ -8,7 +10,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 
-from cysweeper import Cell
+from cysweeper import Cell, decode
 from cysweeper.env import MinesweeperEnv, MinesweeperVectorEnv
 from tests.env.common import ID, REWARDS, SMALL, layouts
 
@@ -287,3 +289,13 @@ def test_recording_a_video(vector, tmp_path):
         frames = list(clip.iter_frames())
     assert len(frames) == 2
     assert np.abs(frames[1].astype(int) - frame).mean() < 5
+
+
+def test_the_public_methods_have_working_examples():
+    finder, runner = doctest.DocTestFinder(), doctest.DocTestRunner()
+    for kind in MinesweeperEnv, MinesweeperVectorEnv:
+        for name, method in vars(kind).items():
+            if inspect.isfunction(method) and not name.startswith("_"):
+                (test,) = finder.find(method, globs={"gymnasium": gymnasium, "decode": decode})
+                failed, attempted = runner.run(test)
+                assert (failed, attempted > 0) == (0, True), name

@@ -49,7 +49,7 @@ cdef class Episodes:
     cdef Py_ssize_t n, cells, most_steps
     cdef Weights weights
     cdef bint one_hot
-    cdef list spare_observations, spare_masks
+    cdef Spare spare_observations, spare_masks
 
     def __cinit__(
         self, Batch batch not None, steps, ended, Py_ssize_t most_steps, rewards, bint one_hot
@@ -58,17 +58,15 @@ cdef class Episodes:
         self.steps = one_each(steps, self.n, cnp.NPY_INTP)
         self.ended = one_each(ended, self.n, cnp.NPY_BOOL)
         self.most_steps, self.weights, self.one_hot = most_steps, read_weights(rewards), one_hot
-        self.spare_observations, self.spare_masks = [], []
+        self.spare_observations, self.spare_masks = Spare(), Spare()
 
     def step(self, actions):
         """Gymnasium's step: restart the episodes that had ended, and click in the others."""
         cdef Outcome outcome
         memory = self.allocate(&outcome)
         observations, masks = self.empty_observations(), self.empty_masks()
-        self.advance(actions, outcome)
-        self.observe(0, self.n, data(observations), data(masks))
-        memset(outcome.present, True, 2 * self.n)
-        return (
+        # Made first, so that a lack of memory cannot lose a step that was taken.
+        results = (
             observations,
             self.part(memory, outcome.rewards, cnp.NPY_FLOAT64),
             self.part(memory, outcome.terminated, cnp.NPY_BOOL),
@@ -80,6 +78,10 @@ cdef class Episodes:
                 self.part(memory, outcome.present + self.n, cnp.NPY_BOOL),
             ),
         )
+        self.advance(actions, outcome)
+        self.observe(0, self.n, data(observations), data(masks))
+        memset(outcome.present, True, 2 * self.n)
+        return results
 
     def step_and_restart(self, actions):
         """Stable-Baselines3's step: click in every episode, and restart those that end."""
@@ -101,7 +103,7 @@ cdef class Episodes:
                 info["is_success"] = <bint>outcome.won[i]
                 info["TimeLimit.truncated"] = not outcome.terminated[i]
                 info["terminal_observation"] = copy_of_row(observations, i)
-                outcome.terminated[i] = True
+                outcome.terminated[i] = True  # from here on it says "done"
         self.restart_ended()
         for i in range(self.n):
             if outcome.terminated[i]:
@@ -154,6 +156,7 @@ cdef class Episodes:
     cdef void observe(
         self, Py_ssize_t first, Py_ssize_t count, uint8_t* observations, uint8_t* masks
     ) noexcept nogil:
+        """Write what some slots show. `masks` may be NULL."""
         cdef const uint8_t* views = self.batch.slots.views + first * self.cells
         cdef Py_ssize_t size = count * self.cells
         gil = release_gil_if(size >= 4 * MANY_CELLS)
@@ -197,6 +200,18 @@ cdef class Episodes:
 @cython.final
 @cython.internal
 @cython.no_gc
+cdef class Spare:
+    cdef cnp.ndarray memory  # or None
+
+    cdef cnp.ndarray exchange(self, cnp.ndarray memory):
+        with cython.critical_section(self):
+            memory, self.memory = self.memory, memory
+        return memory
+
+
+@cython.final
+@cython.internal
+@cython.no_gc
 cdef class Loan:
     """An array's memory, which becomes the spare once nothing refers to the array or a part of it.
 
@@ -204,26 +219,23 @@ cdef class Loan:
     """
 
     cdef cnp.ndarray memory
-    cdef list spares
+    cdef Spare spare
 
     def __dealloc__(self):
-        if self.memory is not None and not self.spares:
-            self.spares.append(self.memory)
+        if self.memory is not None:
+            self.spare.exchange(self.memory)
 
     def __getbuffer__(self, Py_buffer* buffer, int flags):
         PyBuffer_FillInfo(buffer, self, data(self.memory), self.memory.shape[0], False, flags)
 
 
-cdef cnp.ndarray recycled(list spares, cnp.npy_intp size, int ndim, cnp.npy_intp* shape, int dtype):
-    """An uninitialised array of `size` bytes, which is the size of all the spares."""
+cdef cnp.ndarray recycled(Spare spare, cnp.npy_intp size, int ndim, cnp.npy_intp* shape, int dtype):
+    """An uninitialised array of `size` bytes, which is the size of the spare."""
     if size < FRESH_PAGES:
         return cnp.PyArray_SimpleNew(ndim, shape, dtype)
     cdef Loan loan = Loan.__new__(Loan)
-    loan.spares = spares
-    try:
-        with cython.critical_section(spares):
-            loan.memory = spares.pop()
-    except IndexError:
+    loan.spare, loan.memory = spare, spare.exchange(None)
+    if loan.memory is None:
         loan.memory = cnp.PyArray_SimpleNew(1, &size, cnp.NPY_UINT8)
     return array_in(loan, data(loan.memory), ndim, shape, dtype)
 

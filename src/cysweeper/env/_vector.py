@@ -33,7 +33,7 @@ _SAME_STEP, _DISABLED = AutoresetMode.SAME_STEP, AutoresetMode.DISABLED
 
 
 class ResetNeededWarning(ResetNeeded, UserWarning):
-    """Gymnasium's own error, where warnings are errors. Programs may rely on its being no more."""
+    """Only a warning, since programs may step without a reset. As an error, it is Gymnasium's."""
 
 
 class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
@@ -288,6 +288,19 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
 
     def get_attr(self, name: str) -> tuple[Any, ...]:
         """Read an attribute of each slot. As in Gymnasium, this is `call` with no arguments.
+
+        Parameters
+        ----------
+        name : str
+
+        Returns
+        -------
+        tuple
+
+        Raises
+        ------
+        AttributeError
+            If there is no such name.
 
         Examples
         --------
