@@ -78,7 +78,7 @@ def on_gymnasium(n, mode, steps=STEPS):
 
     def play(_):
         for step in actions:
-            observations, *_ = envs.step(step)
+            observations = envs.step(step)[0]
         return observations
 
     return Rival(lambda: envs.reset(seed=0), play, np.copy, actions.size)
