@@ -36,7 +36,13 @@ def test_solve_prints_the_chances_the_certain_cells_and_the_move(solve):
         "safe": [[0, 3]],
         "mines": [[0, 1]],
         "move": [0, 3],
+        "start": None,
     }
+
+
+def test_solve_passes_on_the_start_that_a_file_names(solve):
+    assert "\nstart: row 1, col 2 " in solve("3x2:2,1,u80")[1]
+    assert json.loads(solve("3x2:2,1,u80", "--json")[1])["start"] == [1, 2]
 
 
 def test_solve_calls_a_guess_a_guess_however_small_the_risk(solve):

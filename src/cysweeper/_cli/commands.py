@@ -73,7 +73,7 @@ def solve(arguments: Namespace) -> None:
     if arguments.output is not None:
         output.save_picture(arguments.output, picture)
     if arguments.json:
-        found = {"total": total, "safe": safe, "mines": mines, "move": move}
+        found = {"total": total, "safe": safe, "mines": mines, "move": move, "start": saved.click}
         output.write(json.dumps(found | {"probabilities": chances.tolist()}) + "\n")
         return
     verdict = "none: no hidden cell can be safe"
@@ -82,6 +82,8 @@ def solve(arguments: Namespace) -> None:
         verdict = f"{_place(move)} ({risk if chances[move] else 'safe'})"
     output.write_picture(picture)
     output.write(f"\n{_listed('safe', safe)}\n{_listed('mines', mines)}\nmove: {verdict}\n")
+    if saved.click:
+        output.write(f"start: {_place(saved.click)} (named by the file, and not opened here)\n")
 
 
 def simulate(arguments: Namespace) -> None:
