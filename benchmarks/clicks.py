@@ -26,6 +26,10 @@ def on_array(function, board, click, path=DEFAULT_PATH):
     return Rival(prepare, lambda _: function(work, *click), lambda _: work.copy())
 
 
+def memcpy_of(board):
+    return Rival(board.copy().view, lambda target: np.copyto(target, board))
+
+
 def on_lists(function, cases):
     def run(prepared):
         return [function(board, click) for board, click in prepared]
@@ -78,6 +82,15 @@ def arrays(report):
     for work, (board, click) in large_boards().items():
         against_peers(report, work, board, click)
 
+    report.section("reveal on an empty board, beside a memcpy of it")
+    for size in (1000, 10000):
+        board = np.full((size, size), Cell.HIDDEN)
+        ours = on_array(cysweeper.reveal, board, (size // 2, size // 2))
+        seconds = race({"cysweeper": ours, "memcpy": memcpy_of(board)})
+        times = {name: duration(time) for name, time in seconds.items()}
+        slower = f"{figure(seconds['cysweeper'] / seconds['memcpy'])}x slower"
+        report.add(f"{size}x{size}", seconds, **times, Ratio=slower)
+
 
 def paths(report):
     report.section("reveal on 1000x1000, by vector path")
@@ -91,8 +104,7 @@ def sizes(report):
     report.section(SIZES_TITLE)
     for size in (10, 30, 100, 300, 1000, 3000, 10000):
         board, click = boards.scattered(size, 0.05)
-        memcpy = Rival(board.copy().view, lambda target, board=board: np.copyto(target, board))
-        against_peers(report, f"{size}x{size}", board, click, memcpy=memcpy)
+        against_peers(report, f"{size}x{size}", board, click, memcpy=memcpy_of(board))
 
 
 def hard_cases(report):

@@ -60,6 +60,20 @@ def test_clicks(guarded):
             )
 
 
+@pytest.mark.usefixtures("each_path")
+@pytest.mark.parametrize("cols", [70, 1010, 2100])
+def test_reading_ahead_on_a_board_larger_than_the_cache(guarded, cols):
+    """A mine in every tile, and clicks at both ends, so that the fill heads both ways."""
+    rows = 2**22 // cols + 70
+    board = np.full((rows, cols), cs.Cell.HIDDEN)
+    board[5:-5:40, 5:-5:40] = cs.Cell.MINE
+    expected = cs.mine_counts(board == cs.Cell.MINE)
+    for step, click in [(1, (0, 0)), (-1, (rows - 1, cols - 1))]:
+        placed = guarded(board[::step])[::step]
+        cs.reveal(placed, *click)
+        assert np.array_equal(placed, expected)
+
+
 def test_everything_else_that_takes_an_array(guarded, tmp_path):
     for rows, cols in SHAPES:
         layout = cs.generate(rows, cols, rows * cols // 9, seed=0)

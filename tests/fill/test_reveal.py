@@ -80,6 +80,13 @@ def test_empty_2000x2000():
     assert not board.any()
 
 
+@pytest.mark.parametrize("click", [(0, 0), (170, 200), (329, 399)])
+def test_tiles_with_no_mines_among_others(click):
+    board = np.full((330, 400), Cell.HIDDEN)
+    board[[10, 100, 100, 250], [300, 130, 260, 5]] = Cell.MINE, Cell.FLAG, Cell.MINE, Cell.BLANK
+    check(board, click)
+
+
 @pytest.mark.parametrize("turns", range(4))
 @pytest.mark.parametrize("shift", [0, 1, 31])
 def test_a_diagonal_crosses_the_corners_of_tiles(turns, shift):

@@ -12,15 +12,28 @@ cdef extern from "bits.h" nogil:
     void touch(const uint8_t* byte)
 
 cdef extern from "simd.h" nogil:
-    ctypedef struct Digits:
-        uint64_t mask
-        uint64_t ones
-        uint64_t twos
-        uint64_t fours
+    ctypedef struct Patch:
+        uint8_t* first
+        Py_ssize_t stride
+        int width
+        int height
+        Py_ssize_t ahead
 
     const char* SIMD_NAME
     uint64_t match_bytes(const uint8_t* run, int n, uint8_t value)
-    void write_numbers(uint8_t* run, int n, Digits digits)
+    void match_patch(Patch patch, uint8_t value, uint64_t* words)
+    void match_patches(
+        Patch patch,
+        uint8_t value,
+        uint64_t* words,
+        const uint8_t* other,
+        uint8_t other_value,
+        uint64_t* other_words,
+    )
+    void write_zeros(Patch patch, const uint64_t* words)
+    void write_numbers(
+        Patch patch, const uint64_t* ones, const uint64_t* twos, const uint64_t* fours
+    )
 
 
 cdef inline uint64_t bit(Py_ssize_t index) noexcept nogil:

@@ -1,23 +1,32 @@
-/* Between a run of up to 64 bytes and words with one bit for each byte.
+/* Between runs of up to 64 bytes and words with one bit for each byte.
  *
- * Each instruction set supplies four primitives for its chunk of N bytes: loadN, storeN,
- * matchN and blendN. The two functions at the end cover a run with the widest chunks that
- * fit. The last chunk overlaps the one before it, so no byte outside the run is touched.
+ * Each instruction set supplies five primitives for its chunk of N bytes: loadN, storeN,
+ * matchN, clearN and blendN. The functions at the end cover a run with the widest chunks that fit.
+ * The last chunk overlaps the one before it, so no byte outside the run is touched.
  */
 #ifndef CYSWEEPER_SIMD_H
 #define CYSWEEPER_SIMD_H
 
+#include <stddef.h>
 #include <string.h>
 #include "bits.h"
 
 #define EACH_BYTE 0x0101010101010101u
 #define OWN_BIT 0x8040201008040201u /* byte i holds bit i */
 
-/* Up to 64 numbers from 0 to 7, one binary digit in each word. `mask` marks the positions that
- * have a number; the other words have no bits outside it. */
+/* Up to 64 numbers from 0 to 5, one binary digit in each word. Where the digits make 6 or 7
+ * there is no number, which saves expanding a fourth word. */
 typedef struct {
-    uint64_t mask, ones, twos, fours;
+    uint64_t ones, twos, fours;
 } Digits;
+
+/* Runs of equal width, one below the other. */
+typedef struct {
+    uint8_t *first;
+    ptrdiff_t stride;
+    int width, height;
+    ptrdiff_t ahead; /* from each run of 64 to a byte that is wanted soon, and is prefetched */
+} Patch;
 
 /* ---- 8 bytes in an ordinary word: every processor ---- */
 
@@ -52,9 +61,12 @@ ALWAYS_INLINE uint64_t match8(chunk8 chunk, uint8_t value) {
 
 ALWAYS_INLINE chunk8 expand8(uint64_t bits) { return nonzero8((bits & 255) * EACH_BYTE & OWN_BIT); }
 
+ALWAYS_INLINE chunk8 clear8(chunk8 old, uint64_t bits, int start) { return old & ~(expand8(bits >> start) * 255); }
+
 ALWAYS_INLINE chunk8 blend8(chunk8 old, Digits digits, int start) {
-    return (old & ~(expand8(digits.mask >> start) * 255)) | expand8(digits.ones >> start) |
-           expand8(digits.twos >> start) << 1 | expand8(digits.fours >> start) << 2;
+    const chunk8 twos = expand8(digits.twos >> start), fours = expand8(digits.fours >> start);
+    const chunk8 keep = (twos & fours) * 255;
+    return (old & keep) | ((expand8(digits.ones >> start) | twos << 1 | fours << 2) & ~keep);
 }
 
 /* ---- 16 bytes: SSE2 or NEON ---- */
@@ -81,11 +93,16 @@ ALWAYS_INLINE chunk16 expand16(uint64_t bits) {
     return _mm_cmpeq_epi8(_mm_and_si128(copies, own_bit), own_bit);
 }
 
+ALWAYS_INLINE chunk16 clear16(chunk16 old, uint64_t bits, int start) {
+    return _mm_andnot_si128(expand16(bits >> start), old);
+}
+
 ALWAYS_INLINE chunk16 blend16(chunk16 old, Digits digits, int start) {
-    chunk16 negated = expand16(digits.fours >> start);
-    negated = _mm_add_epi8(_mm_add_epi8(negated, negated), expand16(digits.twos >> start));
+    const chunk16 twos = expand16(digits.twos >> start), fours = expand16(digits.fours >> start);
+    const chunk16 keep = _mm_and_si128(twos, fours);
+    chunk16 negated = _mm_add_epi8(_mm_add_epi8(fours, fours), twos);
     negated = _mm_add_epi8(_mm_add_epi8(negated, negated), expand16(digits.ones >> start));
-    return _mm_sub_epi8(_mm_andnot_si128(expand16(digits.mask >> start), old), negated);
+    return _mm_sub_epi8(_mm_and_si128(keep, old), _mm_andnot_si128(keep, negated));
 }
 
 #elif !defined(CYSWEEPER_PORTABLE) && (defined(__AARCH64EL__) || defined(_M_ARM64))
@@ -108,11 +125,14 @@ ALWAYS_INLINE chunk16 expand16(uint64_t bits) {
     return vtstq_u8(vcombine_u8(vdup_n_u8((uint8_t)bits), vdup_n_u8((uint8_t)(bits >> 8))), own_bit16());
 }
 
+ALWAYS_INLINE chunk16 clear16(chunk16 old, uint64_t bits, int start) { return vbicq_u8(old, expand16(bits >> start)); }
+
 ALWAYS_INLINE chunk16 blend16(chunk16 old, Digits digits, int start) {
-    chunk16 negated = expand16(digits.fours >> start);
-    negated = vaddq_u8(vaddq_u8(negated, negated), expand16(digits.twos >> start));
+    const chunk16 twos = expand16(digits.twos >> start), fours = expand16(digits.fours >> start);
+    const chunk16 keep = vandq_u8(twos, fours);
+    chunk16 negated = vaddq_u8(vaddq_u8(fours, fours), twos);
     negated = vaddq_u8(vaddq_u8(negated, negated), expand16(digits.ones >> start));
-    return vsubq_u8(vbicq_u8(old, expand16(digits.mask >> start)), negated);
+    return vsubq_u8(vandq_u8(old, keep), vbicq_u8(negated, keep));
 }
 #endif
 
@@ -131,22 +151,31 @@ ALWAYS_INLINE uint64_t match32(chunk32 chunk, uint8_t value) {
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(chunk, _mm256_set1_epi8((char)value)));
 }
 
-/* -1 in byte i where bit i of the given half of the word is set. */
-ALWAYS_INLINE chunk32 expand32(uint64_t bits, int half) {
-    const chunk32 own_bit = _mm256_set1_epi64x((int64_t)OWN_BIT);
+/* Not zero in byte i where bit start + i is set. A shuffle picks either half of a word for free,
+ * so only other starts need a shift. */
+ALWAYS_INLINE chunk32 isolate32(uint64_t bits, int start) {
+    const int half = start == 32;
     const int64_t first = 4 * half * EACH_BYTE, next = EACH_BYTE;
     const chunk32 own_byte = _mm256_setr_epi64x(first, first + next, first + 2 * next, first + 3 * next);
-    chunk32 copies = _mm256_shuffle_epi8(_mm256_set1_epi64x((int64_t)bits), own_byte);
-    return _mm256_cmpeq_epi8(_mm256_and_si256(copies, own_bit), own_bit);
+    const chunk32 word = _mm256_set1_epi64x((int64_t)(half ? bits : bits >> start));
+    return _mm256_and_si256(_mm256_shuffle_epi8(word, own_byte), _mm256_set1_epi64x((int64_t)OWN_BIT));
+}
+
+ALWAYS_INLINE chunk32 clear32(chunk32 old, uint64_t bits, int start) {
+    return _mm256_and_si256(old, _mm256_cmpeq_epi8(isolate32(bits, start), _mm256_setzero_si256()));
+}
+
+/* The weight in those bytes, and 0 in the others. `sign` negates it where the bit is a byte's
+ * top one, so there it starts out negated. */
+ALWAYS_INLINE chunk32 weigh32(uint64_t bits, int start, uint8_t weight) {
+    const uint64_t weights = weight * (EACH_BYTE >> 8) | (uint64_t)(256 - weight) << 56;
+    return _mm256_sign_epi8(_mm256_set1_epi64x((int64_t)weights), isolate32(bits, start));
 }
 
 ALWAYS_INLINE chunk32 blend32(chunk32 old, Digits digits, int start) {
-    /* A shuffle picks either half of a word for free; only other starts need a shift. */
-    const int half = start == 32, shift = half ? 0 : start;
-    chunk32 negated = expand32(digits.fours >> shift, half);
-    negated = _mm256_add_epi8(_mm256_add_epi8(negated, negated), expand32(digits.twos >> shift, half));
-    negated = _mm256_add_epi8(_mm256_add_epi8(negated, negated), expand32(digits.ones >> shift, half));
-    return _mm256_sub_epi8(_mm256_andnot_si256(expand32(digits.mask >> shift, half), old), negated);
+    const chunk32 low = _mm256_or_si256(weigh32(digits.ones, start, 1), weigh32(digits.twos, start, 2));
+    const chunk32 numbers = _mm256_or_si256(low, weigh32(digits.fours, start, 4));
+    return _mm256_blendv_epi8(numbers, old, _mm256_cmpgt_epi8(numbers, _mm256_set1_epi8(5)));
 }
 #endif
 
@@ -170,7 +199,8 @@ ALWAYS_INLINE uint64_t match_bytes(const uint8_t *bytes, int n, uint8_t value) {
     uint64_t bits = 0;
 #define MATCH(N, length) {                                                         \
         const int last = length - N;                                               \
-        for (int i = 0; i < last; i += N)                                          \
+        bits = match##N(load##N(bytes), value);                                    \
+        for (int i = N; i < last; i += N)                                          \
             bits |= match##N(load##N(bytes + i), value) << i;                      \
         return bits | match##N(load##N(bytes + last), value) << last;              \
     }
@@ -181,23 +211,84 @@ ALWAYS_INLINE uint64_t match_bytes(const uint8_t *bytes, int n, uint8_t value) {
     return bits;
 }
 
-/* Set bytes[i] to the i-th number, where there is one.
- * The last chunk is loaded first: a load that overlaps a recent store would stall. */
-ALWAYS_INLINE void write_numbers(uint8_t *bytes, int n, Digits digits) {
-#define WRITE(N, length) {                                                         \
+/* Pass each chunk of `bytes` through clearN or blendN. The last chunk is loaded first: a load
+ * that overlaps a recent store would stall. */
+#define REWRITE(N, length, how, what) {                                            \
         const int last = length - N;                                               \
         const chunk##N tail = load##N(bytes + last);                               \
-        for (int i = 0; i < last; i += N)                                          \
-            store##N(bytes + i, blend##N(load##N(bytes + i), digits, i));          \
-        store##N(bytes + last, blend##N(tail, digits, last));                      \
+        store##N(bytes, how##N(load##N(bytes), what, 0));                          \
+        for (int i = N; i < last; i += N)                                          \
+            store##N(bytes + i, how##N(load##N(bytes + i), what, i));              \
+        store##N(bytes + last, how##N(tail, what, last));                          \
         return;                                                                    \
     }
-    WIDEST_CHUNKS(WRITE)
-#undef WRITE
-    for (; digits.mask; digits.mask &= digits.mask - 1) {
-        const int i = lowest_bit(digits.mask);
+
+/* Set bytes[i] to zero where bit i is set. */
+ALWAYS_INLINE void clear_bytes(uint8_t *bytes, int n, uint64_t bits) {
+#define CLEAR(N, length) REWRITE(N, length, clear, bits)
+    if (bits & (bits - 1)) { /* more than one */
+        WIDEST_CHUNKS(CLEAR)
+    }
+#undef CLEAR
+    for (; bits; bits &= bits - 1)
+        bytes[lowest_bit(bits)] = 0;
+}
+
+/* Set bytes[i] to the i-th number, where there is one. */
+ALWAYS_INLINE void blend_bytes(uint8_t *bytes, int n, Digits digits) {
+#define BLEND(N, length) REWRITE(N, length, blend, digits)
+    WIDEST_CHUNKS(BLEND)
+#undef BLEND
+    for (uint64_t left = ~(digits.twos & digits.fours); left; left &= left - 1) {
+        const int i = lowest_bit(left);
         bytes[i] = (digits.ones >> i & 1) | (digits.twos >> i & 1) << 1 | (digits.fours >> i & 1) << 2;
     }
+}
+
+/* ---- Patches: the same for many runs, with a word for each ---- */
+
+/* A loop for each size of chunk, so that the choice is made once and not in every row. */
+#define ROWS_OF(N, length) {                                                       \
+        uint8_t *bytes = patch.first;                                              \
+        for (int row = 0; row < patch.height; row++, bytes += patch.stride) {      \
+            if (length == 64) prefetch(bytes + patch.ahead);                       \
+            IN_EACH_ROW(length);                                                   \
+        }                                                                          \
+        return;                                                                    \
+    }
+#define ALL_ROWS const int n = patch.width; WIDEST_CHUNKS(ROWS_OF) ROWS_OF(1, n)
+
+/* Match a patch, and another of its shape that starts at `other`. */
+ALWAYS_INLINE void match_patches(Patch patch, uint8_t value, uint64_t *words,
+                                 const uint8_t *other, uint8_t other_value, uint64_t *other_words) {
+#define IN_EACH_ROW(length)                                                        \
+    if (length == 64) prefetch(other + patch.ahead);                               \
+    words[row] = match_bytes(bytes, length, value);                                \
+    other_words[row] = match_bytes(other, length, other_value);                    \
+    other += patch.stride
+    ALL_ROWS
+#undef IN_EACH_ROW
+}
+
+ALWAYS_INLINE void match_patch(Patch patch, uint8_t value, uint64_t *words) {
+#define IN_EACH_ROW(length) words[row] = match_bytes(bytes, length, value)
+    ALL_ROWS
+#undef IN_EACH_ROW
+}
+
+ALWAYS_INLINE void write_zeros(Patch patch, const uint64_t *words) {
+#define IN_EACH_ROW(length) clear_bytes(bytes, length, words[row])
+    ALL_ROWS
+#undef IN_EACH_ROW
+}
+
+ALWAYS_INLINE void write_numbers(Patch patch, const uint64_t *ones, const uint64_t *twos,
+                                 const uint64_t *fours) {
+#define IN_EACH_ROW(length)                                                        \
+    const Digits digits = {ones[row], twos[row], fours[row]};                      \
+    blend_bytes(bytes, length, digits)
+    ALL_ROWS
+#undef IN_EACH_ROW
 }
 
 #endif

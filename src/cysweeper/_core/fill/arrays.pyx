@@ -26,31 +26,75 @@ cdef struct Strided:
 def reveal(board, row, col):
     """Click on a uint8 board, in place, and return how many cells changed.
 
-    The board is any writable 2-D uint8 buffer, in any memory order. Unknown codes away from
-    the click act as walls.
+    Parameters
+    ----------
+    board : 2-D uint8 array, or any writable buffer of that kind
+        In any memory order. Unknown codes away from the click act as walls.
+    row, col : int
+        The cell to click on.
 
+    Returns
+    -------
+    int
+        How many cells changed.
+
+    Raises
+    ------
+    IndexError
+        If the cell is outside the board.
+    TypeError
+        If `board` is not uint8, or `row` or `col` is not an integer.
+    ValueError
+        If `board` is empty, not 2-D, read-only or overlaps itself, or the cell's code is unknown.
+
+    Examples
+    --------
     >>> board = encode(["EEE", "EEM"])
     >>> reveal(board, 0, 0)
     4
     >>> decode(board)
     [['B', '1', 'E'], ['B', '1', 'M']]
     """
-    row, col = as_integer(row, "row"), as_integer(col, "col")
-    return click_on(writable_cells(board), row, col, NULL)
+    cdef Position position
+    cdef uint8_t[:, :] cells = read_click(board, row, col, &position)
+    return click_on(cells, position, NULL)
 
 
 def reveal_changed(board, row, col):
-    """Like `reveal`, but return the changed cells as an (n, 2) intp array in row-major order.
+    """Click on a uint8 board, in place, and return the cells that changed.
 
+    Parameters
+    ----------
+    board : 2-D uint8 array, or any writable buffer of that kind
+        In any memory order. Unknown codes away from the click act as walls.
+    row, col : int
+        The cell to click on.
+
+    Returns
+    -------
+    (n, 2) intp array
+        The row and column of each, in row-major order.
+
+    Raises
+    ------
+    IndexError
+        If the cell is outside the board.
+    TypeError
+        If `board` is not uint8, or `row` or `col` is not an integer.
+    ValueError
+        If `board` is empty, not 2-D, read-only or overlaps itself, or the cell's code is unknown.
+
+    Examples
+    --------
     >>> reveal_changed(encode(["EEM"]), 0, 0).tolist()
     [[0, 0], [0, 1]]
     """
-    row, col = as_integer(row, "row"), as_integer(col, "col")
-    cdef uint8_t[:, :] cells = writable_cells(board)
+    cdef Position position
+    cdef uint8_t[:, :] cells = read_click(board, row, col, &position)
     cdef Changes changes
     changes_init(&changes)
     try:
-        click_on(cells, row, col, &changes)
+        click_on(cells, position, &changes)
         return changes_to_array(&changes, cells.shape[1])
     except MemoryError:
         undo(cells, &changes)
@@ -59,16 +103,18 @@ def reveal_changed(board, row, col):
         changes_free(&changes)
 
 
-cdef uint8_t[:, :] writable_cells(object board):
+cdef uint8_t[:, :] read_click(object board, object row, object col, Position* position):
+    """Check the arguments. The integers come first, since `__index__` could resize the board."""
+    row, col = as_integer(row, "row"), as_integer(col, "col")
     cdef cnp.ndarray array = as_grid(board, "board", cnp.NPY_UINT8)
     check_writable(array)
-    return array
+    cdef uint8_t[:, :] cells = array
+    read_position(row, col, cells.shape[0], cells.shape[1], position)
+    return cells
 
 
-cdef Py_ssize_t click_on(uint8_t[:, :] cells, object row, object col, Changes* changes) except -1:
+cdef Py_ssize_t click_on(uint8_t[:, :] cells, Position position, Changes* changes) except -1:
     cdef Py_ssize_t changed, rows = cells.shape[0], cols = cells.shape[1]
-    cdef Position position
-    read_position(row, col, rows, cols, &position)
     cdef Position at = position
     cdef Strided strided = Strided(&cells[0, 0], cells.strides[0], cells.strides[1])
     # The rule does not care which axis is which, so the fill may run along the columns. The

@@ -61,6 +61,17 @@ cdef inline void changes_add(Changes* changes, Py_ssize_t start, uint64_t cells)
         changes.size += 1
 
 
+cdef inline void changes_add_rows(
+    Changes* changes, Py_ssize_t start, Py_ssize_t cols, const uint64_t* rows, Py_ssize_t count
+) noexcept nogil:
+    """Add spans that lie one below the other."""
+    cdef Span* spans = changes_spans(changes) + changes.size
+    cdef Py_ssize_t i
+    for i in range(count):
+        spans[i] = Span(start + i * cols, rows[i])
+    changes.size += count
+
+
 cdef inline void changes_move(Changes* target, Changes* source) noexcept nogil:
     """Replace `target`. `source` must not be used or freed afterwards."""
     cdef Py_ssize_t i

@@ -15,11 +15,19 @@ cdef object changes_to_array(Changes* changes, Py_ssize_t cols):
     cdef cnp.npy_intp[2] shape = [put_in_order(spans, changes.size), 2]
     cdef cnp.ndarray positions = cnp.PyArray_EMPTY(2, shape, cnp.NPY_INTP, False)
     cdef Py_ssize_t* out = <Py_ssize_t*>cnp.PyArray_DATA(positions)
+    gil = release_gil_if(shape[0] >= MANY_CELLS)
+    write_positions(spans, changes.size, cols, out)
+    restore_gil(gil)
+    return positions
+
+
+cdef void write_positions(
+    const Span* spans, Py_ssize_t size, Py_ssize_t cols, Py_ssize_t* out
+) noexcept nogil:
     cdef Py_ssize_t i, row, col
     cdef uint64_t cells
     cdef int axis = 0 if cols == 1 else 1  # along which a span runs
-    gil = release_gil_if(shape[0] >= MANY_CELLS)
-    for i in range(changes.size):
+    for i in range(size):
         row, col = spans[i].start // cols, spans[i].start % cols
         cells = spans[i].cells
         while cells:
@@ -27,8 +35,6 @@ cdef object changes_to_array(Changes* changes, Py_ssize_t cols):
             out[axis] += lowest_bit(cells)
             out += 2
             cells &= cells - 1
-    restore_gil(gil)
-    return positions
 
 
 cdef Py_ssize_t put_in_order(Span* spans, Py_ssize_t size) noexcept nogil:

@@ -4,12 +4,17 @@
 # leaves the grid as it was. It is compiled once for each instruction set.
 
 from cpython.pycapsule cimport PyCapsule_New
+from libc.stdint cimport uint64_t
 
 from cysweeper._core.base.gil cimport PyThreadState, release_gil_if, restore_gil
+from cysweeper._core.base.primitives cimport bit, highest_bit, lowest_bit, widen
 from cysweeper._core.codes cimport INVALID, NO_MEMORY
-from cysweeper._core.fill.changes cimport changes_reserve
+from cysweeper._core.fill.changes cimport Changes, changes_reserve
+from cysweeper._core.fill.grid cimport Grid
 
+# Each part names its own imports, and may use the parts above it.
 include "tiles.pxi"
+include "fetch.pxi"
 include "scan.pxi"
 include "sweep.pxi"
 include "paint.pxi"
@@ -50,22 +55,20 @@ cdef int explore(Search* search, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
     """Mark every blank cell that the click reaches. Returns 0 or an error code."""
     cdef const Grid* grid = search.tiles.grid
     cdef Tile* tile = &search.tiles.first
+    cdef const Tile* before = tile
     cdef uint64_t new_rows
     cdef Growth growth
     # The click lies far from the rim, so no neighbour needs to hear of it.
     row -= tile.window.top
     tile.blank[row] = tile.marked[row] = bit(col - tile.window.left)
-    push(search, tile, bit(row), 0)
-    while search.stack:
-        tile = search.stack
-        search.stack = tile.below_on_stack
+    tile.new_rows = tile.reached_rows = bit(row)
+    while tile:
         new_rows, tile.new_rows = tile.new_rows, 0
         growth = Growth(0, 0)
         while tile.pending_rows or needs_scan(tile):
-            if needs_scan(tile) and not scan(grid, tile):
+            if needs_scan(tile) and not scan(grid, tile, heading_of(before, tile)):
                 return INVALID
             grow(tile, &growth)
-        # Sideways last, so that those tiles are next: memory is fastest along its rows.
         if not (
             share_row(search, tile, NORTH, new_rows | growth.rows)
             and share_row(search, tile, SOUTH, new_rows | growth.rows)
@@ -73,16 +76,38 @@ cdef int explore(Search* search, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
             and share_column(search, tile, EAST, growth)
         ):
             return NO_MEMORY
+        if all_blank(tile):
+            finish(&search.tiles, tile)
         if search.tiles.size > MANY_TILES and not search.gil:
             search.gil = release_gil_if(grid.release_gil)
+        before, tile = tile, next_tile(search, tile)
     return 0
+
+
+cdef inline Tile* next_tile(Search* search, Tile* tile) noexcept nogil:
+    """One beside this tile if that is due, since memory is fastest along its rows.
+
+    It stays on the stack, and is passed over there unless it is due again.
+    """
+    cdef Tile* east = tile.neighbors[<int>EAST]
+    cdef Tile* west = tile.neighbors[<int>WEST]
+    if east and east.new_rows:
+        return east
+    if west and west.new_rows:
+        return west
+    while search.stack:
+        tile, search.stack = search.stack, search.stack.below_on_stack
+        tile.on_stack = False
+        if tile.new_rows:
+            return tile
+    return NULL
 
 
 cdef inline void push(
     Search* search, Tile* tile, uint64_t new_rows, uint64_t pending
 ) noexcept nogil:
-    if new_rows and not tile.new_rows:
-        tile.below_on_stack = search.stack
+    if new_rows and not tile.on_stack:
+        tile.below_on_stack, tile.on_stack = search.stack, True
         search.stack = tile
     tile.new_rows |= new_rows
     tile.reached_rows |= new_rows
@@ -101,8 +126,8 @@ cdef inline bint share_row(
     if tile.own_rows & bit(rim) or not new_rows & bit(edge):
         return True
     cdef Tile* other = neighbor(&search.tiles, tile, direction)
-    if not other:
-        return False
+    if not other or is_finished(other):
+        return other != NULL
     rim = other.window.height - 1 if direction == NORTH else 0
     cdef uint64_t reached = tile.blank[edge] & tile.marked[edge]
     other.blank[rim] |= reached
@@ -120,8 +145,8 @@ cdef inline bint share_column(
     if tile.own_cols & bit(rim) or not growth.cols & bit(edge):
         return True
     cdef Tile* other = neighbor(&search.tiles, tile, direction)
-    if not other:
-        return False
+    if not other or is_finished(other):
+        return other != NULL
     rim = other.window.width - 1 if direction == WEST else 0
     cdef const uint64_t* blank = tile.blank
     cdef const uint64_t* marked = tile.marked
@@ -147,7 +172,10 @@ cdef Py_ssize_t paint_all(const TileSet* tiles, Changes* changes) noexcept nogil
         return NO_MEMORY
     cdef const Tile* tile = tiles.newest  # the likeliest to be in the cache still
     while tile:
-        total += paint(tiles.grid, tile, changes)
+        if is_finished(tile):
+            total += paint_finished(tiles.grid, tile, changes)
+        else:
+            total += paint(tiles.grid, tile, changes)
         tile = tile.older
     return total
 

@@ -17,16 +17,16 @@ cdef struct Adapter:
         void* board, Py_ssize_t row, Py_ssize_t col, uint64_t cells, const uint8_t* codes
     ) noexcept nogil
 
-# The fill finds mines in one plane and opens cells in another. A board is both planes at
-# once; a game passes its layout and its view, which therefore never learns of a mine.
+# The fill finds mines in one array and opens cells in another. A board is both at once;
+# a game passes its layout and its view, which therefore never learns of a mine.
 cdef struct Grid:
     uint8_t* cells
     const uint8_t* mines
     uint8_t mine  # the byte that marks a mine in `mines`
     Py_ssize_t rows
     Py_ssize_t cols
-    Py_ssize_t stride  # bytes from one row to the next, in both planes
-    const Adapter* adapter  # if not NULL, it stands in for the planes
+    Py_ssize_t stride  # bytes from one row to the next, in both arrays
+    const Adapter* adapter  # if not NULL, it stands in for the arrays
     bint release_gil  # the caller holds the GIL, and a large opening may let go of it
 
 ctypedef Py_ssize_t (*FloodFill)(const Grid*, Py_ssize_t, Py_ssize_t, Changes*) noexcept nogil

@@ -1,8 +1,25 @@
 # Writing a tile's result to the grid.
 
-from cysweeper._core.base.primitives cimport Digits, count_bits, write_numbers
-from cysweeper._core.fill.changes cimport Changes, changes_add
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memset
 
+from cysweeper._core.base.primitives cimport (
+    Patch,
+    count_bits,
+    highest_bit,
+    low_bits,
+    lowest_bit,
+    match_patch,
+    widen,
+    write_numbers,
+    write_zeros,
+)
+from cysweeper._core.codes cimport BLANK, HIDDEN
+from cysweeper._core.fill.changes cimport Changes, changes_add, changes_add_rows
+from cysweeper._core.fill.grid cimport Grid
+
+
+cdef uint8_t[64] blanks  # zeros, for an adapter to store
 
 # 64 one-digit sums at once: bit i of each word is a binary digit of the i-th sum.
 cdef struct Sums:
@@ -15,73 +32,86 @@ cdef inline Sums add_three(uint64_t a, uint64_t b, uint64_t c) noexcept nogil:
 
 
 cdef Py_ssize_t paint(const Grid* grid, const Tile* tile, Changes* changes) noexcept nogil:
-    """Open the owned, hidden cells on or next to a reached one, and count them.
-
-    Each step is a loop of its own over the rows, so that the compiler can take several at once.
-    """
-    cdef uint64_t rows = widen(tile.reached_rows) & tile.own_rows
+    """Open the owned, hidden cells on or next to a reached one, and count them."""
+    cdef uint64_t rows = widen(tile.reached_rows) & tile.own_rows, own_cols = tile.own_cols
     cdef int first = lowest_bit(rows), height = highest_bit(rows) + 1 - first
-    cdef int width = tile.window.width
-    cdef Py_ssize_t stride = tile.stride, top = tile.window.top + first, left = tile.window.left
-    cdef Py_ssize_t i, total = 0
-    cdef uint8_t* cells = tile.cells + first * stride
-    cdef const uint64_t* blank = tile.blank + first - 1
-    cdef const uint64_t* marked = tile.marked + first - 1
-    cdef uint64_t[SIDE + 2] reached, mines  # with the row before and the row after
+    cdef Py_ssize_t top = tile.window.top + first, left = tile.window.left
+    cdef Patch cells = fetch_rows(grid, tile, first, height, heading_of(tile, tile.older))
     cdef uint64_t[SIDE] opened
-    cdef uint64_t own_cols = tile.own_cols
-
-    warm_up(grid, cells, stride, width, height)
+    cdef Py_ssize_t i, total = 0
     if tile.has_mines:
-        for i in range(height + 2):
-            reached[i], mines[i] = marked[i] & blank[i], marked[i] & ~blank[i]
-        for i in range(height):
-            opened[i] = widen(reached[i] | reached[i + 1] | reached[i + 2]) & own_cols
-        if tile.has_walls:
-            for i in range(height):
-                opened[i] &= match_bytes(cells + i * stride, width, HIDDEN)
-        write_counts(cells, stride, width, height, opened, mines)
+        paint_numbers(tile, first, cells, opened)
     else:
         # With no numbers to show, the reached cells are all that opens.
         for i in range(height):
-            opened[i] = marked[i + 1] & own_cols
-            if opened[i] & (opened[i] - 1):  # more than one cell
-                write_numbers(cells + i * stride, width, Digits(opened[i], 0, 0, 0))
-            elif opened[i]:
-                cells[i * stride + lowest_bit(opened[i])] = 0
+            opened[i] = tile.marked[first + i] & own_cols
+        write_zeros(cells, opened)
 
     for i in range(height):
         total += count_bits(opened[i])
     if changes:
-        for i in range(height):
-            changes_add(changes, (top + i) * grid.cols + left, opened[i])
+        changes_add_rows(changes, top * grid.cols + left, grid.cols, opened, height)
     if grid.adapter:
         for i in range(height):
-            grid.adapter.store(grid.adapter.board, top + i, left, opened[i], cells + i * stride)
+            grid.adapter.store(
+                grid.adapter.board, top + i, left, opened[i], cells.first + i * cells.stride
+            )
     return total
 
 
-cdef inline void write_counts(
-    uint8_t* cells,
-    Py_ssize_t stride,
-    int width,
-    int height,
-    const uint64_t* opened,
-    const uint64_t* mines,
+cdef Py_ssize_t paint_finished(const Grid* grid, const Tile* tile, Changes* changes) noexcept nogil:
+    """Finished tiles that lie side by side are opened together, by the westernmost."""
+    if is_finished(tile.neighbors[<int>WEST]):
+        return 0
+    cdef const Tile* last = tile
+    while is_finished(last.neighbors[<int>EAST]):
+        last = last.neighbors[<int>EAST]
+    cdef Py_ssize_t left = tile.window.left + lowest_bit(tile.own_cols)
+    cdef Py_ssize_t right = last.window.left + highest_bit(last.own_cols) + 1
+    cdef Py_ssize_t top = tile.window.top + lowest_bit(tile.own_rows)
+    cdef Py_ssize_t row, col, height = count_bits(tile.own_rows)
+    cdef uint64_t cells
+    for row in range(top, top + height):
+        if not grid.adapter:
+            memset(grid.cells + row * grid.stride + left, BLANK, right - left)
+        if changes or grid.adapter:
+            for col in range(left, right, 64):
+                cells = low_bits(min(64, right - col))
+                changes_add(changes, row * grid.cols + col, cells)
+                if grid.adapter:
+                    grid.adapter.store(grid.adapter.board, row, col, cells, blanks)
+    return height * (right - left)
+
+
+cdef inline void paint_numbers(
+    const Tile* tile, int first, Patch cells, uint64_t* opened
 ) noexcept nogil:
     """Bit-sliced addition: sum each column of three mine bits, then three adjacent columns.
 
-    Three digits are enough, since a cell next to a blank one has at most five mines round it.
+    A cell next to a blank one has at most five mines round it, so three digits are enough, and
+    a two with a four is left over to mark the cells that stay as they are.
     """
-    cdef uint64_t[SIDE] ones, twos, fours
+    cdef const uint64_t* blank = tile.blank + first
+    cdef const uint64_t* marked = tile.marked + first
+    cdef uint64_t[SIDE + 2] reached, mines  # with the row before and the row after
+    cdef uint64_t[SIDE] ones, twos, fours, hidden
+    cdef uint64_t own_cols = tile.own_cols
     cdef Sums column, low, high
     cdef Py_ssize_t i
-    for i in range(height):
+    for i in range(cells.height + 2):
+        reached[i], mines[i] = marked[i - 1] & blank[i - 1], marked[i - 1] & ~blank[i - 1]
+    for i in range(cells.height):
+        opened[i] = widen(reached[i] | reached[i + 1] | reached[i + 2]) & own_cols
         column = add_three(mines[i], mines[i + 1], mines[i + 2])
         low = add_three(column.low << 1, column.low, column.low >> 1)
         high = add_three(column.carry << 1, column.carry, column.carry >> 1)
-        ones[i] = opened[i] & low.low
-        twos[i] = opened[i] & (high.low ^ low.carry)
-        fours[i] = opened[i] & (high.carry | (high.low & low.carry))
-    for i in range(height):
-        write_numbers(cells + i * stride, width, Digits(opened[i], ones[i], twos[i], fours[i]))
+        ones[i] = low.low
+        twos[i] = ~opened[i] | (high.low ^ low.carry)
+        fours[i] = ~opened[i] | high.carry | (high.low & low.carry)
+    if tile.has_walls:
+        match_patch(cells, HIDDEN, hidden)
+        for i in range(cells.height):
+            opened[i] &= hidden[i]
+            twos[i] |= ~hidden[i]
+            fours[i] |= ~hidden[i]
+    write_numbers(cells, ones, twos, fours)

@@ -1,5 +1,13 @@
 # Growing the reached cells within one tile, a row at a time.
 
+from libc.stdint cimport uint64_t
+
+from cysweeper._core.base.primitives cimport bit, highest_bit, lowest_bit, widen
+
+
+cdef enum:
+    REPEATS = 3  # after so many rows of one pattern, a sweep bets on more of it
+
 cdef struct Growth:
     uint64_t rows
     uint64_t cols
@@ -8,14 +16,19 @@ cdef struct Growth:
 cdef inline void grow(Tile* tile, Growth* growth) noexcept nogil:
     """Sweep down and up, starting at the pending rows, until no more can be reached."""
     cdef uint64_t pending = tile.pending_rows
-    if tile.all_blank:
+    if all_blank(tile):
         reach_all(tile, growth)
     else:
         while pending:
             pending = sweep(tile.blank, tile.marked, pending, 1, growth)
             pending = sweep(tile.blank, tile.marked, pending, -1, growth)
-    tile.pending_rows, tile.all_blank = 0, False
+    tile.pending_rows = 0
     tile.reached_rows |= growth.rows
+
+
+cdef inline bint all_blank(const Tile* tile) noexcept nogil:
+    """Whether all the known rows are blank, so that reaching one cell reaches them all."""
+    return not (tile.has_mines or tile.has_walls)
 
 
 cdef inline void reach_all(Tile* tile, Growth* growth) noexcept nogil:
@@ -35,13 +48,14 @@ cdef inline uint64_t sweep(
 
     Returns the rows left behind in which there is now more to reach.
     """
-    cdef uint64_t row_bit, first_bit, behind, unreached, seeds, found, around
-    cdef uint64_t found_before = 0, turn_back = 0, rows = 0, cols = 0
-    cdef Py_ssize_t row, repeats = 0
+    cdef uint64_t row_bit, first_bit, behind, missed, unreached, seeds, found, pattern
+    cdef uint64_t pattern_before = 0, turn_back = 0, cols = 0
+    cdef Py_ssize_t row, start, repeats = 0
     while pending:
         row = lowest_bit(pending) if step > 0 else highest_bit(pending)
         row_bit = first_bit = bit(row)
         behind = marked[row - step]
+        missed = blank[row - step] & ~behind
         while True:
             pending &= ~row_bit
             unreached = blank[row] & ~marked[row]
@@ -49,25 +63,57 @@ cdef inline uint64_t sweep(
             if not seeds:
                 break
             found = whole_runs(seeds, unreached)
-            around = widen(found)
             cols |= found
-            turn_back |= row_bit * (around & blank[row - step] & ~behind != 0)
+            turn_back |= row_bit & -<uint64_t>(widen(found) & missed != 0)
+            missed = unreached ^ found
             behind = marked[row] = marked[row] | found
             row += step
             row_bit = advance(row_bit, step)
-            repeats = (repeats + 1) * (found == found_before)
-            if repeats >= 3:
-                # Likely a straight corridor, where the same runs repeat row after row.
-                while around & blank[row] & ~marked[row] == found:
-                    marked[row] |= found
-                    row += step
-                behind = marked[row - step]
-                row_bit = bit(row) if 0 <= row < SIDE else 0
-            found_before = found
-        rows |= bits_between(first_bit, row_bit, step)
-    growth.rows |= rows
+            # Rows are alike if the same runs were found, or if nothing was missed in either.
+            pattern = found if missed else 0
+            repeats = (repeats + 1) & -<Py_ssize_t>(pattern == pattern_before)
+            pattern_before = pattern
+            if repeats >= REPEATS:
+                row = follow_corridors(blank, marked, row, step, found)
+                missed = blank[row - step] & ~marked[row - step]
+                if not missed:
+                    start, row = row, cross_open_ground(blank, marked, row, step, &cols)
+                    if row != start:
+                        pending &= ~bits_between(bit(start), bit_or_zero(row), step)
+                behind, row_bit, repeats = marked[row - step], bit_or_zero(row), 0
+        growth.rows |= bits_between(first_bit, row_bit, step)
     growth.cols |= cols
     return advance(turn_back, -step)
+
+
+cdef inline Py_ssize_t follow_corridors(
+    const uint64_t* blank, uint64_t* marked, Py_ssize_t row, int step, uint64_t runs
+) noexcept nogil:
+    """Go on for as long as each row has the very same runs. Returns the row that does not."""
+    while widen(runs) & blank[row] & ~marked[row] == runs:
+        marked[row] |= runs
+        row += step
+    return row
+
+
+cdef inline Py_ssize_t cross_open_ground(
+    const uint64_t* blank, uint64_t* marked, Py_ssize_t row, int step, uint64_t* cols
+) noexcept nogil:
+    """Go on for as long as every run of a row is reached, and return the row where one is not."""
+    cdef uint64_t runs, seeds, behind = marked[row - step]
+    while True:
+        runs = blank[row] & ~marked[row]
+        seeds = widen(behind | marked[row]) & runs
+        # Adding the seeds clears the last cell of each run that has one before that cell.
+        if not runs or runs & ~(runs >> 1) & (runs + seeds) & ~seeds:
+            return row
+        cols[0] |= runs
+        behind = marked[row] = marked[row] | runs
+        row += step
+
+
+cdef inline uint64_t bit_or_zero(Py_ssize_t row) noexcept nogil:
+    return bit(row) if 0 <= row < SIDE else 0
 
 
 cdef inline uint64_t advance(uint64_t rows, int step) noexcept nogil:
@@ -87,7 +133,7 @@ cdef inline uint64_t whole_runs(uint64_t seeds, uint64_t runs) noexcept nogil:
     # Downwards, that one shift is mostly enough. If not, a Kogge-Stone fill: each round
     # doubles how far the seeds have spread.
     if runs & found >> 1 & ~found:
-        for doubling in range(6):
+        for doubling in range(1, 6):
+            runs &= runs >> (1 << doubling - 1)
             found |= runs & found >> (1 << doubling)
-            runs &= runs >> (1 << doubling)
     return found

@@ -17,11 +17,11 @@ from cysweeper._core.fill.grid cimport Grid, Window
 
 cdef enum:
     SIDE = 64
+    PITCH = SIDE - 2  # from one tile to the next
     GUARD = 2  # zero rows before and after each plane, so that no loop tests for an end
-    COPY_WORDS = 8 * SIDE  # room for a byte a cell
 
 cdef enum Direction:
-    NORTH, SOUTH, WEST, EAST
+    NORTH, SOUTH, WEST, EAST  # opposites differ in the lowest bit
 
 cdef struct Tile:
     Window window
@@ -31,15 +31,16 @@ cdef struct Tile:
     Py_ssize_t stride
     # Two planes hold three facts. A marked cell has been reached if it is blank, and is a mine
     # if it is not. No blank cell touches a mine, so a sweep may spread from all marks alike.
+    # A *finished* tile has no planes: all the cells it owns are blank, and have been reached.
     uint64_t* blank  # hidden and next to no mine; in the rim, only those reached
     uint64_t* marked
     uint64_t known_rows  # the owned rows that have been read
     uint64_t reached_rows
-    uint64_t new_rows  # reached since the tile was last popped; not zero while it is on the stack
+    uint64_t new_rows  # reached since the last visit; not zero while another is due
     uint64_t pending_rows  # there may be more to reach in these
+    bint on_stack
     bint has_mines
-    bint has_walls  # cells that are open or flagged
-    bint all_blank
+    bint has_walls  # cells that are open or flagged, in the owned columns
     Tile* below_on_stack
     Tile* older  # all tiles form a list, from the newest to the first
     Tile* neighbors[4]
@@ -53,9 +54,11 @@ cdef struct TileSet:
     Py_ssize_t size
     Tile* newest
     Arena arena
+    uint64_t* spare_planes  # a list, linked through the first word of each
     # The first tile needs no heap, and on a small board it is the only one.
     Tile first
-    uint64_t first_storage[2 * SIDE + 3 * GUARD + COPY_WORDS]
+    uint64_t first_planes[2 * SIDE + 3 * GUARD]
+    uint8_t first_copy[SIDE * SIDE]
 
 
 cdef inline void tiles_init(
@@ -69,9 +72,9 @@ cdef inline void tiles_init(
         <int>min(grid.cols, SIDE),
     )
     tiles.grid, tiles.arena = grid, Arena(NULL, NULL, 0)
-    tiles.slots, tiles.newest = NULL, NULL
+    tiles.slots, tiles.newest, tiles.spare_planes = NULL, NULL, NULL
     tiles.capacity = tiles.size = 0
-    add_tile(tiles, &tiles.first, window, tiles.first_storage)
+    add_tile(tiles, &tiles.first, window, tiles.first_planes, tiles.first_copy)
 
 
 cdef inline void tiles_free(TileSet* tiles) noexcept nogil:
@@ -90,21 +93,22 @@ cdef inline uint64_t owned(Py_ssize_t start, int length, Py_ssize_t extent) noex
 
 
 cdef inline void add_tile(
-    TileSet* tiles, Tile* tile, Window window, uint64_t* storage
+    TileSet* tiles, Tile* tile, Window window, uint64_t* planes, uint8_t* copy
 ) noexcept nogil:
-    """Set up an unread tile. `storage` takes its planes and then, for an adapter, its cells."""
+    """Set up an unread tile. `copy` takes its cells if the grid has an adapter."""
     cdef const Grid* grid = tiles.grid
-    memset(storage, 0, plane_words(window) * sizeof(uint64_t))
-    tile.blank = storage + GUARD
+    memset(planes, 0, plane_words(window) * sizeof(uint64_t))
+    tile.blank = planes + GUARD
     tile.marked = tile.blank + window.height + GUARD
     if grid.adapter:
-        tile.cells, tile.stride = <uint8_t*>(storage + plane_words(window)), window.width
+        tile.cells, tile.stride = copy, window.width
     else:
         tile.cells, tile.stride = grid.cells + window.top * grid.stride + window.left, grid.stride
     tile.window = window
     tile.own_rows = owned(window.top, window.height, grid.rows)
     tile.own_cols = owned(window.left, window.width, grid.cols)
     tile.known_rows = tile.reached_rows = tile.new_rows = tile.pending_rows = 0
+    tile.on_stack = False
     memset(tile.neighbors, 0, sizeof(tile.neighbors))
     tile.older, tiles.newest = tiles.newest, tile
     tiles.size += 1
@@ -115,6 +119,8 @@ cdef inline Tile* neighbor(TileSet* tiles, Tile* tile, Direction direction) noex
     cdef Tile** link = &tile.neighbors[<int>direction]
     if not link[0]:
         link[0] = find_tile(tiles, adjacent(tiles.grid, tile.window, direction))
+        if link[0]:
+            link[0].neighbors[<int>direction ^ 1] = tile
     return link[0]
 
 
@@ -140,18 +146,31 @@ cdef Tile* find_tile(TileSet* tiles, Window window) noexcept nogil:
     cdef Tile** slot = slot_for(tiles, window)
     if slot[0]:
         return slot[0]
-    cdef Py_ssize_t size = tile_bytes(tiles)
-    if tiles.arena.unused < size and not arena_add_chunk(&tiles.arena, next_chunk(tiles), size):
-        return NULL
+    cdef Window largest = tiles.first.window
+    cdef Py_ssize_t size = sizeof(Tile) + (largest.height * SIDE if tiles.grid.adapter else 0)
+    cdef Py_ssize_t planes_size = plane_words(largest) * sizeof(uint64_t)
+    if tiles.arena.unused < size + planes_size:
+        if not arena_add_chunk(&tiles.arena, next_chunk(tiles), size + planes_size):
+            return NULL
     slot[0] = <Tile*>arena_take(&tiles.arena, size)
-    add_tile(tiles, slot[0], window, <uint64_t*>(slot[0] + 1))
+    cdef uint64_t* planes = tiles.spare_planes
+    if planes:
+        tiles.spare_planes = (<uint64_t**>planes)[0]
+    else:
+        planes = <uint64_t*>arena_take(&tiles.arena, planes_size)
+    add_tile(tiles, slot[0], window, planes, <uint8_t*>(slot[0] + 1))
     return slot[0]
 
 
-cdef inline Py_ssize_t tile_bytes(const TileSet* tiles) noexcept nogil:
-    cdef Window largest = tiles.first.window
-    cdef Py_ssize_t copy_words = 8 * largest.height if tiles.grid.adapter else 0
-    return sizeof(Tile) + (plane_words(largest) + copy_words) * sizeof(uint64_t)
+cdef inline bint is_finished(const Tile* tile) noexcept nogil:
+    return tile != NULL and not tile.blank
+
+
+cdef inline void finish(TileSet* tiles, Tile* tile) noexcept nogil:
+    """Pass the planes on to a later tile, while they are in the cache."""
+    cdef uint64_t* planes = tile.blank - GUARD
+    (<uint64_t**>planes)[0], tiles.spare_planes = tiles.spare_planes, planes
+    tile.blank = tile.marked = NULL
 
 
 cdef inline Py_ssize_t next_chunk(const TileSet* tiles) noexcept nogil:
@@ -165,7 +184,7 @@ cdef inline Py_ssize_t next_chunk(const TileSet* tiles) noexcept nogil:
 
 
 cdef inline Py_ssize_t lines_of_tiles(Py_ssize_t extent) noexcept nogil:
-    return 1 if extent <= SIDE else extent // (SIDE - 2) + 2
+    return 1 if extent <= SIDE else extent // PITCH + 2
 
 
 cdef Tile** slot_for(TileSet* tiles, Window window) noexcept nogil:
