@@ -111,7 +111,8 @@ run_target() {
         ;;
     aarch64)
         CONDA_OVERRIDE_GLIBC=2.36 environment "$1" --platform linux-aarch64 python=3.12
-        wrap emulated qemu-aarch64 -L /usr/aarch64-linux-gnu
+        # On qemu's default processor, NumPy gets products of float32 matrices wrong.
+        wrap emulated qemu-aarch64 -cpu neoverse-n1 -L /usr/aarch64-linux-gnu
         install
         export CC=aarch64-linux-gnu-gcc LDSHARED="aarch64-linux-gnu-gcc -shared"
         _PYTHON_HOST_PLATFORM=linux-aarch64 build "$1" "$RELEASE"
@@ -119,7 +120,7 @@ run_target() {
         ;;
     windows) # Windows' Python, types and files, but not its compiler
         environment "$1" --platform win-64 python=3.12
-        rm -f "$prefix/DLLs/_wmi.pyd" # Wine cannot answer its queries, and `platform` can do without
+        rm -f "$prefix/DLLs/_wmi.pyd" # `platform` needs it gone to work under Wine
         # pip reads markers for the host, so it misses what only Windows needs.
         with_packages "$host" -m pip install --platform win_amd64 --python-version 3.12 \
             --only-binary :all: --upgrade --target "$prefix/Lib/site-packages" colorama
