@@ -177,6 +177,17 @@ ALWAYS_INLINE chunk32 blend32(chunk32 old, Digits digits, int start) {
     const chunk32 numbers = _mm256_or_si256(low, weigh32(digits.fours, start, 4));
     return _mm256_blendv_epi8(numbers, old, _mm256_cmpgt_epi8(numbers, _mm256_set1_epi8(5)));
 }
+
+/* A run of 16 to 31 bytes, as most boards' rows are: its two chunks of 16 share a register. */
+ALWAYS_INLINE void blend_halves(uint8_t *bytes, int last, Digits digits) {
+#define HALVES(word) ((word & 0xffff) | word >> last << 16)
+    const Digits halves = {HALVES(digits.ones), HALVES(digits.twos), HALVES(digits.fours)};
+#undef HALVES
+    const chunk32 old = _mm256_inserti128_si256(_mm256_castsi128_si256(load16(bytes)), load16(bytes + last), 1);
+    const chunk32 both = blend32(old, halves, 0);
+    store16(bytes, _mm256_castsi256_si128(both));
+    store16(bytes + last, _mm256_extracti128_si256(both, 1));
+}
 #endif
 
 /* ---- Runs of 1 to 64 bytes ---- */
@@ -236,6 +247,12 @@ ALWAYS_INLINE void clear_bytes(uint8_t *bytes, int n, uint64_t bits) {
 
 /* Set bytes[i] to the i-th number, where there is one. */
 ALWAYS_INLINE void blend_bytes(uint8_t *bytes, int n, Digits digits) {
+#ifdef CHUNK32_NAME
+    if (n >= 16 && n < 32) {
+        blend_halves(bytes, n - 16, digits);
+        return;
+    }
+#endif
 #define BLEND(N, length) REWRITE(N, length, blend, digits)
     WIDEST_CHUNKS(BLEND)
 #undef BLEND

@@ -93,14 +93,16 @@ cdef inline void paint_numbers(
     """
     cdef const uint64_t* blank = tile.blank + first
     cdef const uint64_t* marked = tile.marked + first
-    cdef uint64_t[SIDE + 2] reached, mines  # with the row before and the row after
+    cdef uint64_t[SIDE + VECTOR_WORDS] reached, mines  # from the row before the first
     cdef uint64_t[SIDE] ones, twos, fours, hidden
     cdef uint64_t own_cols = tile.own_cols
     cdef Sums column, low, high
     cdef Py_ssize_t i
-    for i in range(cells.height + 2):
+    # Rounded up to whole vectors of words, so that the compiler needs no loop for the rest.
+    cdef Py_ssize_t height = (cells.height + VECTOR_WORDS - 1) & -VECTOR_WORDS
+    for i in range(height + VECTOR_WORDS):
         reached[i], mines[i] = marked[i - 1] & blank[i - 1], marked[i - 1] & ~blank[i - 1]
-    for i in range(cells.height):
+    for i in range(height):
         opened[i] = widen(reached[i] | reached[i + 1] | reached[i + 2]) & own_cols
         column = add_three(mines[i], mines[i + 1], mines[i + 2])
         low = add_three(column.low << 1, column.low, column.low >> 1)

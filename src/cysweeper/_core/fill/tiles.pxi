@@ -19,6 +19,7 @@ cdef enum:
     SIDE = 64
     PITCH = SIDE - 2  # from one tile to the next
     GUARD = 2  # zero rows before and after each plane, so that no loop tests for an end
+    VECTOR_WORDS = 4  # so many more follow, since painting reads whole vectors
 
 cdef enum Direction:
     NORTH, SOUTH, WEST, EAST  # opposites differ in the lowest bit
@@ -57,7 +58,7 @@ cdef struct TileSet:
     uint64_t* spare_planes  # a list, linked through the first word of each
     # The first tile needs no heap, and on a small board it is the only one.
     Tile first
-    uint64_t first_planes[2 * SIDE + 3 * GUARD]
+    uint64_t first_planes[2 * SIDE + 3 * GUARD + VECTOR_WORDS]
     uint8_t first_copy[SIDE * SIDE]
 
 
@@ -84,7 +85,7 @@ cdef inline void tiles_free(TileSet* tiles) noexcept nogil:
 
 
 cdef inline Py_ssize_t plane_words(Window window) noexcept nogil:
-    return 2 * window.height + 3 * GUARD
+    return 2 * window.height + 3 * GUARD + VECTOR_WORDS
 
 
 cdef inline uint64_t owned(Py_ssize_t start, int length, Py_ssize_t extent) noexcept nogil:
