@@ -157,9 +157,9 @@ def fuzz_batch(random, referee):
 
 # Weighted so that over one move in a hundred is an opening across seams.
 KINDS = {
-    fuzz_numbers: 0.6,
-    fuzz_openings: 0.07,
-    fuzz_paths: 0.26,
+    fuzz_numbers: 0.58,
+    fuzz_openings: 0.06,
+    fuzz_paths: 0.29,
     fuzz_games: 0.04,
     fuzz_batch: 0.03,
 }
