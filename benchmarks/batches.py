@@ -78,8 +78,8 @@ def on_gymnasium(n, mode, steps=STEPS):
 
     def play(_):
         for step in actions:
-            observations = envs.step(step)[0]
-        return observations
+            results = envs.step(step)  # all kept until the next, as a learner keeps them
+        return results[0]
 
     return Rival(lambda: envs.reset(seed=0), play, np.copy, actions.size)
 

@@ -8,9 +8,8 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
-from gymnasium.utils.env_checker import data_equivalence
 
-from tests.env.common import ID, REWARDS, SMALL, layouts
+from tests.env.common import ID, REWARDS, SMALL, assert_same, layouts
 
 pytest.importorskip("sb3_contrib")
 
@@ -42,10 +41,6 @@ def play(envs, steps):
         actions[0] = 0  # this game gets nowhere, and is truncated
         results.append((*envs.step(actions), get_action_masks(envs), list(envs.reset_infos)))
     return results
-
-
-def assert_same(ours, theirs):
-    assert data_equivalence(ours, theirs, exact=True)
 
 
 @pytest.mark.parametrize(

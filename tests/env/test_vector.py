@@ -7,41 +7,13 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
-from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 
 from cysweeper import Cell, decode
 from cysweeper.env import MinesweeperEnv, MinesweeperVectorEnv
-from tests.env.common import ID, REWARDS, SMALL, layouts
+from tests.env.common import ID, REWARDS, SMALL, N, assert_same, layouts, pair, play
 
 NEXT_STEP, SAME_STEP, DISABLED = AutoresetMode
-N = 6
-
-
-def pair(mode=NEXT_STEP, n=N, **options):
-    """Ours, and Gymnasium's own over single environments."""
-    options = SMALL | options
-    ours = gymnasium.make_vec(ID, n, autoreset_mode=mode, **options)
-    theirs = gymnasium.make_vec(ID, n, "sync", {"autoreset_mode": mode}, **options)
-    assert isinstance(ours, MinesweeperVectorEnv)
-    return ours, theirs
-
-
-def play(envs, steps):
-    """All that the steps return. It is compared only later, which shows that none of it changes."""
-    random, results = np.random.default_rng(0), []
-    for _ in range(steps):
-        actions = random.integers(envs.single_action_space.n, size=envs.num_envs)
-        actions[0] = 0  # this game gets nowhere, and is truncated
-        results.append(envs.step(actions))
-        ended = results[-1][2] | results[-1][3]
-        if envs.autoreset_mode == DISABLED and ended.any():
-            results.append(envs.reset(options={"reset_mask": ended}))
-    return results
-
-
-def assert_same(ours, theirs):
-    assert data_equivalence(ours, theirs, exact=True)
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)

@@ -14,7 +14,7 @@ from cysweeper.env._task import RENDER_FPS, Info, Observation
 from cysweeper.env._vector import MinesweeperVectorEnv
 
 try:
-    from stable_baselines3.common import vec_env  # type: ignore[import-not-found, unused-ignore]
+    from stable_baselines3.common import vec_env
 except ModuleNotFoundError as error:
     error.add_note("cysweeper.env.sb3 needs the extra: pip install 'cysweeper[sb3]'")
     raise
@@ -24,7 +24,7 @@ __all__ = ["VecEnv"]
 _Indices = int | Iterable[int] | None
 
 
-class VecEnv(vec_env.VecEnv):  # type: ignore[misc, unused-ignore]
+class VecEnv(vec_env.VecEnv):
     """One `Batch` that steps exactly as ``DummyVecEnv`` over single environments would.
 
     The methods are those of Stable-Baselines3's ``VecEnv``. `set_options` takes the options of
