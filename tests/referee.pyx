@@ -1,4 +1,5 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
+# cython: freethreading_compatible=True
 """The fuzzer's compiled half: the rules a cell at a time, and loops that hold the engine to them.
 
 It shares no code with the engine. After every move it compares the result, and every byte of
