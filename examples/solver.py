@@ -1,108 +1,67 @@
-"""A small solver, and a run that measures its win rate on one core, many, or a Dask cluster."""
+"""A solver of your own in ten lines, and its win rate on one core, many, or a Dask cluster.
+
+With --strategy it measures cysweeper's player instead, by splitting `simulate` up in the same way.
+"""
 
 import argparse
-import math
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
-from cysweeper import Cell, Game, Status, constraints
+from cysweeper import Batch, Cell, Game, Outcomes, Status, probabilities, simulate
 
 LEVELS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (16, 30, 99)}
-GAMES_A_TASK = 100
-
-
-def equations(found):
-    """Each source as (the cells it covers, how many of them are mines)."""
-    indices = found.indices.tolist()
-    covers = (frozenset(indices[start:stop]) for start, stop in pairwise(found.indptr.tolist()))
-    return list(zip(covers, found.counts.tolist(), strict=True))
-
-
-def differences(rules):
-    """Where one source's cells all belong to another, the rest hold the remaining mines."""
-    by_cell = {}
-    for rule in rules:
-        for cell in rule[0]:
-            by_cell.setdefault(cell, []).append(rule)
-    for cells, mines in rules:
-        for more_cells, more_mines in by_cell[min(cells)]:
-            if cells < more_cells:
-                yield more_cells - cells, more_mines - mines
-
-
-def deduce(rules):
-    """The cells that are surely safe, and those that are surely mines."""
-    safe, mines = set(), set()
-    for cells, count in rules:
-        if count == 0:
-            safe |= cells
-        elif count == len(cells):
-            mines |= cells
-    return safe, mines
-
-
-def guess(game, found, rules):
-    """The cell that looks least risky, judging each by its worst source."""
-    risk = np.zeros(len(found.cells))
-    for cells, count in rules:
-        risk[list(cells)] = np.maximum(risk[list(cells)], count / len(cells))
-    density = (game.n_mines - found.known_mines) / (len(risk) + found.interior)
-    if len(risk) and (risk.min() <= density or not found.interior):
-        return found.cells[risk.argmin()]
-    interior = game.view == Cell.HIDDEN
-    interior[tuple(found.cells.T)] = False
-    return np.argwhere(interior)[0]
+GAMES_A_TASK = 500
 
 
 def play(game):
-    """Play to the end, and say whether the game was won."""
+    """Open all that is safe, or else the safest cell with the fewest hidden neighbours."""
+    guesses = -1  # the first click is free
     while game.status == Status.PLAYING:
-        found = constraints(game.view)
-        rules = equations(found)
-        safe, mines = deduce(rules)
-        if not safe and not mines:
-            safe, mines = deduce(differences(rules))
-        if not safe and not mines:
-            game.reveal(*guess(game, found, rules))
-        for row, col in found.cells[list(mines)].tolist():
-            game.flag(row, col)
-        game.reveal_many(found.cells[list(safe)])
-    return game.status == Status.WON
+        hidden = game.view == Cell.HIDDEN
+        risk = np.where(hidden, probabilities(game.view, game.n_mines), 2)
+        if not game.reveal_many(np.argwhere(risk == 0)):
+            risk *= 1 + 1e-12 * count_around(hidden)
+            game.reveal(*divmod(risk.argmin(), game.shape[1]))
+            guesses += 1
+    return game.status == Status.WON, guesses
 
 
-def count_wins(size, seeds):
-    return sum(play(Game(*size, seed=seed)) for seed in seeds)
+def count_around(cells):
+    padded, (rows, cols) = np.pad(cells, 1), cells.shape
+    return sum(padded[row : row + rows, col : col + cols] for row, col in np.ndindex(3, 3))
 
 
-def run(size, seeds, executor=None):
-    """Count the wins over a range of seeds, on any concurrent.futures executor or on none."""
-    tasks = [seeds[start : start + GAMES_A_TASK] for start in range(0, len(seeds), GAMES_A_TASK)]
-    results = (executor.map if executor else map)(partial(count_wins, size), tasks)
-    wins = games = 0
-    for task, won in zip(tasks, results, strict=True):
-        wins, games = wins + won, games + len(task)
-        print(f"\r{games}/{len(seeds)} games", end="", file=sys.stderr, flush=True)
+def play_some(size, strategy, games, seed):
+    """A seed gives the same games whoever plays them."""
+    if strategy:
+        return simulate(games, *size, seed=seed, strategy=strategy)
+    seeds = Batch(games, *size, seed=seed).seeds
+    won, guesses = zip(*(play(Game(*size, seed=seed)) for seed in seeds), strict=True)
+    return Outcomes(won=np.array(won), guesses=np.array(guesses), seeds=seeds)
+
+
+def run(size, games, seed=0, strategy=None, executor=None):
+    """Play on any concurrent.futures executor, or on none. Each task takes the next seed."""
+    shares = [min(GAMES_A_TASK, games - start) for start in range(0, games, GAMES_A_TASK)]
+    spread, parts = executor.map if executor else map, []
+    for part in spread(partial(play_some, size, strategy), shares, range(seed, seed + len(shares))):
+        parts.append(vars(part))
+        print(f"\r{sum(shares[: len(parts)])}/{games} games", end="", file=sys.stderr, flush=True)
     print(file=sys.stderr)
-    return wins
-
-
-def wilson_interval(wins, games, z=1.96):
-    """The 95% confidence interval of a win rate."""
-    middle, spread = wins + z * z / 2, z * math.sqrt(wins * (games - wins) / games + z * z / 4)
-    return (middle - spread) / (games + z * z), (middle + spread) / (games + z * z)
+    return Outcomes(**{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("level", nargs="?", choices=LEVELS, default="beginner")
     parser.add_argument("--games", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=0, help="of the first game; the rest count up")
+    parser.add_argument("--seed", type=int, default=0, help="of the first task; the rest count up")
+    parser.add_argument("--strategy", choices=["safest", "lookahead"])
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--processes", type=int, help="use a pool of this many")
     where.add_argument("--scheduler", metavar="ADDRESS", help="use this Dask cluster")
@@ -119,11 +78,11 @@ def main():
 
             executor = stack.enter_context(Client(arguments.scheduler)).get_executor()
         games, start = arguments.games, time.perf_counter()
-        wins = run(LEVELS[arguments.level], range(arguments.seed, arguments.seed + games), executor)
+        outcomes = run(LEVELS[arguments.level], games, arguments.seed, arguments.strategy, executor)
         speed = games / (time.perf_counter() - start)
-    low, high = wilson_interval(wins, games)
-    print(f"Won {wins} of {games}: {wins / games:.1%} (95% interval {low:.1%} to {high:.1%})")
-    print(f"{speed:.0f} games a second")
+    low, high = outcomes.interval
+    print(f"Won {outcomes.won.sum()} of {games}: {outcomes.win_rate:.1%}", end=" ")
+    print(f"(95% interval {low:.1%} to {high:.1%})\n{speed:.0f} games a second")
 
 
 if __name__ == "__main__":
