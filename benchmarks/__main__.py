@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from benchmarks import batches, chart, clicks, games
+from benchmarks import batches, chart, clicks, environments, files, games, playing, solving
 from benchmarks.report import Report
 
 PARTS = {
@@ -20,6 +20,12 @@ PARTS = {
         games.games,
         games.analysis,
         batches.batches,
+        environments.environments,
+        solving.positions,
+        solving.hard_positions,
+        playing.players,
+        playing.no_guess,
+        files.files,
     )
 }
 
