@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 
 import numpy as np
+import pytest
 
 import cysweeper as cs
 from tests.oracles import EXPLODED, FLAG, HIDDEN, MINE, neighbors, numbers
@@ -134,3 +135,40 @@ def exact_count(view, mines, asked):
 
     total = layouts(ways, interior, left)
     return total, [Fraction(with_mine(tuple(cell)), total) for cell in asked]
+
+
+def assert_exact(found, expected):
+    """Close, and 0 or 1 just where the truth is."""
+    assert abs(found - np.array(expected, float)).max() < 1e-11
+    for proof in (0, 1):
+        assert (found == proof).tolist() == [chance == proof for chance in expected]
+
+
+def check_deductions(view, mines, layouts):
+    found, hidden = cs.deduce(view, mines), view == HIDDEN
+    assert found.safe.dtype == found.mines.dtype == np.intp
+    assert np.array_equal(found.safe, np.argwhere(hidden & ~layouts.any(axis=0)))
+    assert np.array_equal(found.mines, np.argwhere(hidden & layouts.all(axis=0)))
+
+
+def check_against_brute_force(view, mines):
+    """Returns what is at fault, if anything."""
+    any_total = all_layouts(view)
+    layouts = any_total[any_total.sum(axis=(1, 2)) == mines]
+    if len(any_total):
+        check_deductions(view, None, any_total)
+    else:
+        with pytest.raises(cs.ContradictionError, match="numbers"):
+            cs.deduce(view)
+    if len(layouts):
+        assert_exact(cs.probabilities(view, mines).ravel(), layouts.mean(axis=0).ravel())
+        assert cs.log_count(view, mines) == pytest.approx(math.log(len(layouts)), abs=1e-11)
+        check_deductions(view, mines, layouts)
+        assert (layouts == cs.sample(view, mines, seed=0)).all(axis=(1, 2)).any()
+        return None
+    fault = "total" if len(any_total) else "numbers"
+    assert cs.log_count(view, mines) == -math.inf
+    for function in (cs.probabilities, cs.deduce, cs.sample):
+        with pytest.raises(cs.ContradictionError, match=f"no layout fits the {fault}"):
+            function(view, mines)
+    return fault

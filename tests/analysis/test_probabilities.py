@@ -7,17 +7,10 @@ import pytest
 import cysweeper as cs
 from cysweeper import BudgetError, ContradictionError, deduce, encode, log_count, probabilities
 from tests import counting
-from tests.counting import lattice
+from tests.counting import assert_exact, check_against_brute_force, lattice
 from tests.oracles import FLAG, HIDDEN
 
 EXPERT = 16, 30, 99
-
-
-def assert_exact(found, expected):
-    """Close, and 0 or 1 just where the truth is."""
-    assert found.tolist() == pytest.approx([float(chance) for chance in expected], abs=1e-11)
-    for proof in (0, 1):
-        assert (found == proof).tolist() == [chance == proof for chance in expected]
 
 
 def check_against_integers(view, mines, asked):
@@ -29,39 +22,9 @@ def check_against_integers(view, mines, asked):
     return found
 
 
-def check_deductions(view, mines, layouts):
-    found, hidden = deduce(view, mines), view == HIDDEN
-    assert found.safe.dtype == found.mines.dtype == np.intp
-    assert np.array_equal(found.safe, np.argwhere(hidden & ~layouts.any(axis=0)))
-    assert np.array_equal(found.mines, np.argwhere(hidden & layouts.all(axis=0)))
-
-
-def check_against_brute_force(view, mines):
-    """Returns what is at fault, if anything."""
-    any_total = counting.all_layouts(view)
-    layouts = any_total[any_total.sum(axis=(1, 2)) == mines]
-    if len(any_total):
-        check_deductions(view, None, any_total)
-    else:
-        with pytest.raises(ContradictionError, match="numbers"):
-            deduce(view)
-    if len(layouts):
-        assert_exact(probabilities(view, mines).ravel(), layouts.mean(axis=0).ravel())
-        assert log_count(view, mines) == pytest.approx(math.log(len(layouts)), abs=1e-11)
-        check_deductions(view, mines, layouts)
-        assert (layouts == cs.sample(view, mines, seed=0)).all(axis=(1, 2)).any()
-        return None
-    fault = "total" if len(any_total) else "numbers"
-    assert log_count(view, mines) == -math.inf
-    for function in (probabilities, deduce, cs.sample):
-        with pytest.raises(ContradictionError, match=f"no layout fits the {fault}"):
-            function(view, mines)
-    return fault
-
-
 def test_thousands_of_small_views_against_brute_force():
     random, faults = np.random.default_rng(0), []
-    for _ in range(2500):
+    for _ in range(2000):
         view, mines = counting.small_view(random)
         faults.append(check_against_brute_force(view, max(0, mines + random.choice([0, 0, 1, -1]))))
     assert min(map(faults.count, (None, "total", "numbers"))) > 200

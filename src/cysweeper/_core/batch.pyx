@@ -223,9 +223,6 @@ cdef class Batch:
             job.layouts = <uint8_t*>cnp.PyArray_DATA(layouts)
         self.run(reset_slots, &job)
 
-    def _reset_with(self, mask, seeds):
-        self.reset(mask, seeds=seeds)
-
     def take(self, indices):
         """Return a new batch of copies of some slots.
 

@@ -3,19 +3,23 @@
 from cysweeper.results import Constraints
 
 cimport numpy as cnp
+from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from cysweeper._core.analysis.buffer cimport Buffer, free_buffer, reserve
-from cysweeper._core.analysis.union_find cimport find_root
 from cysweeper._core.base.checks cimport as_grid
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
+from cysweeper._core.base.primitives cimport EACH_BYTE, count_bits, expand8, store8
 from cysweeper._core.base.records cimport new_record
 from cysweeper._core.codes cimport INVALID, NO_MEMORY
 
 
 cdef struct Equations:
     Survey survey
-    Buffer ranks  # for each word, margins too: how many cells of the frontier lie before it
+    # A place's rank is how many cells of the frontier lie before it. Margins have ranks too.
+    Py_ssize_t* ranks  # of each word's first place
+    uint8_t* low_ranks  # the lowest byte of each place's
+    Buffer memory
     Py_ssize_t n_cells
     Py_ssize_t n_sources
     Py_ssize_t n_links
@@ -78,7 +82,7 @@ def constraints(view):
         write_equations(&found)
     finally:
         free_buffer(&found.survey.memory)
-        free_buffer(&found.ranks)
+        free_buffer(&found.memory)
     return new_record(Constraints, fields)
 
 
@@ -94,9 +98,12 @@ cdef int measure_equations(Equations* found, View view) noexcept nogil:
     cdef Survey* survey = &found.survey
     gil = release_gil_if(view.rows * view.cols >= MANY_CELLS)
     cdef int code = survey_view(survey, view)
-    if not code and not reserve(&found.ranks, survey.words + 2 * survey.margin, sizeof(Py_ssize_t)):
+    cdef Py_ssize_t words = survey.words + 2 * survey.margin
+    if not code and not reserve(&found.memory, words, sizeof(Py_ssize_t) + 64):
         code = NO_MEMORY
     if not code:
+        found.ranks = <Py_ssize_t*>found.memory.data + survey.margin
+        found.low_ranks = <uint8_t*>(<Py_ssize_t*>found.memory.data + words) + 64 * survey.margin
         settle(survey, False)
         mark_frontier(survey)
         count_links(found)
@@ -109,8 +116,8 @@ cdef void count_links(Equations* found) noexcept nogil:
     cdef Py_ssize_t word
     cdef uint64_t cells
     for word in range(-survey.margin, survey.words + survey.margin):
-        (<Py_ssize_t*>found.ranks.data)[survey.margin + word] = found.n_cells
-        cells = survey.frontier[word]
+        cells, found.ranks[word] = survey.frontier[word], found.n_cells
+        write_low_ranks(found.low_ranks + 64 * word, cells, <uint8_t>found.n_cells)
         if cells:
             found.n_cells += count_bits(cells)
             links = tally(survey, survey.sources, word)
@@ -120,6 +127,18 @@ cdef void count_links(Equations* found) noexcept nogil:
     found.n_sources = size_of(survey, survey.sources)
     found.known_mines = size_of(survey, survey.mines)
     found.interior = size_of(survey, survey.hidden) - found.n_cells
+
+
+cdef inline void write_low_ranks(uint8_t* out, uint64_t cells, uint8_t first) noexcept nogil:
+    """A prefix sum: multiplying by 1 in each byte adds to each byte all those below it."""
+    cdef uint64_t sums = 0, ones
+    cdef int i
+    for i in range(8):
+        ones = expand8(cells >> 8 * i)
+        sums = (ones + (sums >> 56)) * EACH_BYTE
+        store8(out + 8 * i, sums - ones)
+    for i in range(64):
+        out[i] += first
 
 
 cdef void write_equations(const Equations* found) noexcept nogil:
@@ -133,66 +152,58 @@ cdef void write_equations(const Equations* found) noexcept nogil:
     restore_gil(gil)
 
 
-cdef void list_positions(
-    const Survey* survey, const uint64_t* cells, Py_ssize_t* out
-) noexcept nogil:
-    cdef Walk walk = walk_over(survey, cells)
-    cdef Py_ssize_t stride = survey.stride
-    while advance(&walk):
-        out[0], out[1] = walk.place // stride, walk.place % stride
-        out += 2
-
-
 cdef void link_sources(const Equations* found) noexcept nogil:
     cdef Survey survey = found.survey
-    cdef const Py_ssize_t* ranks = <Py_ssize_t*>found.ranks.data + survey.margin
+    cdef Equations own = found[0]  # a copy, which no store below can be taken to change
     cdef Walk walk = walk_over(&survey, survey.sources)
     cdef Py_ssize_t[12] spare
     cdef Py_ssize_t* out
     cdef Py_ssize_t down, place, rank, size, source = 0, links = 0
-    found.indptr[0] = 0
+    own.indptr[0] = 0
     while advance(&walk):
-        found.counts[source] = number_at(&survey, walk.place)
-        if found.known_mines:
-            found.counts[source] -= count_bits(patch(&survey, survey.mines, walk.place))
+        own.counts[source] = number_at(&survey, walk.place)
+        if own.known_mines:
+            own.counts[source] -= count_bits(vicinity(&survey, survey.mines, walk.place))
         # Neighbours in a row have consecutive ranks. Writing three whether or not there are so
         # many saves the branches, but takes room beyond the last link.
-        out, size = found.indices + links if links + 12 <= found.n_links else &spare[0], 0
+        out, size = own.indices + links if links + 12 <= own.n_links else &spare[0], 0
         for down in range(-1, 2):
             place = walk.place + down * survey.stride - 1
-            rank = ranks[place >> 6] + count_bits(survey.frontier[place >> 6] << 1 << (~place & 63))
+            rank = own.ranks[place >> 6] + <uint8_t>(own.low_ranks[place] - own.ranks[place >> 6])
             out[size], out[size + 1], out[size + 2] = rank, rank + 1, rank + 2
-            size += count_three_bits(bits_from(survey.frontier, place))
+            size += <uint8_t>(own.low_ranks[place + 3] - rank)
         if out == spare:
-            memcpy(found.indices + links, spare, size * sizeof(Py_ssize_t))
+            memcpy(own.indices + links, spare, size * sizeof(Py_ssize_t))
         links += size
         source += 1
-        found.indptr[source] = links
-
-
-cdef inline int count_three_bits(uint64_t bits) noexcept nogil:
-    """The constant is a table of the eight answers."""
-    return 0x32212110 >> 4 * (bits & 7) & 3
+        own.indptr[source] = links
 
 
 cdef void label_components(const Equations* found) noexcept nogil:
-    cdef Py_ssize_t* labels = found.component
-    cdef Py_ssize_t* parents = labels
-    cdef const Py_ssize_t* indptr = found.indptr
+    """Union-find. A parent never comes after its child, so a root is its component's first cell."""
+    cdef Py_ssize_t* parents = found.component
     cdef const Py_ssize_t* indices = found.indices
-    cdef Py_ssize_t cell, source, link, root, other, components = 0
+    cdef const Py_ssize_t* stop = found.indptr
+    cdef Py_ssize_t cell, link, root = 0, other, components = 0
+    cdef bint begins
     for cell in range(found.n_cells):
         parents[cell] = cell
-    for source in range(found.n_sources):
-        if indptr[source] + 1 < indptr[source + 1]:
-            root = find_root(parents, indices[indptr[source]])
-            for link in range(indptr[source] + 1, indptr[source + 1]):
-                other = find_root(parents, indices[link])
-                parents[max(root, other)] = root = min(root, other)
-    # A parent comes before its child, so it has its label by the time the child asks.
+    # One loop over the links of all sources: a short one for each would be mispredicted.
+    for link in range(found.n_links):
+        begins = link == stop[0]
+        stop += begins
+        while link == stop[0]:  # a source with no cell
+            stop += 1
+        other = parents[parents[indices[link]]]
+        while parents[other] != other:
+            parents[other] = parents[parents[other]]  # halve the path for the next search
+            other = parents[other]
+        root += (other - root) * begins
+        if root != other:
+            parents[max(root, other)] = min(root, other)
+            root = min(root, other)
+    # A parent has become a label by the time its child asks.
     for cell in range(found.n_cells):
-        if parents[cell] == cell:
-            labels[cell] = components
-            components += 1
-        else:
-            labels[cell] = labels[parents[cell]]
+        begins = parents[cell] == cell
+        parents[cell] = components if begins else parents[parents[cell]]
+        components += begins

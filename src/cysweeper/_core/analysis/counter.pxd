@@ -32,7 +32,7 @@ cdef struct Number:
 cdef struct Group:
     double chance  # of each cell, after `find_chances`; 0 or 1 only if that is proved
     int numbers[8]  # in row-major order
-    uint32_t cells  # a patch round its first number
+    uint32_t cells  # a vicinity round its first number
     uint32_t outline  # of its numbers, shifted so that the first is bit 0
     uint8_t n_numbers
     uint8_t size
@@ -147,5 +147,5 @@ cdef inline Group* groups_of(const Counter* counter) noexcept nogil:
 
 
 cdef inline Py_ssize_t anchor_of(const Counter* counter, const Group* group) noexcept nogil:
-    """The middle of the patch that holds a group's cells."""
+    """The middle of the vicinity that holds a group's cells."""
     return numbers_of(counter)[group.numbers[0]].place

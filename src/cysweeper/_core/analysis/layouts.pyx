@@ -9,12 +9,16 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from cysweeper._core.analysis.budget cimport new_budget
 from cysweeper._core.analysis.queries cimport raise_failure, read_budget
-from cysweeper._core.base.checks cimport Position, as_grid, as_pair, check_total_cells, read_position
+from cysweeper._core.base.checks cimport (
+    Position, as_grid, as_pair, check_total_cells, read_position
+)
 from cysweeper._core.base.threads cimport Worker, lone_worker, raise_interruption
 from cysweeper._core.codes cimport INTERRUPTED, OVER_BUDGET
 from cysweeper._core.rules.layout cimport lay_at_random
 from cysweeper._core.rules.moves cimport lay_for_python
-from cysweeper._core.rules.setup cimport ANY, NO_GUESS, OPENING, check_click_fits, read_seed, read_setup
+from cysweeper._core.rules.setup cimport (
+    ANY, NO_GUESS, OPENING, check_click_fits, read_seed, read_setup
+)
 
 cnp.import_array()
 

@@ -9,7 +9,7 @@ from cysweeper._core.analysis.buffer cimport free_buffer, reserve
 from cysweeper._core.analysis.counter cimport (
     apply_proofs, count, count_view, find_chances, free_counter, log_layouts, write_chances
 )
-from cysweeper._core.analysis.queries cimport raise_failure, read_budget, stayed_small
+from cysweeper._core.analysis.queries cimport raise_failure, read_budget, spare_or_new, stayed_small
 from cysweeper._core.analysis.survey cimport View, as_view, has_safe_cell, position_of
 from cysweeper._core.base.checks cimport as_choice, as_count, as_grid
 from cysweeper._core.base.threads cimport Worker, lone_worker
@@ -31,7 +31,9 @@ cdef enum:
 cdef list spare_players = []
 
 
-P[:17] = [1000, 1e6, 3, 2, 1, 1, 1, 0.9, 0.05, 0.2, 1, 0, 0, 1, 0.004, 8, 1]
+P[24] = 0.05
+P[26] = 1e9
+P[:24] = [1000, 1e6, 3, 2, 1, 1, 1, 0.9, 0.05, 0.2, 1, 0, 0, 1, 0.004, 8, 1, 0.015, 0, 0, 0, 1, 1, 1e9]
 
 def tune(values):
     for i, v in values.items():
@@ -140,11 +142,7 @@ def suggest(view, mines, *, strategy="lookahead", budget=None):
     cdef int64_t limit = read_budget(budget)
     cdef Strategy chosen = read_strategy(strategy)
     cdef Py_ssize_t place, total = as_count(mines, "mines", 0)
-    cdef Workspace work
-    try:
-        work = spare_players.pop()
-    except IndexError:
-        work = Workspace.__new__(Workspace)
+    cdef Workspace work = spare_or_new(spare_players, Workspace)
     view = as_grid(view, "view", cnp.NPY_UINT8)
     cdef View cells = as_view(view)
     cdef Worker worker = lone_worker()

@@ -68,11 +68,11 @@ cdef class Workspace:
         return 0
 
 
-cdef Workspace take_workspace():
-    try:
-        return spare_workspaces.pop()
-    except IndexError:
-        return Workspace.__new__(Workspace)
+cdef object spare_or_new(list spares, type kind):
+    with cython.critical_section(spares):
+        if spares:
+            return spares.pop()
+    return kind()
 
 
 cdef bint stayed_small(const Counter* counter) noexcept:
@@ -153,7 +153,7 @@ def probabilities(view, mines, *, budget=None, threads=1):
     cdef cnp.npy_intp[2] shape = [cells.rows, cells.cols]
     cdef cnp.ndarray chances = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_FLOAT64)
     cdef double* out = <double*>cnp.PyArray_DATA(chances)
-    cdef Workspace work = take_workspace()
+    cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
     cdef int code
     with nogil:
         code = work.count(cells, total, limit) or find_chances(&work.counter)
@@ -167,26 +167,27 @@ cdef struct Stack:
     View first
     Py_ssize_t distance  # bytes from one view to the next
     const Py_ssize_t* totals
+    bint each_has_own  # or else there is one total for all
     int64_t budget
     double* out
 
 
 cdef object probabilities_of_stack(object views, object mines, int64_t budget, Py_ssize_t threads):
-    cdef cnp.ndarray totals = np.array(as_integers(mines, "mines"), np.intp)
+    cdef cnp.ndarray totals = np.array(as_integers(mines, "mines"), np.intp, order="C")
     cdef cnp.ndarray own = np.asarray(views).view()  # nobody else can reshape this one
     n, rows, cols = (<object>own).shape
     if totals.ndim and (<object>totals).shape != (n,):
         raise ValueError(
             f"mines must be one integer or have shape ({n},), not {(<object>totals).shape}"
         )
-    if (totals < 0).any():
-        name = f"mines[{totals.argmin()}]" if totals.ndim else "mines"
-        raise ValueError(f"{name} must be at least 0, not {totals.min()}")
-    totals = np.full(n, totals)
+    cdef bint each_has_own = totals.ndim
+    cdef const Py_ssize_t* given = <Py_ssize_t*>cnp.PyArray_DATA(totals)
+    cdef Py_ssize_t i
+    for i in range(cnp.PyArray_SIZE(totals)):
+        if given[i] < 0:
+            as_count(given[i], f"mines[{i}]" if each_has_own else "mines", 0)
     first = own[0] if n else np.broadcast_to(np.zeros((), own.dtype), (rows, cols))
-    cdef Stack stack = Stack(
-        as_view(first), own.strides[0], <Py_ssize_t*>cnp.PyArray_DATA(totals), budget, NULL
-    )
+    cdef Stack stack = Stack(as_view(first), own.strides[0], given, each_has_own, budget, NULL)
     cdef Py_ssize_t size = rows * cols
     check_total_cells(n, size)
     cdef cnp.ndarray chances = np.empty((n, rows, cols))
@@ -194,19 +195,21 @@ cdef object probabilities_of_stack(object views, object mines, int64_t budget, P
     cdef Job job = Job(count_views, &stack, n, 1 + CELLS_AT_ONCE // size, True, free_scratch, NULL)
     cdef Failure failure = run_in_parallel(&job, min(threads, n * size // CELLS_PER_THREAD))
     if failure.code:
-        raise_for_view(own, totals, budget, failure)
+        raise_for_view(own[failure.item], given[failure.item * each_has_own], budget, failure)
     return chances
 
 
-cdef int raise_for_view(object views, object totals, int64_t budget, Failure failure) except -1:
+cdef int raise_for_view(object view, Py_ssize_t mines, int64_t budget, Failure failure) except -1:
     """The worker's counter is gone, so a bad view is counted again for its message."""
     cdef Counter empty
     memset(&empty, 0, sizeof(empty))
     empty.budget.allowance = budget
+    if failure.code == NO_MEMORY:
+        raise_failure(&empty, failure.code, 0)
     try:
-        if failure.code not in (INVALID, CONTRADICTION):
+        if failure.code == OVER_BUDGET:
             raise_failure(&empty, failure.code, 0)
-        probabilities(views[failure.item], totals[failure.item], budget=budget)
+        probabilities(view, mines, budget=budget)
         raise ValueError("it changed during the call")
     except (ValueError, BudgetError) as error:
         raise type(error)(f"view {failure.item}: {error}") from None
@@ -222,7 +225,7 @@ cdef int count_views(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t st
         return NO_MEMORY
     for i in range(start, stop):
         worker.item, view.first = i, stack.first.first + i * stack.distance
-        code = count_view(counter, view, stack.totals[i], stack.budget, worker)
+        code = count_view(counter, view, stack.totals[i * stack.each_has_own], stack.budget, worker)
         code = code or find_chances(counter)
         if code:
             return code
@@ -267,7 +270,7 @@ def deduce(view, mines=None, *, budget=None):
     cdef Py_ssize_t word, total = ANY_TOTAL if mines is None else as_count(mines, "mines", 0)
     view = as_grid(view, "view", cnp.NPY_UINT8)
     cdef View cells = as_view(view)
-    cdef Workspace work = take_workspace()
+    cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
     cdef Survey* survey = &work.counter.survey
     cdef int code
     with nogil:
@@ -322,7 +325,7 @@ def log_count(view, mines, *, budget=None):
     cdef Py_ssize_t total = as_count(mines, "mines", 0)
     view = as_grid(view, "view", cnp.NPY_UINT8)
     cdef View cells = as_view(view)
-    cdef Workspace work = take_workspace()
+    cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
     cdef int code
     with nogil:
         code = work.count(cells, total, limit)
@@ -374,7 +377,7 @@ def sample(view, mines, n=None, *, seed=None, budget=None):
     cdef int single = n is None
     cdef cnp.ndarray layouts = cnp.PyArray_SimpleNew(3 - single, &shape[single], cnp.NPY_BOOL)
     cdef uint8_t* out = <uint8_t*>cnp.PyArray_DATA(layouts)
-    cdef Workspace work = take_workspace()
+    cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
     cdef int code
     with nogil:
         code = work.count(cells, total, limit)

@@ -13,7 +13,7 @@ from cysweeper._core.analysis.buffer cimport Buffer, free_buffer, reserve
 from cysweeper._core.analysis.counter cimport Counter
 from cysweeper._core.analysis.layouts cimport layer_for, raise_move_error
 from cysweeper._core.analysis.player cimport (
-    Player, Strategy, free_player, guess, guess_roughly, read_strategy, last_value
+    Player, Strategy, free_player, guess, guess_roughly, last_value, read_strategy
 )
 from cysweeper._core.analysis.referee cimport Referee, play_by_logic, start_game, survives
 from cysweeper._core.base.checks cimport Position, as_count, as_pair, read_position, show

@@ -67,8 +67,8 @@ cdef struct Walk:
     Py_ssize_t place
 
 cdef enum:
-    # A *patch* is a cell and its neighbours as bits: 8 for each row down, and 1 for each column.
-    LAST_OF_PATCH = 18
+    # A *vicinity* is a cell and its neighbours as bits: 8 for each row down, and 1 for each column.
+    LAST_NEIGHBOR = 18
 
 
 # These return 0 or an error code. The view is read once, so a change to it corrupts nothing.
@@ -148,7 +148,7 @@ cdef inline int number_at(const Survey* survey, Py_ssize_t place) noexcept nogil
     return number
 
 
-cdef inline uint32_t patch(
+cdef inline uint32_t vicinity(
     const Survey* survey, const uint64_t* cells, Py_ssize_t place
 ) noexcept nogil:
     return <uint32_t>(
@@ -161,7 +161,7 @@ cdef inline uint32_t patch(
 cdef inline Py_ssize_t take_place(
     const Survey* survey, Py_ssize_t middle, uint32_t* cells
 ) noexcept nogil:
-    """Take the first cell out of a patch."""
+    """Take the first cell out of a vicinity."""
     cdef int first = lowest_bit(cells[0])
     cells[0] &= cells[0] - 1
     return middle + ((first >> 3) - 1) * survey.stride + (first & 7) - 1

@@ -5,11 +5,8 @@ from libc.string cimport memcpy, memset
 
 from cysweeper._core.analysis.buffer cimport reserve
 from cysweeper._core.base.checks cimport as_grid, check_total_cells, unknown_cell
+from cysweeper._core.base.primitives cimport EACH_BYTE, load8
 from cysweeper._core.codes cimport EXPLODED, INVALID, MINE, NO_MEMORY
-
-
-cdef extern from "simd.h" nogil:
-    uint64_t load8(const uint8_t* run)
 
 cnp.import_array()
 
@@ -161,7 +158,7 @@ cdef inline void read_word(Survey* survey, Py_ssize_t word, const uint8_t* codes
 
 cdef inline uint64_t low_bit_of_each_byte(uint64_t run) noexcept nogil:
     """A gather: the multiply adds up eight shifted copies, which meet in the top byte."""
-    return (run & 0x0101010101010101ULL) * 0x0102040810204080ULL >> 56
+    return (run & EACH_BYTE) * 0x0102040810204080ULL >> 56
 
 
 cdef inline Py_ssize_t dequeue(Survey* survey) noexcept nogil:
@@ -233,3 +230,16 @@ cdef void mark_frontier(Survey* survey) noexcept nogil:
         survey.frontier[word] = undecided(survey, word)
         if survey.frontier[word]:
             survey.frontier[word] &= near(survey, survey.sources, word)
+
+
+cdef void list_positions(
+    const Survey* survey, const uint64_t* cells, Py_ssize_t* out
+) noexcept nogil:
+    """A multiply for the division. Aiming at the middle of a place leaves room for its rounding."""
+    cdef Walk walk = walk_over(survey, cells)
+    cdef Py_ssize_t row, stride = survey.stride
+    cdef double rows_a_place = 1.0 / stride
+    while advance(&walk):
+        row = <Py_ssize_t>((walk.place + 0.5) * rows_a_place)
+        out[0], out[1] = row, walk.place - row * stride
+        out += 2

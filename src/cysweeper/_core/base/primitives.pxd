@@ -19,6 +19,11 @@ cdef extern from "simd.h" nogil:
         int height
         Py_ssize_t ahead
 
+    const uint64_t EACH_BYTE
+    uint64_t load8(const uint8_t* run)
+    void store8(uint8_t* run, uint64_t word)
+    uint64_t expand8(uint64_t bits)  # each of the lowest 8 becomes a byte
+
     const char* SIMD_NAME
     uint64_t match_bytes(const uint8_t* run, int n, uint8_t value)
     void match_patch(Patch patch, uint8_t value, uint64_t* words)

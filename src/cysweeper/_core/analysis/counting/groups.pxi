@@ -5,7 +5,7 @@ from libc.limits cimport INT_MAX
 from cysweeper._core.analysis.budget cimport spend
 from cysweeper._core.analysis.buffer cimport reserve
 from cysweeper._core.analysis.survey cimport (
-    LAST_OF_PATCH, Walk, advance, number_at, patch, size_of, take_place, walk_over
+    LAST_NEIGHBOR, Walk, advance, number_at, size_of, take_place, vicinity, walk_over
 )
 from cysweeper._core.base.primitives cimport count_bits, lowest_bit
 from cysweeper._core.codes cimport CONTRADICTION, NO_MEMORY
@@ -53,7 +53,7 @@ cdef int find_groups(Counter* counter) noexcept nogil:
 cdef inline void add_number(Counter* counter, Py_ssize_t place) noexcept nogil:
     cdef const Survey* survey = &counter.survey
     cdef Number* number = numbers_of(counter) + counter.n_numbers
-    number.need = number_at(survey, place) - count_bits(patch(survey, survey.mines, place))
+    number.need = number_at(survey, place) - count_bits(vicinity(survey, survey.mines, place))
     number.place, number.slot = place, -1
     number.n_groups = number.room = number.seen = 0
     (<int*>counter.number_at.data)[place] = <int>counter.n_numbers
@@ -66,9 +66,9 @@ cdef inline void add_cell(Counter* counter, Py_ssize_t place) noexcept nogil:
     cdef const int* index_at = <int*>counter.number_at.data
     cdef Number* numbers = numbers_of(counter)
     cdef Group* groups = groups_of(counter)
-    cdef uint32_t around = patch(survey, survey.sources, place)
+    cdef uint32_t around = vicinity(survey, survey.sources, place)
     cdef int i, shift = lowest_bit(around)
-    cdef uint32_t outline = around >> shift, own_bit = 1 << (LAST_OF_PATCH - shift)
+    cdef uint32_t outline = around >> shift, own_bit = 1 << (LAST_NEIGHBOR - shift)
     cdef int first = index_at[take_place(survey, place, &around)]
     cdef Group* group
     for i in range(numbers[first].n_groups):

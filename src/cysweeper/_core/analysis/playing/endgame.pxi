@@ -1,10 +1,12 @@
 # With few layouts left, the move that wins the most of them, by trying every line of play.
 #
 # A position is the set of layouts that are still possible. A click loses those with a mine there,
-# and splits the rest by the number shown. One layout alone is a win. Three facts cut the search:
+# and splits the rest by the number shown. One layout alone is a win. These facts cut the search:
 #
 # - A cell that is safe in all and splits them costs nothing, so it is the only move to try.
 # - A cell that splits nothing can wait until it is known to be safe, so it is never tried.
+# - Of layouts that differ only in such cells just one can be won, so the others are dropped.
+# - A cell that is a mine wherever another is can wait until that other is open.
 # - A click wins no more layouts than it survives.
 
 from libc.math cimport exp
@@ -31,8 +33,10 @@ cdef struct Memo:
     bint exact  # or else an upper bound
 
 cdef struct Endgame:
+    int n
     int n_cells
     int width  # n_cells, rounded up to whole vectors
+    uint64_t* mines  # of each layout
     uint8_t* shows  # a row of that width for each layout
     uint64_t* keys  # random; a set's key is the sum of its layouts'
     Memo* memos
@@ -57,15 +61,19 @@ cdef Py_ssize_t search_endgame(Player* player) noexcept nogil:
     game.memos, game.memo_mask = <Memo*>player.endgame.data, n_memos - 1
     game.keys, game.code, game.move = <uint64_t*>(game.memos + n_memos), 0, -1
     game.budget = new_budget(min(player.trial.budget.limit, <int64_t>P[1]), position.budget.worker)
-    cdef uint64_t* layouts = game.keys + n
-    game.shows = <uint8_t*>(layouts + n)
+    game.mines = game.keys + n
+    game.shows = <uint8_t*>(game.mines + n)
     cdef uint16_t* sets = <uint16_t*>(game.shows + n * MOST_CELLS)  # one for each depth
-    list_layouts(position, places, layouts, n)
-    write_shows(&game, position.survey.stride, places, layouts, n)
+    list_layouts(position, places, game.mines, n)
+    write_shows(&game, position.survey.stride, places, n)
     memset(game.memos, 0, n_memos * sizeof(Memo))
     for i in range(n):
         game.keys[i], sets[i] = splitmix(0, i + 1), <uint16_t>i
-    cdef int wins = most_wins(&game, sets, <int>n, 0)
+    cdef int distinct = drop_twins(&game, sets, <int>n) if P[21] else n
+    if distinct > P[23]:
+        return NO_MOVE
+    game.n = distinct
+    cdef int wins = most_wins(&game, sets, distinct, 0)
     if game.code:
         return NO_MOVE if game.code == OVER_BUDGET else game.code
     last_value = wins / <double>n
@@ -76,7 +84,7 @@ cdef Py_ssize_t search_endgame(Player* player) noexcept nogil:
 
 
 cdef void write_shows(
-    Endgame* game, Py_ssize_t stride, const Py_ssize_t* places, const uint64_t* layouts, Py_ssize_t n
+    Endgame* game, Py_ssize_t stride, const Py_ssize_t* places, Py_ssize_t n
 ) noexcept nogil:
     """Known mines add the same to a number in every layout, so they are left out."""
     cdef Py_ssize_t i, cell, distance
@@ -89,8 +97,24 @@ cdef void write_shows(
             neighbors |= <uint64_t>(distance == 1 or stride - 1 <= distance <= stride + 1) << i
         for i in range(n):
             game.shows[i * game.width + cell] = (
-                count_bits(layouts[i] & neighbors) | SHOWS_MINE * (layouts[i] >> cell & 1)
+                count_bits(game.mines[i] & neighbors) | SHOWS_MINE * (game.mines[i] >> cell & 1)
             )
+
+
+cdef int drop_twins(Endgame* game, uint16_t* layouts, int n) noexcept nogil:
+    """Keep one of the layouts that show the same in every cell worth trying. Returns how many."""
+    cdef uint32_t[MOST_CELLS] moves
+    cdef int i, j, kept = 0, n_moves = list_moves(game, layouts, n, moves)
+    cdef uint64_t key
+    for i in range(n):
+        key = 1
+        for j in range(n_moves):
+            key = splitmix(key, game.shows[i * game.width + moves[j] % MOST_CELLS] + 1)
+        # A twin that the table has forgotten is only searched for nothing.
+        if game.memos[key & game.memo_mask].key != key:
+            game.memos[key & game.memo_mask].key = key
+            layouts[kept], kept = <uint16_t>i, kept + 1
+    return kept
 
 
 cdef int most_wins(Endgame* game, uint16_t* layouts, int n, int to_beat) noexcept nogil:
@@ -109,15 +133,35 @@ cdef int most_wins(Endgame* game, uint16_t* layouts, int n, int to_beat) noexcep
         return 0
 
     cdef uint32_t[MOST_CELLS] moves
+    cdef uint64_t can_wait = 0
+    cdef int cell, tried = 0
     for i in range(list_moves(game, layouts, n, moves)):
-        wins = moves[i] // MOST_CELLS
+        wins, cell = moves[i] // MOST_CELLS, moves[i] % MOST_CELLS
+        if can_wait >> cell & 1:
+            continue
+        tried += 1
+        if game.n > P[26] and n > P[27] and tried > (P[29] if n == game.n else P[28]):
+            break
         if wins > max(best, to_beat):
-            wins = wins_after(game, layouts, n, moves[i] % MOST_CELLS, max(best, to_beat))
+            can_wait |= mines_along_with(game, layouts, n, cell) if P[22] and wins < n else -(wins == n)
+            wins = wins_after(game, layouts, n, cell, max(best, to_beat))
         if wins > max(best, to_beat):
-            best, move = wins, moves[i] % MOST_CELLS
+            best, move = wins, cell
         bound = max(bound, wins)
     memo[0], game.move = Memo(key, bound, bound == best), move
     return bound
+
+
+cdef inline uint64_t mines_along_with(
+    const Endgame* game, const uint16_t* layouts, int n, int cell
+) noexcept nogil:
+    """The cells that are mines in every layout in which this one is."""
+    cdef uint64_t mines, always = ~(<uint64_t>0)
+    cdef int i
+    for i in range(n):
+        mines = game.mines[layouts[i]]
+        always &= mines | ((mines >> cell & 1) - 1)
+    return always
 
 
 cdef int list_moves(
@@ -143,9 +187,6 @@ cdef int list_moves(
     for cell in range(game.n_cells):
         if least[cell] < most[cell]:
             move = <uint32_t>(MOST_CELLS * (n - mines[cell]) + cell)
-            if not mines[cell]:
-                moves[0] = move
-                return 1
             i = n_moves
             while i and moves[i - 1] < move:
                 moves[i], i = moves[i - 1], i - 1

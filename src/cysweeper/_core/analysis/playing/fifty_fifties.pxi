@@ -75,7 +75,16 @@ cdef Py_ssize_t weigh_trap(
     cdef const double* chances = <double*>player.chances.data
     cdef double* bonuses = <double*>player.bonuses.data
     cdef double loss = 0  # the chance of one of the trap's two arrangements
-    cdef int i, code = begin_trial(player)
+    cdef double estimate = 1
+    cdef int i
+    for i in range(trap.n_cells // 2):
+        estimate *= chances[start + trap.cells[i]]
+    for i in range(trap.n_walls):
+        if has(survey.maybe, start + trap.walls[i]):
+            estimate *= chances[start + trap.walls[i]]
+    if estimate < P[17]:
+        return NO_MOVE
+    cdef int code = begin_trial(player)
     if code:
         return code
     for i in range(trap.n_cells):

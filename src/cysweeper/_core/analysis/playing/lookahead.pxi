@@ -1,12 +1,13 @@
 # Weighing a guess by what it may show, and by the move that would follow.
 
+from libc.math cimport log
 from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport qsort
 
 from cysweeper._core.analysis.buffer cimport reserve
 from cysweeper._core.analysis.counter cimport find_chances, groups_of
 from cysweeper._core.analysis.survey cimport (
-    Survey, Tally, decide, near, patch, proved_safe, show_numbers, take_place, undecided
+    Survey, Tally, decide, near, proved_safe, show_numbers, take_place, undecided, vicinity
 )
 from cysweeper._core.base.primitives cimport bit, count_bits, lowest_bit
 from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
@@ -25,6 +26,7 @@ cdef Py_ssize_t look_ahead(Player* player, Py_ssize_t mines) noexcept nogil:
     cdef const Candidate* candidates = <Candidate*>player.candidates.data
     cdef double score = 0, best_score = 0
     cdef int code
+    P[8] = P[24] + (P[25] if player.position.n_undecided < 80 else 0)
     for i in range(min(n, <Py_ssize_t>P[15])):
         if candidates[i].promise * (1 + P[8] + P[12]) <= best_score:
             break
@@ -57,11 +59,11 @@ cdef Py_ssize_t list_candidates(Player* player) noexcept nogil:
             candidate.promise, candidate.place = (1 - chances[place]) * bonuses[place], place
             if candidate.promise < least:
                 continue
-            candidate.neighbors = count_bits(undecided_patch(survey, place)) - 1
+            candidate.neighbors = count_bits(undecided_round(survey, place)) - 1
             # Cells with no neighbour on the frontier differ only in how many neighbours they have.
             if informed >> (place & 63) & 1 or bonuses[place] > 1:
                 candidates[n], n = candidate, n + 1
-            elif candidate.neighbors < remote.neighbors:
+            elif candidate.neighbors < remote.neighbors or (P[30] and candidate.neighbors == remote.neighbors and place % 31 < remote.place % 31):
                 remote = candidate
     if remote.place >= 0:
         candidates[n], n = remote, n + 1
@@ -69,8 +71,8 @@ cdef Py_ssize_t list_candidates(Player* player) noexcept nogil:
     return n
 
 
-cdef inline uint32_t undecided_patch(const Survey* survey, Py_ssize_t place) noexcept nogil:
-    return patch(survey, survey.maybe, place) & ~patch(survey, survey.mines, place)
+cdef inline uint32_t undecided_round(const Survey* survey, Py_ssize_t place) noexcept nogil:
+    return vicinity(survey, survey.maybe, place) & ~vicinity(survey, survey.mines, place)
 
 
 cdef int by_promise(const void* first, const void* second) noexcept nogil:
@@ -78,7 +80,7 @@ cdef int by_promise(const void* first, const void* second) noexcept nogil:
     cdef const Candidate* b = <const Candidate*>second
     # Rounded, so that the last digits of equal chances do not decide.
     cdef long long gain = <long long>(1e9 * (b.promise - P[14] * b.neighbors) + 0.3) - <long long>(1e9 * (a.promise - P[14] * a.neighbors) + 0.3)
-    gain = gain or a.neighbors - b.neighbors or a.place - b.place
+    gain = gain or a.neighbors - b.neighbors or (a.place % 31 - b.place % 31 if P[30] else 0) or a.place - b.place
     return (gain > 0) - (gain < 0)
 
 
@@ -88,8 +90,8 @@ cdef int weigh_guess(
     """Sum over the numbers that it may show, likeliest first, unless it cannot beat a score."""
     cdef const Survey* survey = &player.position.survey
     cdef const double* chances = <double*>player.chances.data
-    cdef uint32_t around = undecided_patch(survey, place) & ~(<uint32_t>1 << 9)
-    cdef int least = count_bits(patch(survey, survey.mines, place)), most = least + count_bits(around)
+    cdef uint32_t around = undecided_round(survey, place) & ~(<uint32_t>1 << 9)
+    cdef int least = count_bits(vicinity(survey, survey.mines, place)), most = least + count_bits(around)
     cdef double expected = least, chance = 0, value = 0, total = 0
     cdef double bonus = (<double*>player.bonuses.data)[place], untried = 1 - chances[place]
     while around:
@@ -104,11 +106,13 @@ cdef int weigh_guess(
         code = try_number(player, mines, place, number, &chance, &value)
         if code:
             return code
+        if chance > 0:
+            value *= 1 + P[18] * min(2.0, -log(chance / (1 - chances[place]))) - 2 * P[18]
         untried, total, outcomes = untried - chance, total + chance * value, outcomes + (chance > 0)
         if (total + untried * (1 + P[8] + P[12])) * bonus <= to_beat:
             return 0
     if outcomes > 1 or not P[10]:
-        score[0] = total * bonus
+        score[0] = total * bonus * (1 - P[19] * (most - least))
     return 0
 
 

@@ -10,11 +10,11 @@ from cysweeper._core.analysis.survey cimport (
     Walk,
     advance,
     number_at,
-    patch,
     proved_safe,
     take_place,
     tally,
     undecided,
+    vicinity,
     walk_over,
 )
 from cysweeper._core.base.primitives cimport count_bits, lowest_bit
@@ -91,12 +91,12 @@ cdef Py_ssize_t guess_roughly(Player* player, Py_ssize_t mines) noexcept nogil:
     cdef Py_ssize_t place
     cdef int found, room
     while advance(&walk):
-        sources = patch(survey, survey.sources, walk.place)
+        sources = vicinity(survey, survey.sources, walk.place)
         chances[walk.place] = 0 if sources else density
         while sources:
             place = take_place(survey, walk.place, &sources)
-            found = count_bits(patch(survey, survey.mines, place))
-            room = count_bits(patch(survey, survey.maybe, place)) - found
+            found = count_bits(vicinity(survey, survey.mines, place))
+            room = count_bits(vicinity(survey, survey.maybe, place)) - found
             chances[walk.place] = max(
                 chances[walk.place], (number_at(survey, place) - found) / <double>room
             )

@@ -1,0 +1,124 @@
+"""The solver under strain: too hard a position, Ctrl-C, no memory, and a view that changes."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import cysweeper as cs
+from tests import counting, fuzz_solver
+from tests.counting import lattice
+from tests.oracles import HIDDEN
+from tests.package.test_interference import together
+
+# Too large for a workspace to be kept, so that each call allocates afresh.
+SCATTERED = counting.scattered_view(cs.generate(130, 130, 3400, seed=1), 0.08)
+
+
+@pytest.mark.skipif(sys.platform != "linux" or "ASAN_OPTIONS" in os.environ, reason="needs caps")
+@pytest.mark.parametrize(("size", "mines"), [(81, 1400), (19, 75)])
+def test_too_hard_a_position_stays_within_a_gibibyte(size, mines):
+    script = f"""
+import resource, numpy as np
+from cysweeper import BudgetError, probabilities
+in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (in_use + 2**30,) * 2)
+view = np.full(({size}, {size}), 10, np.uint8)
+view[1::2, 1::2] = 2
+try:
+    probabilities(view, {mines})
+except BudgetError as error:
+    print(error)
+"""
+    out = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert out == "the position is too hard for a budget of 1000000000\n"
+
+
+ENDLESS = {
+    "probabilities": lambda: cs.probabilities(lattice(81), 1400, budget=10**10),
+    "a stack": lambda: cs.probabilities(np.array([lattice(13)] * 20_000), 33, threads=2),
+    "suggest": lambda: cs.suggest(lattice(81), 1400, budget=10**10),
+    "simulate": lambda: cs.simulate(10**7, 16, 30, 99, threads=2),
+    "no-guess": lambda: cs.generate(2000, 2000, 2 * 10**6, click=(0, 0), first_click="no_guess"),
+}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs an interval timer")
+@pytest.mark.parametrize("name", ENDLESS)
+def test_ctrl_c_stops_a_long_call(name):
+    """Had the call gone on, its own error or its result would have come first."""
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.03)
+        with pytest.raises(KeyboardInterrupt) as stopped:
+            ENDLESS[name]()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+    assert stopped.value.__context__ is None
+    assert cs.probabilities(lattice(3), 2)[0, 0] == 0.25
+
+
+GUESS = np.pad(lattice(5), (0, 125), constant_values=HIDDEN)
+TWO_VIEWS, DIAGONAL = np.array([lattice(7)] * 2), np.eye(9, dtype=bool)
+CALLS = {
+    "probabilities": lambda: cs.probabilities(SCATTERED, 3400),
+    "a stack": lambda: cs.probabilities(TWO_VIEWS, 11),
+    "deduce": lambda: cs.deduce(SCATTERED).safe,
+    "sample": lambda: cs.sample(SCATTERED, 3400, seed=1),
+    "suggest": lambda: cs.suggest(GUESS, 3000),
+    "simulate": lambda: cs.simulate(6, 6, 6, 9, seed=1).guesses,
+    "no-guess": lambda: cs.generate(9, 9, 35, seed=1, click=(4, 4), first_click="no_guess"),
+    "solvable": lambda: cs.solvable(DIAGONAL, (0, 8)),
+}
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_each_allocation_fails_in_turn(name):
+    allocator = pytest.importorskip("_testcapi")
+    expected, failed = CALLS[name](), []
+    while failed[-8:] != [False] * 8:
+        result, nth = None, len(failed)
+        allocator.set_nomemory(nth, nth + 1)
+        try:
+            result = CALLS[name]()
+        except MemoryError:
+            pass
+        finally:
+            allocator.remove_mem_hooks()
+        failed.append(result is None)
+        assert result is None or np.array_equal(result, expected)
+    assert sum(failed) > 5
+
+
+def test_a_view_that_changes_during_a_call():
+    view, random = SCATTERED.copy(), np.random.default_rng(0)
+
+    def ask():
+        for function in (cs.probabilities, cs.deduce, cs.sample, cs.log_count):
+            with contextlib.suppress(ValueError, cs.BudgetError):
+                function(view, 3400, budget=10**7)
+
+    def scribble():
+        for _ in range(50):
+            view[random.integers(90)] = random.integers(14)
+            view[:] = SCATTERED
+
+    together(ask, ask, scribble, rounds=20)
+    assert cs.probabilities(view, 3400).sum() == pytest.approx(3400)
+
+
+@pytest.mark.parametrize("first", range(0, 40, 10))
+def test_a_short_fuzz(first):
+    for seed in range(first, first + 10):
+        fuzz_solver.run_case(seed)
+
+
+def test_chances_in_play_are_calibrated():
+    _, expected, found, error = fuzz_solver.check_play(5000, seed=0)
+    assert (abs(found - expected) < 4.5 * error).all()
+    assert error.sum() < 0.05 * expected.sum()
