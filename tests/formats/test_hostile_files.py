@@ -2,7 +2,6 @@
 
 import io
 import random
-import tracemalloc
 import warnings
 
 import numpy as np
@@ -11,6 +10,7 @@ import pytest
 from cysweeper import decode, encode, load, save
 from cysweeper._formats import FORMATS, read_all
 from tests.formats.support import npy_bytes
+from tests.memory import peak_memory
 
 SAMPLES = {
     "text": b'Board one\n2 3\n"E","M","1"\n"e","*","."\n\n1 2\n*.\n0 0\n',
@@ -47,15 +47,6 @@ def test_a_mangled_file_gives_boards_or_a_value_error(format):
         else:
             outcomes |= {np.array_equal(encode(decode(it.board)), it.board) for it in found}
     assert outcomes == {ValueError, True}
-
-
-def peak_memory(call):
-    tracemalloc.start()
-    try:
-        call()
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
 
 
 @pytest.mark.parametrize(

@@ -3,26 +3,17 @@
 import pickle
 import sys
 import threading
-import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from cysweeper import Batch, Game, generate, one_hot
+from tests.memory import peak_memory
 from tests.oracles import batch_state, game_state
 
 LAYOUT = generate(30, 70, 20, seed=1, click=(0, 0), first_click="opening")
 MINES = np.argwhere(np.roll(LAYOUT, 1) | LAYOUT | np.roll(LAYOUT, 2))
-
-
-def peak_of(call):
-    tracemalloc.start()
-    try:
-        call()
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
 
 
 @pytest.mark.parametrize(
@@ -32,7 +23,7 @@ def peak_of(call):
 def test_many_positions_cost_a_few_times_their_array(method, dtype):
     game = Game.from_layout(np.zeros((200, 300), bool), cascade=False)
     cells = np.argwhere(game.view).astype(dtype)
-    assert peak_of(lambda: method(game, cells)) < 4 * cells.nbytes
+    assert peak_memory(lambda: method(game, cells)) < 4 * cells.nbytes
     assert len(game.changed) == len(cells)
 
 
@@ -41,13 +32,13 @@ def test_a_large_opening_is_stored_and_loaded_in_a_few_bytes_a_cell():
     assert game.reveal(0, 0) > 0.99 * cells
     data = pickle.dumps(game)
     assert len(data) < 2.2 * cells
-    assert peak_of(lambda: pickle.dumps(game)) < 6 * cells
-    assert peak_of(lambda: pickle.loads(data)) < 5 * cells
+    assert peak_memory(lambda: pickle.dumps(game)) < 6 * cells
+    assert peak_memory(lambda: pickle.loads(data)) < 5 * cells
 
 
 def test_one_hot_into_out_allocates_no_array():
     views, out = Batch(100, 9, 9, 10).views, np.empty((100, 10, 9, 9), np.float32)
-    assert peak_of(lambda: one_hot(views, out=out)) < 1000
+    assert peak_memory(lambda: one_hot(views, out=out)) < 1000
 
 
 def new_game():

@@ -16,6 +16,7 @@ import cysweeper
 from cysweeper import Cell, ContradictionError, Game, Saved
 from cysweeper._cli import inputs, output
 from cysweeper._formats import format_json, load_saved
+from cysweeper._formats.replace import replace
 from cysweeper._pictures import render
 from cysweeper._pictures.looks import chance_text
 
@@ -71,7 +72,7 @@ def solve(arguments: Namespace) -> None:
 
     picture = render(view, chances)
     if arguments.output is not None:
-        output.save_picture(arguments.output, picture)
+        replace(arguments.output, [picture.svg.encode()])
     if arguments.json:
         found = {"total": total, "safe": safe, "mines": mines, "move": move, "start": saved.click}
         output.write(json.dumps(found | {"probabilities": chances.tolist()}) + "\n")

@@ -6,7 +6,6 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import TextIO
 
 import numpy as np
@@ -14,7 +13,6 @@ from numpy.typing import NDArray
 
 from cysweeper._codes import CHARACTERS
 from cysweeper._formats import format_text
-from cysweeper._formats.replace import replace
 from cysweeper._pictures import Picture
 from cysweeper._pictures.looks import LOOKS
 from cysweeper._pictures.text import coloured
@@ -47,14 +45,6 @@ def write_board(board: NDArray[np.uint8]) -> None:
 def write_picture(picture: Picture) -> None:
     width = shutil.get_terminal_size().columns if is_terminal(sys.stdout) else None
     write(picture._for_terminal(colour=_wants_colour(), width=width) + "\n")
-
-
-def save_picture(name: str, picture: Picture) -> None:
-    """Whole or not at all, as boards are saved."""
-    try:
-        replace(Path(os.path.realpath(name)), [picture.svg.encode()])
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, name) from None
 
 
 @contextlib.contextmanager

@@ -31,7 +31,6 @@ _FRAMES_A_SECOND = 40
 _MOST_FRAMES = 200  # a larger opening shows several cells in each
 
 
-@functools.cache
 def _style(look: Look, *, underline: bool) -> Style:
     return Style(color=css(look.ink), bgcolor=css(look.paper), bold=look.bold, underline=underline)
 
@@ -58,6 +57,7 @@ class Board(ScrollView):
     def __init__(self, game: Game, start: tuple[int, int] | None) -> None:
         super().__init__()
         self.styles.background = css(GROUND)
+        self.style_of = functools.cache(_style)
         self.start = start or (game.shape[0] // 2, game.shape[1] // 2)
         self.show(game)
 
@@ -104,7 +104,7 @@ class Board(ScrollView):
                 look, underline = chance, chance.brief.isdigit() and (row + col) % 2 == 1
             else:
                 look = chance._replace(brief=look.brief)
-        style = _style(look, underline=underline)
+        style = self.style_of(look, underline=underline)
         if self.mines is None and (row, col) == self.cursor:
             style += _CURSOR
         return Segment(look.brief, style)

@@ -7,7 +7,6 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, BinaryIO, SupportsIndex
 
 import numpy as np
@@ -160,11 +159,7 @@ def save(
             f"{name}: the 0s and 1s of a uint8 array are open cells, so no mine is saved; "
             "if 1 is a mine, pass board.astype(bool)"
         )
-    try:
-        replace(Path(os.path.realpath(name)), itertools.chain([first], blocks))
-    except OSError as error:
-        # Name the file that the caller knows, not the temporary one.
-        raise (OSError(error.errno, error.strerror, name) if error.filename else error) from None
+    replace(name, itertools.chain([first], blocks))
 
 
 def load_saved(path: str | os.PathLike[str], *, format: str | None = None) -> Saved:

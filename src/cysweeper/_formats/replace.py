@@ -11,7 +11,15 @@ from pathlib import Path
 _ACCESS_LIST = "system.posix_acl_access"
 
 
-def replace(path: Path, blocks: Iterable[bytes]) -> None:
+def replace(name: str, blocks: Iterable[bytes]) -> None:
+    """A symbolic link is followed. An error names the caller's file, not the temporary one."""
+    try:
+        _replace(Path(os.path.realpath(name)), blocks)
+    except OSError as error:
+        raise (OSError(error.errno, error.strerror, name) if error.errno else error) from None
+
+
+def _replace(path: Path, blocks: Iterable[bytes]) -> None:
     exists = path.exists()
     # Renaming would get round what stops an ordinary write.
     if exists and not (path.is_file() and os.access(path, os.W_OK)):

@@ -63,7 +63,7 @@ _CHANCE_LOOKS = (
     Look("100%", "!!", _WHITE, _colour("640a22")),
 )
 LOOKS = _CODE_LOOKS + _CHANCE_LOOKS  # a cell's code is the index of its look
-PROVED_SAFE, PROVED_MINE = len(_CODE_LOOKS), len(LOOKS) - 1
+PROVED_SAFE = len(_CODE_LOOKS)  # the first look of a chance
 WRONG_FLAG = Look("x", "x ", _colour("ef6b73"), _OPEN, bold=False)  # at the end of a terminal game
 
 

@@ -1,0 +1,12 @@
+"""The most bytes that a call has allocated at once."""
+
+import tracemalloc
+
+
+def peak_memory(call):
+    tracemalloc.start()
+    try:
+        call()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
