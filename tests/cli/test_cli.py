@@ -10,8 +10,14 @@ import pytest
 import cysweeper
 from cysweeper._cli.arguments import make_parser
 from cysweeper._core.fill.click import PATHS
+from tests.memory import peak_memory
 
 COMMAND = [sys.executable, "-m", "cysweeper"]
+
+
+def test_reveal_takes_a_few_times_the_board_in_memory(run):
+    run("new 1000 1000 300000 --seed 1 -o large.txt")
+    assert peak_memory(lambda: run("reveal large.txt 0 0 -o large.txt")) < 6_000_000
 
 
 def test_reveal(run):

@@ -66,6 +66,8 @@ def test_solve_sees_only_what_a_player_would(solve):
     [
         ("3x2x1/01H/01H", "", 1),
         ("1MEEM", "--mines 3", 3),
+        ('{"board": ["1MEEF"], "mines": 3}', "", 3),
+        ('{"board": ["1MEEF"], "mines": 2}', "--ignore-flags", 2),
         ("1XEEM", "", 2),
         ("1FEEM", "", 2),
         ("1FEEM", "--ignore-flags", 2),  # the number shows that the flag erased a mine

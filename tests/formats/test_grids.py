@@ -64,7 +64,6 @@ def test_text_as_people_save_it(load_from, content):
         ("###/#F1/#10", "view", "EEE/EF1/E1B"),
         ("# # #/1 1 1/0 0 0", "view", "EEE/111/BBB"),
         ("1 1/? ?", "view", "11/EE"),
-        ("1 2/? ?", "view", "12/EE"),
         ("1 1/1 0", "mask", "MM/ME"),
         ("1 1/1 1/0 0", "mask", "MM/MM/EE"),
         ("1 0/0 0", "mask", "ME/EE"),
@@ -88,6 +87,7 @@ def test_the_content_tells_the_spelling(content, format, board):
         ("*1/11", "numbers", "ME/EE"),
         ("x*/22/00", "numbers", "MM/EE/EE"),
         ("01/01", "view", "B1/B1"),
+        ("1 2/? ?", "view", "12/EE"),
     ],
 )
 def test_a_name_decides_between_spellings(content, format, board):
@@ -253,12 +253,18 @@ def test_a_wrong_number_is_found_across_the_bands(monkeypatch, shape):
         ("1.0 0.5/0.0 0.0", "line 1: some cells"),
         ("01x/01x", 'format="numbers", the 1 at row 0, col 1 .*format="minesweepr"'),
         ("012/012", 'format="numbers", .*format="view"'),
+        ("-1 2 0/1 1 0", "the 2 at row 0, col 1 is not the number of mines round it$"),
         ("x*/22/00", 'format="numbers" .* format="minesweepr"'),
     ],
 )
 def test_bad_text(content, message):
     with pytest.raises(ValueError, match=f"^file: .*{message}"):
         boards(content)
+
+
+def test_a_row_of_a_view_that_could_be_its_size_warns():
+    with pytest.warns(UserWarning, match="'3 2' was read as a row of cells"):
+        assert boards("3 2/0 0/1 1/? ?") == ["32/BB/11/EE"]
 
 
 def test_a_named_spelling_refuses_the_cells_of_another():

@@ -59,6 +59,7 @@ def test_shapes_of_json(load_from, content, expected):
 def test_an_object_gives_the_total_and_the_click():
     content = '{"rows": 1, "mines": 1, "board": [["1", "E", "E"]], "click": [0, 2]}'
     assert records(content) == [("1EE", 1, (0, 2))]
+    assert records('{"board": [[0, 1]], "mines": 1}') == [("EM", 1, None)]
     for number in ("1.0", '"1"'):
         content = '{"mines": 1, "board": ["EE", "EE"], "click": [1, 1]}'.replace("1", number)
         assert records(content) == [("EE/EE", 1, (1, 1))]
@@ -106,6 +107,8 @@ def test_other_values_are_skipped_wherever_a_block_ends():
         ),
         ('{"board": ["EM"], "click": [1, 0]}', "row 1, col 0 is outside"),
         ('{"board": ["EM"], "mines": 3}', "mines must be from 0 to the 2 cells"),
+        ('{"board": [[1, 1, 0]], "mines": 1}', "is 1, but the layout has 2"),
+        ('{"board": [[-1, -1]], "mines": 1}', "is 1, but the layout has 2"),
         ('{"a": [1, 2', "never ends"),
         pytest.param("[[" + '"E",' * 257 + "]]", "not valid JSON", id="a last comma"),
         pytest.param("[" * 100_000, "line 1: nested too deeply", id="brackets"),

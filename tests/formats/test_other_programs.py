@@ -109,7 +109,7 @@ def test_an_array_of_bytes_is_a_mask_only_by_name():
         (None, "3x1x1/01M", "line 2: unknown character 'M'"),
         (None, "3x1x4/01H", "mines must be from 0 to the 3 cells"),
         (".mine", "3x2/01H/0H", "line 1: expected WIDTHxHEIGHTxMINES"),
-        (None, RAWVF.replace("Mines: 1", "Mines: 2"), "line 7: 'Mines' is 2, but the board has 1"),
+        (None, RAWVF.replace("Mines: 1", "Mines: 2"), "line 7: .* is 2, but the layout has 1"),
         (None, RAWVF.replace("Height: 2", "Height: 3"), "3 rows of 3 cells, but there are 2"),
         (None, RAWVF.replace("Height: 2", "Height: 1"), "there are over 1"),
         (None, RAWVF.replace("Width: 3", "Width: -3"), "line 3: 'Width' must be a whole number"),

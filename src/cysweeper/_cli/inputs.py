@@ -44,7 +44,7 @@ def read(name: str, format: str | None) -> Saved:
 
 def layout_of(board: NDArray[np.uint8]) -> NDArray[np.bool_]:
     """The mines that the board began with."""
-    return np.isin(board, (Cell.MINE, Cell.EXPLODED))
+    return (board == Cell.MINE) | (board == Cell.EXPLODED)
 
 
 def view_of(board: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -69,7 +69,7 @@ def total_mines(saved: Saved, *, trust_flags: bool = True) -> int | None:
     if the numbers need more mines than are there.
     """
     board = saved.board
-    if not (board == Cell.MINE).any():
+    if saved.mines is not None or not (board == Cell.MINE).any():
         return saved.mines
     flags = (board == Cell.FLAG).sum()
     return int(layout_of(board).sum() + (flags if trust_flags or _lacks_mines(board) else 0))

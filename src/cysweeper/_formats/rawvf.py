@@ -4,7 +4,7 @@ import re
 
 from cysweeper._formats.rows import read_rows
 from cysweeper._formats.source import HEAD, Fault, Source
-from cysweeper._formats.spellings import Spelling, to_codes
+from cysweeper._formats.spellings import Spelling, check_layout_total, to_codes
 from cysweeper.results import Saved
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
@@ -31,10 +31,8 @@ def read(source: Source) -> list[Saved]:
     if more or grid.shape != (rows, cols):
         found = f"{'over ' * more}{grid.shape[0]} of {grid.cols}"
         raise Fault(grid.at, f"the keys give {rows} rows of {cols} cells, but there are {found}")
-    found_mines = grid.cells.count(b"*")
-    layout = to_codes(source, grid, _SPELLING)
-    if mines not in (None, found_mines):
-        raise Fault(grid.at, f"'Mines' is {mines}, but the board has {found_mines}")
+    layout, grid.mines = to_codes(source, grid, _SPELLING), mines
+    check_layout_total(layout, grid)
     return [Saved(board=layout, mines=mines, click=None)]
 
 

@@ -92,8 +92,16 @@ def to_boards(source: Source, grids: list[Grid], name: str | None = None) -> lis
             board = _numbers_to_board(source, grid)
         else:
             board = to_codes(source, grid, SPELLINGS[name])
+        if name in ("mask", "numbers"):
+            check_layout_total(board, grid)
         boards.append(Saved(board=board, mines=grid.mines, click=grid.click))
     return boards
+
+
+def check_layout_total(layout: NDArray[np.uint8], grid: Grid) -> None:
+    """A layout shows every mine, so another total means that its cells were misread."""
+    if grid.mines is not None and grid.mines != (found := np.count_nonzero(layout == Cell.MINE)):
+        raise Fault(grid.at, f"the total of mines is {grid.mines}, but the layout has {found}")
 
 
 def to_codes(source: Source, grid: Grid, spelling: Spelling) -> NDArray[np.uint8]:
@@ -160,13 +168,17 @@ def _numbers_to_board(source: Source, grid: Grid) -> NDArray[np.uint8]:
             'with both x and *, pass format="numbers" if both are mines, or format="minesweepr" '
             "if x is a hidden cell",
         )
+    advice = ""
+    if has_x:
+        advice = '; pass format="minesweepr" if x is hidden'
+    elif not any(mine in grid.cells for mine in b"9*" + MINUS_ONE):
+        advice = '; pass format="view" if it is a view'
     board = to_codes(source, grid, SPELLINGS["numbers"])
     if wrong := wrong_number(board):
-        other = 'format="minesweepr" if x is hidden' if has_x else 'format="view" if it is a view'
         raise Fault(
             grid.at,
             f'as format="numbers", the {board[wrong]} at row {wrong[0]}, col {wrong[1]} is not '
-            f"the number of mines round it; pass {other}",
+            f"the number of mines round it{advice}",
         )
     hide_all_but_mines = bytes(Cell.MINE if n == Cell.MINE else Cell.HIDDEN for n in range(10))
     grid.cells[:] = grid.cells.translate(hide_all_but_mines.ljust(256))

@@ -85,6 +85,11 @@ def _grid(source: Source, at: int, after_sized: bool) -> tuple[Grid, int]:
             # A size above a mask makes it look like numbers, but with no mine among them.
             no_mine = not characters_in(whole.cells).strip(b"012345678")
             if whole_name != "text" and not (whole_name == "numbers" and no_mine):
+                if fits and whole_name == "view" and source.format is None and not source.doubts:
+                    source.doubts.append(
+                        f"'{size[0]} {size[1]}' was read as a row of cells: if it is the size, "
+                        'remove it, and if not, pass format="view"'
+                    )
                 return whole, whole_end
     if fits and name != "text":
         return grid, end
