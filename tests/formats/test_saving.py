@@ -120,7 +120,7 @@ def test_a_failed_write_leaves_the_file_and_nothing_else(tmp_path, monkeypatch):
 
     (tmp_path / "board.txt").write_text("before")
     monkeypatch.setattr(os, "fsync", full_disk)
-    with pytest.raises(OSError, match="No space"):
+    with pytest.raises(OSError, match=r"No space.*board\.txt"):
         save(tmp_path / "board.txt", BOARD)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["before"]
 

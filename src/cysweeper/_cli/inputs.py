@@ -44,7 +44,8 @@ def read(name: str, format: str | None) -> Saved:
 
 def layout_of(board: NDArray[np.uint8]) -> NDArray[np.bool_]:
     """The mines that the board began with."""
-    return (board == Cell.MINE) | (board == Cell.EXPLODED)
+    layout: NDArray[np.bool_] = (board == Cell.MINE) | (board == Cell.EXPLODED)
+    return layout
 
 
 def view_of(board: NDArray[np.uint8]) -> NDArray[np.uint8]:
