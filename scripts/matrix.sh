@@ -132,7 +132,7 @@ run_target() {
         under_wine() { wine "$prefix/python.exe" "$@" </dev/null 2>&1 | cat; } # it needs pipes
         # Left out: what calls a compiler from a test, and the count of leaks, which others cover.
         python=under_wine check --ignore tests/package/test_fuzz.py \
-            -k "not test_cimport and not test_a_million_calls"
+            -k "not test_cimport and not test_fuzz and not test_a_million_calls"
         ;;
     *)
         echo "no such target: $1" >&2

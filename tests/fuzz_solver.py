@@ -105,12 +105,8 @@ def main():
     if arguments.positions:
         seen, expected, found, error = check_play(arguments.positions, arguments.seed)
         print(f"{seen} positions from seed {arguments.seed}: every proof held")
-        for low, high, *row in zip(BINS, BINS[1:], expected, found, error, strict=False):
-            print(
-                "{:.0%} to {:.0%}: {:.0f} mines expected, {:.0f} found, ± {:.0f}".format(
-                    low, high, *row
-                )
-            )
+        for row in zip(BINS, BINS[1:], expected, found, error, strict=False):
+            print("{:.0%} to {:.0%}: {:.0f} mines expected, {:.0f} found, +- {:.0f}".format(*row))
         assert (abs(found - expected) < 4.5 * error).all(), "the chances are not calibrated"
         return
     end = time.monotonic() + arguments.seconds

@@ -23,7 +23,7 @@ from cysweeper.results import (
     Status,
 )
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Batch",

@@ -143,3 +143,7 @@ def test_bad_input_to_solvable():
         solvable(layout, (16, 0))
     with pytest.raises(TypeError, match="dtype bool"):
         solvable(cs.encode(layout), (0, 0))
+
+
+def test_a_long_board_does_not_use_up_the_work_allowed():
+    assert solvable(no_guess((6, 12_000, 9000), 1, (3, 0)), (3, 0))

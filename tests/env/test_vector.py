@@ -153,7 +153,7 @@ def test_an_unknown_option_warns():
     [
         ({"max_episode_steps": 0}, ValueError),
         ({"max_episode_steps": -2}, ValueError),
-        ({"max_episode_steps": 2.5}, TypeError),
+        ({"max_episode_steps": "2"}, TypeError),
         ({"autoreset_mode": "same"}, ValueError),
     ],
 )
@@ -271,3 +271,10 @@ def test_the_public_methods_have_working_examples():
                 (test,) = finder.find(method, globs={"gymnasium": gymnasium, "decode": decode})
                 failed, attempted = runner.run(test)
                 assert (failed, attempted > 0) == (0, True), name
+
+
+@pytest.mark.parametrize(("limit", "steps"), [(2.5, 3), (1e3, 15), (float("inf"), 15)])
+def test_a_float_limits_the_steps_too(limit, steps):
+    envs = MinesweeperVectorEnv(1, 3, 5, 2, cascade=False, max_episode_steps=limit)
+    envs.reset(seed=0)
+    assert [envs.step([0])[3][0] for _ in range(steps)] == [False] * (steps - 1) + [True]

@@ -3,6 +3,8 @@
 Making a small array takes as long as a click, so most of a small step goes on its results.
 """
 
+import math
+
 cimport cython
 cimport numpy as cnp
 from cpython.buffer cimport PyBuffer_FillInfo
@@ -256,6 +258,8 @@ def step_limit(max_episode_steps, Py_ssize_t cells):
     """After how many steps an episode is truncated. To Gymnasium, -1 is no limit of its own."""
     if max_episode_steps is None:
         return cells
+    if isinstance(max_episode_steps, float):  # as in 1e3, or math.inf
+        max_episode_steps = math.ceil(min(max_episode_steps, cells))
     cdef Py_ssize_t limit = as_index(max_episode_steps, "max_episode_steps")
     if limit < 1 and limit != -1:
         raise ValueError(

@@ -21,6 +21,7 @@ cdef struct Budget:
 
 
 cdef inline Budget new_budget(int64_t limit, Worker* worker) noexcept nogil:
+    limit = min(limit, 1LL << 61)  # beyond any machine, and with room to add to it
     return Budget(limit, 0, limit, min(limit, WORK_BETWEEN_LOOKS), worker)
 
 

@@ -11,11 +11,9 @@ cdef enum Strategy:
 # A workspace. All zeros is an empty one. What it holds between guesses has no effect on them.
 cdef struct Player:
     Counter position
-    Counter trial  # the position after a move that is being weighed
-    double log_layouts  # of the position
+    Counter trials[2]  # the position after a guess that is being weighed, and after the next click
     Buffer chances  # double, by place
     Buffer bonuses  # double, by place: see fifty_fifties.pxi
-    Buffer candidates
     Buffer endgame
 
 
@@ -27,6 +25,3 @@ cdef Py_ssize_t guess(Player* player, Strategy strategy, Py_ssize_t mines) noexc
 
 # The same for a position that is too hard to count.
 cdef Py_ssize_t guess_roughly(Player* player, Py_ssize_t mines) noexcept nogil
-
-cdef double[32] P
-cdef double last_value

@@ -4,10 +4,10 @@ cimport cython
 cimport numpy as cnp
 from libc.stdint cimport int64_t
 
-from cysweeper._core.analysis.budget cimport new_budget
+from cysweeper._core.analysis.budget cimport Budget, new_budget, renew
 from cysweeper._core.analysis.buffer cimport free_buffer, reserve
 from cysweeper._core.analysis.counter cimport (
-    apply_proofs, count, count_view, find_chances, free_counter, log_layouts, write_chances
+    apply_proofs, count, count_view, find_chances, free_counter, write_chances
 )
 from cysweeper._core.analysis.queries cimport raise_failure, read_budget, spare_or_new, stayed_small
 from cysweeper._core.analysis.survey cimport View, as_view, has_safe_cell, position_of
@@ -26,26 +26,17 @@ include "playing/lookahead.pxi"
 
 cdef enum:
     NO_MOVE = OUTSIDE
-    MOST_THOUGHT = 100_000_000  # the work that one guess may take, beyond its position's count
+    MOST_THOUGHT = 30_000_000  # for one guess, in the endgame and in each of the two trials
 
 cdef list spare_players = []
 
 
-P[24] = 0.05
-P[26] = 1e9
-P[:24] = [1000, 1e6, 3, 2, 1, 1, 1, 0.9, 0.05, 0.2, 1, 0, 0, 1, 0.004, 8, 1, 0.015, 0, 0, 0, 1, 1, 1e9]
-
-def tune(values):
-    for i, v in values.items():
-        P[i] = v
-
-
 cdef void free_player(Player* player) noexcept nogil:
     free_counter(&player.position)
-    free_counter(&player.trial)
+    free_counter(&player.trials[0])
+    free_counter(&player.trials[1])
     free_buffer(&player.chances)
     free_buffer(&player.bonuses)
-    free_buffer(&player.candidates)
     free_buffer(&player.endgame)
 
 
@@ -55,19 +46,16 @@ cdef Strategy read_strategy(object name) except *:
 
 cdef Py_ssize_t guess(Player* player, Strategy strategy, Py_ssize_t mines) noexcept nogil:
     """Each way of choosing gives a place, an error, or NO_MOVE to leave it to the next."""
-    global last_value
     cdef Counter* position = &player.position
     if not reserve(&player.chances, 64 * position.survey.words, sizeof(double)):
         return NO_MEMORY
     write_chances(position, <double*>player.chances.data, position.survey.stride)
     cdef Py_ssize_t place = NO_MOVE
-    last_value = -1
+    cdef Budget thought, budget = position.budget
     if strategy == LOOKAHEAD:
-        player.log_layouts = log_layouts(position)
-        player.trial.budget = new_budget(
-            min(position.budget.allowance, MOST_THOUGHT), position.budget.worker
-        )
-        place = search_endgame(player)
+        thought = new_budget(min(budget.allowance // 3, MOST_THOUGHT), budget.worker)
+        player.trials[0].budget = player.trials[1].budget = thought
+        place = search_endgame(player, thought)
         if place == NO_MOVE:
             place = weigh_fifty_fifties(player, mines)
         if place == NO_MOVE:
@@ -84,7 +72,7 @@ cdef Py_ssize_t choose(
     cdef int code = count_view(position, view, mines, budget, worker) or find_chances(position)
     # Counting again without the proved mines gives the very counter that a game arrives at.
     if not code and apply_proofs(position) and not has_safe_cell(&position.survey):
-        position.budget = new_budget(budget, worker)
+        renew(&position.budget)
         code = count(position, mines) or find_chances(position)
     if code in (0, OVER_BUDGET) and has_safe_cell(&position.survey):
         return safe_cell(&position.survey)
@@ -117,7 +105,8 @@ def suggest(view, mines, *, strategy="lookahead", budget=None):
         "safest" takes the lowest chance of a mine, and among equals the fewest hidden
         neighbours. "lookahead" is the strongest play, and may get stronger in a later release.
     budget : int, optional
-        As for `probabilities`. Looking ahead has as much again, and stops early if that runs out.
+        As for `probabilities`. The view may be counted a second time, without its proved mines.
+        Looking ahead has as much again, and stops early if that runs out.
 
     Returns
     -------
@@ -153,6 +142,7 @@ def suggest(view, mines, *, strategy="lookahead", budget=None):
     if place < 0:
         raise_failure(&work.player.position, <int>place, total)
     at = position_of(&work.player.position.survey, place)
-    if stayed_small(&work.player.position) and stayed_small(&work.player.trial):
+    cdef const Counter* trials = work.player.trials
+    if stayed_small(&work.player.position) and stayed_small(trials) and stayed_small(trials + 1):
         spare_players.append(work)
     return at.row, at.col

@@ -27,7 +27,7 @@ from cysweeper._core.analysis.survey cimport (
     Survey, View, as_view, invalid_view, list_positions, position_of, proved_safe, size_of
 )
 from cysweeper._core.base.checks cimport as_count, as_grid, as_integers, check_total_cells
-from cysweeper._core.base.memory cimport release
+from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX, release
 from cysweeper._core.base.records cimport new_record
 from cysweeper._core.base.threads cimport (
     Failure, Job, Worker, lone_worker, raise_interruption, run_in_parallel, scratch_of
@@ -80,8 +80,7 @@ cdef bint stayed_small(const Counter* counter) noexcept:
 
 
 cdef int64_t read_budget(object budget) except -1:
-    # Half the range is far beyond any machine, and leaves room to add to what was spent.
-    return DEFAULT_BUDGET if budget is None else min(as_count(budget, "budget", 0), 1LL << 62)
+    return DEFAULT_BUDGET if budget is None else as_count(budget, "budget", 0)
 
 
 cdef int raise_failure(const Counter* counter, int code, Py_ssize_t mines) except -1:
@@ -103,7 +102,8 @@ cdef int raise_failure(const Counter* counter, int code, Py_ssize_t mines) excep
     least, most = counter.least_total, counter.most_total
     allowed = f"{least}" if least == most else f"from {least} to {most}"
     gap = ", but not that many" if least <= mines <= most else ""
-    raise ContradictionError(f"no layout fits the total of {mines}: the view allows {allowed}{gap}")
+    total = f"{mines} or more" if mines == PY_SSIZE_T_MAX else mines  # a larger one was clamped
+    raise ContradictionError(f"no layout fits the total of {total}: the view allows {allowed}{gap}")
 
 
 def probabilities(view, mines, *, budget=None, threads=1):

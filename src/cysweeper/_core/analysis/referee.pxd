@@ -8,14 +8,14 @@ from cysweeper._core.analysis.budget cimport renew, spend
 from cysweeper._core.analysis.buffer cimport Buffer, reserve
 from cysweeper._core.analysis.counter cimport Counter, apply_proofs, count, find_chances
 from cysweeper._core.analysis.survey cimport (
-    Survey, decide, has, has_safe_cell, proved_safe, settle, show_numbers, survey_hidden, tally
+    Survey, decide, dequeue, has, proved_safe, settle_word, show_numbers, survey_hidden, tally
 )
 from cysweeper._core.base.primitives cimport match_bytes
 from cysweeper._core.codes cimport NO_MEMORY
 
 
 cdef enum:
-    PRICE_OF_WORD = 16  # for a pass over the survey
+    PRICE_OF_WORD = 16  # for each look at one
 
 cdef struct Referee:
     uint64_t* mines  # a set of the survey's places
@@ -59,25 +59,32 @@ cdef inline int play_by_logic(const Referee* referee, Counter* counter) noexcept
     won if no cell is undecided. Each position has the budget's whole allowance.
     """
     cdef Survey* survey = &counter.survey
-    cdef int code
+    cdef Py_ssize_t word
+    cdef int i, code
     while True:
         renew(&counter.budget)
-        code = spend(&counter.budget, PRICE_OF_WORD * survey.words)
-        if code:
-            return code
-        if open_safe_cells(referee, survey):
-            settle(survey, True)
-            continue
-        code = count(counter, referee.total) or find_chances(counter)
-        if code or not (apply_proofs(counter) or has_safe_cell(survey)):
+        for word in range(survey.words):
+            open_safe_cells(referee, survey, word)
+        code = charge(counter, survey.words)
+        while survey.head != survey.tail and not code:
+            word = dequeue(survey)
+            if settle_word(survey, word, True):
+                for i in range(survey.n_reach):
+                    open_safe_cells(referee, survey, word + survey.reach[i])
+            code = charge(counter, 1)
+        code = code or count(counter, referee.total) or find_chances(counter)
+        if code or not apply_proofs(counter):
             return code
 
 
-cdef inline bint open_safe_cells(const Referee* referee, Survey* survey) noexcept nogil:
-    cdef Py_ssize_t word
-    cdef bint any_opened = False
-    for word in range(survey.words):
-        if proved_safe(survey, word):
-            any_opened = True
-            show_numbers(survey, word, proved_safe(survey, word), tally(survey, referee.mines, word))
-    return any_opened
+cdef inline int charge(Counter* counter, Py_ssize_t words) noexcept nogil:
+    """Opening cells is no part of any count, so it brings its own allowance."""
+    counter.budget.limit += PRICE_OF_WORD * words
+    return spend(&counter.budget, PRICE_OF_WORD * words)
+
+
+cdef inline void open_safe_cells(
+    const Referee* referee, Survey* survey, Py_ssize_t word
+) noexcept nogil:
+    if proved_safe(survey, word):
+        show_numbers(survey, word, proved_safe(survey, word), tally(survey, referee.mines, word))

@@ -13,7 +13,7 @@ from cysweeper._core.analysis.buffer cimport Buffer, free_buffer, reserve
 from cysweeper._core.analysis.counter cimport Counter
 from cysweeper._core.analysis.layouts cimport layer_for, raise_move_error
 from cysweeper._core.analysis.player cimport (
-    Player, Strategy, free_player, guess, guess_roughly, last_value, read_strategy
+    Player, Strategy, free_player, guess, guess_roughly, read_strategy
 )
 from cysweeper._core.analysis.referee cimport Referee, play_by_logic, start_game, survives
 from cysweeper._core.base.checks cimport Position, as_count, as_pair, read_position, show
@@ -45,7 +45,6 @@ cdef struct Table:
     Player player
     Referee referee
     Buffer layout
-    double luck
 
 
 def simulate(
@@ -63,8 +62,8 @@ def simulate(
 ):
     """Play the games of ``Batch(games, rows, cols, mines, seed=seed, first_click=first_click)``.
 
-    After the first click, each goes as it would by calling `suggest` on its view. Where that would
-    be a `BudgetError`, the guess is the cell whose worst number makes it look safest.
+    After the first click, each goes as it would by calling `suggest` on its view. In a position too
+    hard to count, the guess is the cell whose worst number makes it look safest.
 
     Parameters
     ----------
@@ -163,7 +162,8 @@ cdef int play_games(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t sto
     position.budget, table.referee.total = new_budget(DEFAULT_BUDGET, worker), setup.mines
     for i in range(start, stop):
         worker.item, games.seeds[i] = i, slot_seed(games.seed, i)
-        games.won[i], games.guesses[i] = setup.mines == setup.cells, 0  # no safe cell: it starts won
+        games.won[i] = setup.mines == setup.cells  # a game with no safe cell starts won
+        games.guesses[i] = 0
         code = (
             games.lay(setup, games.seeds[i], games.click, layout, worker)
             or start_game(&table.referee, &position.survey, layout, setup.rows, setup.cols)
@@ -171,20 +171,13 @@ cdef int play_games(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t sto
         )
         if code:
             return code
-        if TUNING:
-            games.guesses[i] = <Py_ssize_t>(1e6 * (games.won[i] + table.luck))
     return 0
 
-cdef bint TUNING = False
-def tuning(on):
-    global TUNING
-    TUNING = on
 
 cdef int play_game(Table* table, const Tournament* games, Py_ssize_t i) noexcept nogil:
     cdef Counter* position = &table.player.position
     cdef Py_ssize_t place = games.click.row * position.survey.stride + games.click.col
     cdef int code
-    table.luck = 0
     while survives(&table.referee, &position.survey, place):
         code = play_by_logic(&table.referee, position)
         if code and code != OVER_BUDGET:
@@ -198,10 +191,5 @@ cdef int play_game(Table* table, const Tournament* games, Py_ssize_t i) noexcept
             place = guess(&table.player, games.strategy, games.setup.mines)
         if place < 0:
             return <int>place
-        if TUNING:
-            if last_value >= 0:
-                table.luck += last_value
-                return 0
-            table.luck += (((table.referee.mines[place >> 6] >> (place & 63)) & 1) - (<double*>table.player.chances.data)[place]) * (0.47 + 0.22 * (1 - position.n_undecided / 480.0) ** 0.5)
         games.guesses[i] += 1
     return 0

@@ -1,4 +1,4 @@
-# A view as sets of cells, one bit for each. `constraints`, the counter and the player all read this.
+# A view as sets of cells, one bit for each. `constraints`, the counter and the player read it.
 #
 # A cell's *place* is row * stride + col. The stride is cols + 1, which leaves a place in no set
 # between the rows, and there are empty words before and after each set. So a neighbour is always
@@ -68,6 +68,7 @@ cdef struct Walk:
 
 cdef enum:
     # A *vicinity* is a cell and its neighbours as bits: 8 for each row down, and 1 for each column.
+    MIDDLE = 9
     LAST_NEIGHBOR = 18
 
 
@@ -78,6 +79,8 @@ cdef int copy_survey(Survey* target, const Survey* source) noexcept nogil
 
 # Bring `sources` up to date. With `force`, also decide all that single numbers decide.
 cdef void settle(Survey* survey, bint force) noexcept nogil
+# One step of that, on a word from `dequeue`. Says whether it found a safe cell.
+cdef bint settle_word(Survey* survey, Py_ssize_t word, bint force) noexcept nogil
 cdef void mark_frontier(Survey* survey) noexcept nogil
 
 # Write a set as (row, col) pairs.
@@ -215,6 +218,13 @@ cdef inline void enqueue(Survey* survey, Py_ssize_t word, bint wanted) noexcept 
     survey.queued[word] |= added
     survey.tail += added
     survey.tail *= survey.tail <= survey.words
+
+
+cdef inline Py_ssize_t dequeue(Survey* survey) noexcept nogil:
+    cdef Py_ssize_t word = survey.queue[survey.head]
+    survey.head = (survey.head + 1) * (survey.head < survey.words)
+    survey.queued[word] = False
+    return word
 
 
 cdef inline void wake_sources(Survey* survey, Py_ssize_t word) noexcept nogil:

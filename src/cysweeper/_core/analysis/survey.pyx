@@ -161,36 +161,29 @@ cdef inline uint64_t low_bit_of_each_byte(uint64_t run) noexcept nogil:
     return (run & EACH_BYTE) * 0x0102040810204080ULL >> 56
 
 
-cdef inline Py_ssize_t dequeue(Survey* survey) noexcept nogil:
-    cdef Py_ssize_t word = survey.queue[survey.head]
-    survey.head = (survey.head + 1) * (survey.head < survey.words)
-    survey.queued[word] = False
-    return word
-
-
 cdef void settle(Survey* survey, bint force) noexcept nogil:
-    """A number that equals the known mines round it has only safe cells left, and one that
-    equals the cells that may be mines has only mines left.
+    """Each word is looked at again after any change near it, so the last look sees the end state.
 
-    Each word is looked at again after any change near it, so the last look sees the end state.
     If numbers contradict one another, one of them ends as a source that nothing can satisfy.
     """
-    cdef Py_ssize_t word, down
-    cdef uint64_t all_found, all_needed
     while survey.head != survey.tail:
-        word = dequeue(survey)
-        all_found = shows(survey, word, tally(survey, survey.mines, word))
-        all_needed = shows(survey, word, tally(survey, survey.maybe, word))
-        survey.sources[word] = survey.open[word] & ~(all_found & all_needed)
-        if force and all_found != all_needed:
-            for down in range(-1, 2):
-                decide_beside(
-                    survey,
-                    64 * word + down * survey.stride - 1,
-                    all_found & ~all_needed,
-                    all_needed & ~all_found,
-                )
-            wake_sources(survey, word)
+        settle_word(survey, dequeue(survey), force)
+
+
+cdef bint settle_word(Survey* survey, Py_ssize_t word, bint force) noexcept nogil:
+    """A number that equals the known mines round it has only safe cells left, and one that
+    equals the cells that may be mines has only mines left.
+    """
+    cdef uint64_t all_found = shows(survey, word, tally(survey, survey.mines, word))
+    cdef uint64_t all_needed = shows(survey, word, tally(survey, survey.maybe, word))
+    cdef uint64_t clear = all_found & ~all_needed, fill = all_needed & ~all_found
+    cdef Py_ssize_t down
+    survey.sources[word] = survey.open[word] & ~(all_found & all_needed)
+    if force and clear | fill:
+        for down in range(-1, 2):
+            decide_beside(survey, 64 * word + down * survey.stride - 1, clear, fill)
+        wake_sources(survey, word)
+    return clear != 0
 
 
 cdef inline uint64_t shows(const Survey* survey, Py_ssize_t word, Tally count) noexcept nogil:

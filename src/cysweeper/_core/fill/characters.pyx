@@ -301,7 +301,8 @@ cdef Array wrap_array(cnp.ndarray board, bint read_only):
     cdef bint letters = cnp.PyArray_TYPE(board) == cnp.NPY_UNICODE and board.itemsize == 4
     if not letters and cnp.PyArray_TYPE(board) != cnp.NPY_OBJECT:
         hint = ": `reveal` clicks on those" if cnp.PyArray_TYPE(board) == cnp.NPY_UINT8 else ""
-        raise TypeError(f"board must have dtype U1 or object, not {board.dtype}{hint}")
+        others = "uint8, bool, " if read_only else ""  # which `encode` has taken already
+        raise TypeError(f"board must have dtype {others}U1 or object, not {board.dtype}{hint}")
     if not read_only:
         check_writable(board)
     cdef Array array = Array.__new__(Array)

@@ -1,7 +1,7 @@
 # Stage 6: each cell's chance.
 #
-# The ways to *arrive* at a state, the rest of the board included, times the ways to finish after one
-# of its edges, are the layouts that use that edge. One pass gives them for every group.
+# The ways to *arrive* at a state, the rest of the board included, times the ways to finish after
+# one of its edges, are the layouts that use that edge. One pass gives them for every group.
 
 from libc.float cimport DBL_EPSILON, DBL_MIN
 from libc.string cimport memcpy, memset
@@ -20,7 +20,8 @@ cdef struct Odds:
 
 
 cdef inline void add_odds(Odds* odds, Wide ways, double mines, double safe) noexcept nogil:
-    odds.mines, odds.safe = plus(odds.mines, scaled(ways, mines)), plus(odds.safe, scaled(ways, safe))
+    odds.mines = plus(odds.mines, scaled(ways, mines))
+    odds.safe = plus(odds.safe, scaled(ways, safe))
 
 
 cdef inline double chance_from(Odds odds) noexcept nogil:
@@ -66,8 +67,8 @@ cdef int weigh_arrivals(Counter* counter, const Component* component) noexcept n
     if component.part < 0:
         weights[twin + ways.weights] = Wide(1, 0)
     else:
-        for i in range(ways.size):
-            weights[twin + ways.weights + i] = weights[parts_of(counter)[component.part].outside + i]
+        outside = weights + parts_of(counter)[component.part].outside
+        memcpy(weights + (twin + ways.weights), outside, ways.size * sizeof(Wide))
 
     cdef Odds odds
     cdef int code

@@ -103,6 +103,6 @@ cdef inline uint64_t first_subset(Py_ssize_t size) noexcept nogil:
 
 
 cdef inline uint64_t next_subset(uint64_t subset) noexcept nogil:
-    """Gosper's hack: the next larger word with as many bits. After the empty one, too large a one."""
+    """Gosper's hack: the next larger word with as many bits. After no bits come all 64."""
     cdef uint64_t carried = subset + (subset & (~subset + 1))
     return carried | (subset ^ carried) >> 2 >> lowest_bit(subset) if subset else ~subset

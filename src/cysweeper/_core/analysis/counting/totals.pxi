@@ -119,7 +119,8 @@ cdef int multiply(Counter* counter, Part whole, Py_ssize_t left, Py_ssize_t righ
     cdef Part* parts = parts_of(counter)
     cdef Part* part = parts + counter.n_parts
     cdef Series a = parts[left].ways, b = parts[right].ways
-    part.least, part.most = parts[left].least + parts[right].least, parts[left].most + parts[right].most
+    part.least = parts[left].least + parts[right].least
+    part.most = parts[left].most + parts[right].most
     part.left, part.right = left, right
     counter.n_parts += 1
     cdef Series wanted = allowed(counter, whole, part)
@@ -153,9 +154,9 @@ cdef int weigh_outsides(Counter* counter) noexcept nogil:
     parts[counter.n_parts - 1].outside = outside.weights
     for i in range(counter.n_parts - 1, counter.n_leaves - 1, -1):
         outside = Series(parts[i].outside, parts[i].ways.least, parts[i].ways.size)
-        code = weigh_outside(counter, parts + parts[i].left, parts[parts[i].right].ways, outside)
-        if not code:
-            code = weigh_outside(counter, parts + parts[i].right, parts[parts[i].left].ways, outside)
+        left, right = parts + parts[i].left, parts + parts[i].right
+        code = weigh_outside(counter, left, right.ways, outside)
+        code = code or weigh_outside(counter, right, left.ways, outside)
         if code:
             return code
     if counter.trimmed:

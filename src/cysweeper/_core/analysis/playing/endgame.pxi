@@ -3,10 +3,10 @@
 # A position is the set of layouts that are still possible. A click loses those with a mine there,
 # and splits the rest by the number shown. One layout alone is a win. These facts cut the search:
 #
-# - A cell that is safe in all and splits them costs nothing, so it is the only move to try.
 # - A cell that splits nothing can wait until it is known to be safe, so it is never tried.
 # - Of layouts that differ only in such cells just one can be won, so the others are dropped.
-# - A cell that is a mine wherever another is can wait until that other is open.
+# - A cell that is a mine wherever another is can wait until that other is open. So one that is
+#   safe in all the layouts, and splits them, is the only move to try.
 # - A click wins no more layouts than it survives.
 
 from libc.math cimport exp
@@ -15,7 +15,7 @@ from libc.string cimport memset
 
 from cysweeper._core.analysis.budget cimport Budget, new_budget, spend
 from cysweeper._core.analysis.buffer cimport reserve
-from cysweeper._core.analysis.counter cimport list_layouts
+from cysweeper._core.analysis.counter cimport list_layouts, log_layouts
 from cysweeper._core.base.primitives cimport bit, count_bits, highest_bit
 from cysweeper._core.base.random cimport splitmix
 from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
@@ -23,7 +23,8 @@ from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
 
 cdef enum:
     MOST_CELLS = 64
-    MOST_LAYOUTS = 20000
+    MOST_LAYOUTS = 1000  # with more, it wins no more games that can be measured
+    MOST_SEARCH = 500_000
     SHOWS_MINE = 255  # above every number as a byte, and below them as a signed one
     PRICE_OF_POSITION = 32
 
@@ -33,7 +34,6 @@ cdef struct Memo:
     bint exact  # or else an upper bound
 
 cdef struct Endgame:
-    int n
     int n_cells
     int width  # n_cells, rounded up to whole vectors
     uint64_t* mines  # of each layout
@@ -46,12 +46,12 @@ cdef struct Endgame:
     int move  # the best cell of the position that was searched last
 
 
-cdef Py_ssize_t search_endgame(Player* player) noexcept nogil:
-    global last_value
+cdef Py_ssize_t search_endgame(Player* player, Budget budget) noexcept nogil:
     cdef const Counter* position = &player.position
-    if position.n_undecided >= MOST_CELLS or exp(player.log_layouts) > P[0] + 0.5:
+    cdef double layouts = exp(log_layouts(position))
+    if position.n_undecided >= MOST_CELLS or layouts > MOST_LAYOUTS + 0.5:
         return NO_MOVE
-    cdef Py_ssize_t n = <Py_ssize_t>(exp(player.log_layouts) + 0.5), n_memos = 32 << highest_bit(n)
+    cdef Py_ssize_t n = <Py_ssize_t>(layouts + 0.5), n_memos = 32 << highest_bit(n)
     cdef Py_ssize_t[MOST_CELLS] places
     cdef Py_ssize_t i, each = 2 * sizeof(uint64_t) + MOST_CELLS * (1 + sizeof(uint16_t))
     if not reserve(&player.endgame, n_memos * sizeof(Memo) + n * each, 1):
@@ -60,7 +60,7 @@ cdef Py_ssize_t search_endgame(Player* player) noexcept nogil:
     game.n_cells, game.width = <int>position.n_undecided, <int>(position.n_undecided + 15) & ~15
     game.memos, game.memo_mask = <Memo*>player.endgame.data, n_memos - 1
     game.keys, game.code, game.move = <uint64_t*>(game.memos + n_memos), 0, -1
-    game.budget = new_budget(min(player.trial.budget.limit, <int64_t>P[1]), position.budget.worker)
+    game.budget = new_budget(min(budget.limit, MOST_SEARCH), budget.worker)
     game.mines = game.keys + n
     game.shows = <uint8_t*>(game.mines + n)
     cdef uint16_t* sets = <uint16_t*>(game.shows + n * MOST_CELLS)  # one for each depth
@@ -69,18 +69,13 @@ cdef Py_ssize_t search_endgame(Player* player) noexcept nogil:
     memset(game.memos, 0, n_memos * sizeof(Memo))
     for i in range(n):
         game.keys[i], sets[i] = splitmix(0, i + 1), <uint16_t>i
-    cdef int distinct = drop_twins(&game, sets, <int>n) if P[21] else n
-    if distinct > P[23]:
-        return NO_MOVE
-    game.n = distinct
-    cdef int wins = most_wins(&game, sets, distinct, 0)
+    most_wins(&game, sets, drop_twins(&game, sets, <int>n), 0)
     if game.code:
         return NO_MOVE if game.code == OVER_BUDGET else game.code
-    last_value = wins / <double>n
-    # Where no cell splits anything, every move that can survive wins just one layout.
-    return places[game.move] if game.move >= 0 else safest_cell(
-        &position.survey, <double*>player.chances.data
-    )
+    # If no move wins two layouts, any that can survive wins one.
+    if game.move < 0:
+        return safest_cell(&position.survey, <double*>player.chances.data)
+    return places[game.move]
 
 
 cdef void write_shows(
@@ -134,16 +129,13 @@ cdef int most_wins(Endgame* game, uint16_t* layouts, int n, int to_beat) noexcep
 
     cdef uint32_t[MOST_CELLS] moves
     cdef uint64_t can_wait = 0
-    cdef int cell, tried = 0
+    cdef int cell
     for i in range(list_moves(game, layouts, n, moves)):
         wins, cell = moves[i] // MOST_CELLS, moves[i] % MOST_CELLS
         if can_wait >> cell & 1:
             continue
-        tried += 1
-        if game.n > P[26] and n > P[27] and tried > (P[29] if n == game.n else P[28]):
-            break
         if wins > max(best, to_beat):
-            can_wait |= mines_along_with(game, layouts, n, cell) if P[22] and wins < n else -(wins == n)
+            can_wait |= mines_along_with(game, layouts, n, cell)
             wins = wins_after(game, layouts, n, cell, max(best, to_beat))
         if wins > max(best, to_beat):
             best, move = wins, cell
@@ -155,7 +147,7 @@ cdef int most_wins(Endgame* game, uint16_t* layouts, int n, int to_beat) noexcep
 cdef inline uint64_t mines_along_with(
     const Endgame* game, const uint16_t* layouts, int n, int cell
 ) noexcept nogil:
-    """The cells that are mines in every layout in which this one is."""
+    """The cells that are mines in every layout in which this one is: all, if it is in none."""
     cdef uint64_t mines, always = ~(<uint64_t>0)
     cdef int i
     for i in range(n):

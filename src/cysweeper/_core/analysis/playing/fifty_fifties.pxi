@@ -11,10 +11,13 @@
 from libc.stdint cimport uint64_t
 
 from cysweeper._core.analysis.buffer cimport reserve
+from cysweeper._core.analysis.counter cimport log_layouts
 from cysweeper._core.analysis.survey cimport Survey, bits_from, decide, has, undecided
 from cysweeper._core.base.primitives cimport lowest_bit
 from cysweeper._core.codes cimport NO_MEMORY
 
+
+cdef double WORTH_COUNTING = 0.006  # a trap's chance, if its mines were independent
 
 # Cells as distances from the first. The first half of `cells` are the mines, or else the second.
 cdef struct Trap:
@@ -41,7 +44,7 @@ cdef Py_ssize_t weigh_fifty_fifties(Player* player, Py_ssize_t mines) noexcept n
     )
     cdef uint64_t starts
     for word in range(survey.words):
-        for i in range(<int>P[2] if undecided(survey, word) else 0):
+        for i in range(3 if undecided(survey, word) else 0):
             starts = possible_traps(survey, &traps[i], word)
             while starts:
                 place = weigh_trap(player, mines, &traps[i], 64 * word + lowest_bit(starts))
@@ -55,15 +58,17 @@ cdef inline uint64_t undecided_from(const Survey* survey, Py_ssize_t place) noex
     return bits_from(survey.maybe, place) & ~bits_from(survey.mines, place)
 
 
-cdef uint64_t possible_traps(const Survey* survey, const Trap* trap, Py_ssize_t word) noexcept nogil:
-    """Where its cells are undecided, no wall is open, and at most two walls are undecided."""
+cdef uint64_t possible_traps(
+    const Survey* survey, const Trap* trap, Py_ssize_t word
+) noexcept nogil:
+    """Where its cells are undecided, no wall is open, and at most three walls are undecided."""
     cdef uint64_t wall, starts = ~(<uint64_t>0), one = 0, two = 0, three = 0
     cdef int i
     for i in range(trap.n_cells):
         starts &= undecided_from(survey, 64 * word + trap.cells[i])
     for i in range(trap.n_walls):
         wall = undecided_from(survey, 64 * word + trap.walls[i])
-        starts &= ~(three & wall if P[3] == 3 else two & wall if P[3] == 2 else one & wall if P[3] == 1 else wall) & ~bits_from(survey.open, 64 * word + trap.walls[i])
+        starts &= ~(three & wall | bits_from(survey.open, 64 * word + trap.walls[i]))
         one, two, three = one | wall, two | one & wall, three | two & wall
     return starts
 
@@ -74,6 +79,7 @@ cdef Py_ssize_t weigh_trap(
     cdef const Survey* survey = &player.position.survey
     cdef const double* chances = <double*>player.chances.data
     cdef double* bonuses = <double*>player.bonuses.data
+    cdef Counter* trial = &player.trials[0]
     cdef double loss = 0  # the chance of one of the trap's two arrangements
     cdef double estimate = 1
     cdef int i
@@ -82,24 +88,24 @@ cdef Py_ssize_t weigh_trap(
     for i in range(trap.n_walls):
         if has(survey.maybe, start + trap.walls[i]):
             estimate *= chances[start + trap.walls[i]]
-    if estimate < P[17]:
+    if estimate < WORTH_COUNTING:
         return NO_MOVE
-    cdef int code = begin_trial(player)
+    cdef int code = begin_trial(trial, &player.position)
     if code:
         return code
     for i in range(trap.n_cells):
-        decide(&player.trial.survey, start + trap.cells[i], 2 * i < trap.n_cells)
+        decide(&trial.survey, start + trap.cells[i], 2 * i < trap.n_cells)
     for i in range(trap.n_walls):
         if has(survey.maybe, start + trap.walls[i]):
-            decide(&player.trial.survey, start + trap.walls[i], True)
-    code = count_trial(player, mines, &loss)
+            decide(&trial.survey, start + trap.walls[i], True)
+    code = count_trial(trial, mines, log_layouts(&player.position), &loss)
     if code:
         return code
     for i in range(trap.n_cells):
-        if P[4] and chances[start + trap.cells[i]] < loss * (1 + 1e-7):
+        if chances[start + trap.cells[i]] < loss * (1 + 1e-7):
             return start + trap.cells[i]
-        bonuses[start + trap.cells[i]] *= 1 + P[5] * loss / (1 - loss)
+        bonuses[start + trap.cells[i]] /= 1 - loss
     for i in range(trap.n_walls):
         if has(survey.maybe, start + trap.walls[i]):
-            bonuses[start + trap.walls[i]] *= 1 + P[6] * loss / (1 - loss)
+            bonuses[start + trap.walls[i]] /= 1 - loss
     return NO_MOVE

@@ -1,166 +1,210 @@
-# Weighing a guess by what it may show, and by the move that would follow.
+# Weighing a guess by each number that it may show, and by the position that would follow.
+#
+# A position is worth the safety of its next guess, and a little more than 1 if it needs none. Safe
+# cells count only if they can tell something. A lone one is weak progress, so it is opened too.
 
-from libc.math cimport log
 from libc.stdint cimport uint32_t, uint64_t
-from libc.stdlib cimport qsort
 
-from cysweeper._core.analysis.buffer cimport reserve
-from cysweeper._core.analysis.counter cimport find_chances, groups_of
+from cysweeper._core.analysis.counter cimport apply_proofs, find_chances, groups_of, log_layouts
 from cysweeper._core.analysis.survey cimport (
-    Survey, Tally, decide, near, proved_safe, show_numbers, take_place, undecided, vicinity
+    MIDDLE,
+    Survey,
+    Tally,
+    decide,
+    near,
+    proved_safe,
+    settle,
+    show_numbers,
+    take_place,
+    undecided,
+    vicinity,
 )
 from cysweeper._core.base.primitives cimport bit, count_bits, lowest_bit
-from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
+from cysweeper._core.codes cimport OVER_BUDGET
 
+
+cdef enum:
+    MOST_CANDIDATES = 10
+
+# Tuned by play.
+cdef double NEARLY_AS_SAFE = 0.9  # a candidate's safety, over that of the safest cell
+cdef double COST_OF_NEIGHBOR = 0.006  # in the order of the candidates
+cdef double PROGRESS = 1.025  # the worth of a position that needs no guess
+cdef double WEIGHT_OF_LONE_CELL = 0.8  # how far what follows a lone safe cell replaces that
+cdef double UNLIKELY = 0.1  # of a lone cell's numbers, so much is taken to be like the others
+cdef double WEIGHT_OF_SECOND = 0.1  # of the second safest cell, in the risk of the next guess
+
+cdef double ROUNDING = 1e-9
 
 cdef struct Candidate:
-    double promise  # its safety, times its bonus
     Py_ssize_t place
-    int neighbors  # undecided
+    double rank  # its safety times its bonus, less the cost of its neighbours
+
+cdef struct Shortlist:
+    Candidate best[MOST_CANDIDATES]
+    int size
+
+# A cell that is clicked in thought.
+cdef struct Click:
+    Py_ssize_t place
+    double safety
+    double expected  # about how many of its undecided neighbours are mines
+    double to_beat  # it need not be weighed to the end if it cannot score more
 
 
 cdef Py_ssize_t look_ahead(Player* player, Py_ssize_t mines) noexcept nogil:
-    cdef Py_ssize_t i, best = NO_MOVE, n = list_candidates(player)
-    if n < 0:
-        return n
-    cdef const Candidate* candidates = <Candidate*>player.candidates.data
-    cdef double score = 0, best_score = 0
-    cdef int code
-    P[8] = P[24] + (P[25] if player.position.n_undecided < 80 else 0)
-    for i in range(min(n, <Py_ssize_t>P[15])):
-        if candidates[i].promise * (1 + P[8] + P[12]) <= best_score:
-            break
-        code = weigh_guess(player, mines, candidates[i].place, best_score, &score)
+    cdef const Survey* survey = &player.position.survey
+    cdef const double* chances = <double*>player.chances.data
+    cdef Shortlist shortlist = list_candidates(player)
+    cdef Py_ssize_t place, best = NO_MOVE
+    cdef double bonus, score = 0, best_score = 0
+    cdef uint32_t around
+    cdef Click click
+    cdef int i, code
+    for i in range(shortlist.size):
+        place = shortlist.best[i].place
+        bonus, around = (<double*>player.bonuses.data)[place], undecided_neighbors(survey, place)
+        click = Click(place, 1 - chances[place], 0, best_score * (1 + ROUNDING) / bonus)
+        while around:
+            click.expected += chances[take_place(survey, place, &around)]
+        code = weigh_click(player, &player.position, mines, click, &score)
         if code:
             return best if code == OVER_BUDGET else code
-        if score > best_score * (1 + 1e-9):
-            best, best_score = candidates[i].place, score
+        if score > click.to_beat:
+            best, best_score = place, score * bonus
     return best
 
 
-cdef Py_ssize_t list_candidates(Player* player) noexcept nogil:
-    """The cells that are nearly as safe as the safest, best first."""
+cdef Shortlist list_candidates(const Player* player) noexcept nogil:
     cdef const Survey* survey = &player.position.survey
-    if not reserve(&player.candidates, player.position.n_undecided, sizeof(Candidate)):
-        return NO_MEMORY
-    cdef Candidate* candidates = <Candidate*>player.candidates.data
     cdef const double* chances = <double*>player.chances.data
     cdef const double* bonuses = <double*>player.bonuses.data
-    cdef double least = P[7] * (1 - lowest_chance(survey, chances))
-    cdef Candidate candidate, remote = Candidate(0, -1, 9)
-    cdef Py_ssize_t word, place, n = 0
+    cdef double promise, least = NEARLY_AS_SAFE * (1 - lowest_chance(survey, chances))
+    cdef Shortlist shortlist
+    cdef Candidate candidate, remote = Candidate(-1, -1)
+    cdef Py_ssize_t word, place
     cdef uint64_t cells, informed
+    cdef int neighbors
+    shortlist.size = 0
     for word in range(survey.words):
         cells = undecided(survey, word)
         informed = near(survey, survey.frontier, word) if cells else 0
         while cells:
             place = 64 * word + lowest_bit(cells)
             cells &= cells - 1
-            candidate.promise, candidate.place = (1 - chances[place]) * bonuses[place], place
-            if candidate.promise < least:
+            promise = (1 - chances[place]) * bonuses[place]
+            if promise < least:
                 continue
-            candidate.neighbors = count_bits(undecided_round(survey, place)) - 1
+            neighbors = count_bits(undecided_neighbors(survey, place))
+            candidate = Candidate(place, promise - COST_OF_NEIGHBOR * neighbors)
             # Cells with no neighbour on the frontier differ only in how many neighbours they have.
             if informed >> (place & 63) & 1 or bonuses[place] > 1:
-                candidates[n], n = candidate, n + 1
-            elif candidate.neighbors < remote.neighbors or (P[30] and candidate.neighbors == remote.neighbors and place % 31 < remote.place % 31):
+                add_candidate(&shortlist, candidate)
+            elif candidate.rank > remote.rank + ROUNDING:
                 remote = candidate
     if remote.place >= 0:
-        candidates[n], n = remote, n + 1
-    qsort(candidates, n, sizeof(Candidate), by_promise)
-    return n
+        add_candidate(&shortlist, remote)
+    return shortlist
 
 
-cdef inline uint32_t undecided_round(const Survey* survey, Py_ssize_t place) noexcept nogil:
-    return vicinity(survey, survey.maybe, place) & ~vicinity(survey, survey.mines, place)
+cdef inline void add_candidate(Shortlist* shortlist, Candidate candidate) noexcept nogil:
+    cdef int i = shortlist.size
+    shortlist.size = min(i + 1, MOST_CANDIDATES)
+    while i and candidate.rank > shortlist.best[i - 1].rank + ROUNDING:
+        if i < MOST_CANDIDATES:
+            shortlist.best[i] = shortlist.best[i - 1]
+        i -= 1
+    if i < MOST_CANDIDATES:
+        shortlist.best[i] = candidate
 
 
-cdef int by_promise(const void* first, const void* second) noexcept nogil:
-    cdef const Candidate* a = <const Candidate*>first
-    cdef const Candidate* b = <const Candidate*>second
-    # Rounded, so that the last digits of equal chances do not decide.
-    cdef long long gain = <long long>(1e9 * (b.promise - P[14] * b.neighbors) + 0.3) - <long long>(1e9 * (a.promise - P[14] * a.neighbors) + 0.3)
-    gain = gain or a.neighbors - b.neighbors or (a.place % 31 - b.place % 31 if P[30] else 0) or a.place - b.place
-    return (gain > 0) - (gain < 0)
+cdef inline uint32_t undecided_neighbors(const Survey* survey, Py_ssize_t place) noexcept nogil:
+    cdef uint32_t cells = vicinity(survey, survey.maybe, place) & ~(<uint32_t>1 << MIDDLE)
+    return cells & ~vicinity(survey, survey.mines, place)
 
 
-cdef int weigh_guess(
-    Player* player, Py_ssize_t mines, Py_ssize_t place, double to_beat, double* score
+cdef int weigh_click(
+    Player* player, const Counter* position, Py_ssize_t mines, Click click, double* score
 ) noexcept nogil:
-    """Sum over the numbers that it may show, likeliest first, unless it cannot beat a score."""
-    cdef const Survey* survey = &player.position.survey
-    cdef const double* chances = <double*>player.chances.data
-    cdef uint32_t around = undecided_round(survey, place) & ~(<uint32_t>1 << 9)
-    cdef int least = count_bits(vicinity(survey, survey.mines, place)), most = least + count_bits(around)
-    cdef double expected = least, chance = 0, value = 0, total = 0
-    cdef double bonus = (<double*>player.bonuses.data)[place], untried = 1 - chances[place]
-    while around:
-        expected += chances[take_place(survey, place, &around)]
-    cdef int code, number, below = <int>expected, above = below + 1, outcomes = 0
+    """Sum over the numbers that it may show, from the expected one outwards.
+
+    A guess that can show only one number scores nothing, since it can wait.
+    """
+    cdef bint is_guess = position == &player.position
+    cdef Counter* trial = &player.trials[0 if is_guess else 1]
+    cdef int known = count_bits(vicinity(&position.survey, position.survey.mines, click.place))
+    cdef int most = count_bits(undecided_neighbors(&position.survey, click.place))
+    cdef int code, found, below = <int>click.expected, above = below + 1, outcomes = 0
+    cdef double chance = 0, value = 0, total = 0, untried = click.safety
+    cdef double log_before = log_layouts(position)
     score[0] = 0
-    while untried > 1e-9 and (below >= least or above <= most):
-        if above > most or (below >= least and expected - below <= above - expected + 0.3):
-            number, below = below, below - 1
+    while untried > (ROUNDING if is_guess else UNLIKELY) and (below >= 0 or above <= most):
+        if total + untried * PROGRESS <= click.to_beat:
+            return 0
+        if above > most or (below >= 0 and click.expected - below <= above - click.expected):
+            found, below = below, below - 1
         else:
-            number, above = above, above + 1
-        code = try_number(player, mines, place, number, &chance, &value)
+            found, above = above, above + 1
+        code = begin_trial(trial, position)
         if code:
             return code
-        if chance > 0:
-            value *= 1 + P[18] * min(2.0, -log(chance / (1 - chances[place]))) - 2 * P[18]
+        suppose_number(&trial.survey, click.place, known + found)
+        code = count_trial(trial, mines, log_before, &chance)
+        if chance:
+            code = weigh_position(player, trial, mines, &value)
+        if code:
+            return code
         untried, total, outcomes = untried - chance, total + chance * value, outcomes + (chance > 0)
-        if (total + untried * (1 + P[8] + P[12])) * bonus <= to_beat:
-            return 0
-    if outcomes > 1 or not P[10]:
-        score[0] = total * bonus * (1 - P[19] * (most - least))
+    if outcomes > is_guess:
+        score[0] = total / (click.safety - untried) * click.safety
     return 0
 
 
-cdef int try_number(
-    Player* player, Py_ssize_t mines, Py_ssize_t place, int number, double* chance, double* value
+cdef inline void suppose_number(Survey* survey, Py_ssize_t place, int number) noexcept nogil:
+    """Negating a digit copies it to all 64 places."""
+    cdef Tally digits = Tally(-(number & 1), -(number >> 1 & 1), -(number >> 2 & 1), -(number >> 3))
+    decide(survey, place, False)
+    show_numbers(survey, place >> 6, bit(place & 63), digits)
+
+
+cdef int weigh_position(
+    Player* player, Counter* trial, Py_ssize_t mines, double* value
 ) noexcept nogil:
-    cdef Counter* trial = &player.trial
-    cdef uint64_t cell = bit(place & 63)
-    cdef int code = begin_trial(player)
+    cdef Survey* survey = &trial.survey
+    cdef int code = find_chances(trial)
     if code:
         return code
-    decide(&trial.survey, place, False)
-    show_numbers(
-        &trial.survey,
-        place >> 6,
-        cell,
-        Tally(cell * (number & 1), cell * (number >> 1 & 1), cell * (number >> 2 & 1), cell * (number >> 3)),
-    )
-    code = count_trial(player, mines, chance)
-    if code or not chance[0]:
-        return code
-    cdef Py_ssize_t word, safe = 0
-    for word in range(trial.survey.words):
-        safe += count_bits(proved_safe(&trial.survey, word))
-    if not trial.n_undecided or safe >= P[13]:
-        value[0] = 1 + P[8] + P[12]
-        return 0
-    code = find_chances(trial)
-    if not code:
-        value[0] = value_of(trial, safe)
+    cdef double risk = risk_of_next_guess(trial), after = 0
+    apply_proofs(trial)
+    cdef Py_ssize_t word, place = -1, telling = 0
+    cdef uint64_t cells
+    cdef Click click
+    for word in range(survey.words):
+        survey.frontier[word] = undecided(survey, word)  # the trial has no more use for this set
+    for word in range(survey.words):
+        cells = proved_safe(survey, word)
+        cells &= near(survey, survey.frontier, word) if cells else 0
+        if cells:
+            place, telling = 64 * word + lowest_bit(cells), telling + count_bits(cells)
+    value[0] = PROGRESS if telling or not risk else 1 - risk
+    if telling == 1 and trial == &player.trials[0]:
+        settle(survey, True)
+        click = Click(place, 1, count_bits(undecided_neighbors(survey, place)) / 3.0, 0)
+        code = weigh_click(player, trial, mines, click, &after)
+        value[0] += (after - value[0]) * WEIGHT_OF_LONE_CELL
     return code
 
 
-cdef double value_of(const Counter* trial, Py_ssize_t safe) noexcept nogil:
-    cdef double first = 1, second = 1, chance
+cdef double risk_of_next_guess(const Counter* trial) noexcept nogil:
+    """Mostly that of the safest undecided cell, and partly of the next. 0 if there is none."""
+    cdef double chance, first = 1, second = 1
     cdef Py_ssize_t i, size
     for i in range(trial.n_groups + 1):
         if i < trial.n_groups:
             chance, size = groups_of(trial)[i].chance, groups_of(trial)[i].size
         else:
             chance, size = trial.interior_chance, trial.interior
-        if not chance:
-            safe += size
-        elif size:
+        if chance and size:
             second = min(second, max(first, chance), chance if size > 1 else 1)
             first = min(first, chance)
-    if safe >= P[13] or (safe and first == 1):
-        return 1 + P[8] + P[12]
-    if safe:
-        return 1 + P[8] + P[12] * (safe - 1) / (P[13] - 1) - P[11] * first * (P[13] - safe) / (P[13] - 1)
-    return 1 - P[16] * (first + P[9] * (min(second, first + 0.3) - first))
+    return first + WEIGHT_OF_SECOND * (second - first) if first < 1 else 0

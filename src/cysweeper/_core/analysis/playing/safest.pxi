@@ -32,7 +32,7 @@ cdef inline void find_loneliest(
     const Survey* survey, Py_ssize_t word, uint64_t cells, Loneliest* best
 ) noexcept nogil:
     """The least of 64 counts at once: from the top digit down, keep those with a 0 if any has."""
-    cdef Tally hidden = tally(survey, survey.maybe if P[20] else survey.hidden, word)
+    cdef Tally hidden = tally(survey, survey.hidden, word)
     cdef uint64_t[4] digits = [hidden.eights, hidden.fours, hidden.twos, hidden.ones]
     cdef int i, least = 0
     for i in range(4):
@@ -68,10 +68,12 @@ cdef Py_ssize_t safest_cell(const Survey* survey, const double* chances) noexcep
     cdef double most = lowest_chance(survey, chances) * EQUAL
     cdef Py_ssize_t word
     cdef uint64_t cells, safest
+    cdef int first
     for word in range(survey.words):
         cells, safest = undecided(survey, word), 0
         while cells:
-            safest |= <uint64_t>(chances[64 * word + lowest_bit(cells)] <= most) << lowest_bit(cells)
+            first = lowest_bit(cells)
+            safest |= <uint64_t>(chances[64 * word + first] <= most) << first
             cells &= cells - 1
         if safest:
             find_loneliest(survey, word, safest, &best)

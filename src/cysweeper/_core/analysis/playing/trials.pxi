@@ -1,4 +1,4 @@
-# What if? A trial is a copy of the position with something supposed, counted afresh.
+# What if? A trial is a copy of a position with something supposed, counted afresh.
 
 from libc.math cimport exp
 
@@ -9,17 +9,18 @@ from cysweeper._core.codes cimport CONTRADICTION
 
 
 cdef enum:
-    PRICE_OF_COPY = 32  # for each word of the survey
+    PRICE_OF_COPY = 64  # for each word of the survey, with the passes over it that follow
 
 
-cdef inline int begin_trial(Player* player) noexcept nogil:
-    return spend(&player.trial.budget, PRICE_OF_COPY * player.position.survey.words) or copy_survey(
-        &player.trial.survey, &player.position.survey
-    )
+cdef inline int begin_trial(Counter* trial, const Counter* position) noexcept nogil:
+    cdef int code = spend(&trial.budget, PRICE_OF_COPY * position.survey.words)
+    return code or copy_survey(&trial.survey, &position.survey)
 
 
-cdef inline int count_trial(Player* player, Py_ssize_t mines, double* chance) noexcept nogil:
-    """Find the chance that what was supposed is true."""
-    cdef int code = count(&player.trial, mines)
-    chance[0] = 0 if code else exp(log_layouts(&player.trial) - player.log_layouts)
+cdef inline int count_trial(
+    Counter* trial, Py_ssize_t mines, double log_before, double* chance
+) noexcept nogil:
+    """Find the chance that what was supposed is true, from the layouts before and after."""
+    cdef int code = count(trial, mines)
+    chance[0] = 0 if code else exp(log_layouts(trial) - log_before)
     return 0 if code == CONTRADICTION else code
