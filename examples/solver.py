@@ -25,7 +25,7 @@ def play(game):
         hidden = game.view == Cell.HIDDEN
         risk = np.where(hidden, probabilities(game.view, game.n_mines), 2)
         if not game.reveal_many(np.argwhere(risk == 0)):
-            risk *= 1 + 1e-12 * count_around(hidden)
+            risk = risk.round(12) + 1e-14 * count_around(hidden)
             game.reveal(*divmod(risk.argmin(), game.shape[1]))
             guesses += 1
     return game.status == Status.WON, guesses

@@ -148,9 +148,10 @@ def loader_calls(path):
     return calls
 
 
-@pytest.mark.parametrize(
-    "call", [call for path in sorted(FIXTURES.glob("*-v*.pickle")) for call in loader_calls(path)]
-)
+STORED = sorted([*FIXTURES.glob("games-v*.pickle"), *FIXTURES.glob("batch-v*.pickle")])
+
+
+@pytest.mark.parametrize("call", [call for path in STORED for call in loader_calls(path)])
 def test_damage_is_refused_or_leaves_a_consistent_game(call):
     load, (version, *state) = call
     refused = 0
