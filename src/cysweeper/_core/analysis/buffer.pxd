@@ -1,5 +1,7 @@
 # Memory that a workspace keeps from one position to the next. All zeros is an empty buffer.
 
+cimport cython
+
 from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX, reallocate, release
 
 
@@ -26,3 +28,11 @@ cdef inline bint enlarge(Buffer* buffer, Py_ssize_t count, Py_ssize_t size) noex
 cdef inline void free_buffer(Buffer* buffer) noexcept nogil:
     release(buffer.data)
     buffer[0] = Buffer(NULL, 0)
+
+
+cdef inline object spare_or_new(list spares, type kind):
+    """A workspace that an earlier call put back, if there is one. No two threads get the same."""
+    with cython.critical_section(spares):
+        if spares:
+            return spares.pop()
+    return kind()

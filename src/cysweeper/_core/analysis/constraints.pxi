@@ -2,17 +2,20 @@
 
 from cysweeper.results import Constraints
 
+cimport cython
 cimport numpy as cnp
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
-from cysweeper._core.analysis.buffer cimport Buffer, free_buffer, reserve
-from cysweeper._core.base.checks cimport as_grid
+from cysweeper._core.analysis.buffer cimport Buffer, free_buffer, reserve, spare_or_new
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
-from cysweeper._core.base.primitives cimport EACH_BYTE, count_bits, expand8, store8
+from cysweeper._core.base.primitives cimport EACH_BYTE, count_bits, expand8, lowest_bit, store8
 from cysweeper._core.base.records cimport new_record
 from cysweeper._core.codes cimport INVALID, NO_MEMORY
 
+
+cdef enum:
+    OVERRUN = 3  # what `link_sources` may write past the last link
 
 cdef struct Equations:
     Survey survey
@@ -32,6 +35,18 @@ cdef struct Equations:
     Py_ssize_t* indptr
     Py_ssize_t* indices
     Py_ssize_t* component
+
+cdef list spare_workspaces = []
+
+
+@cython.final
+@cython.internal
+cdef class Workspace:
+    cdef Equations found
+
+    def __dealloc__(self):
+        free_buffer(&self.found.survey.memory)
+        free_buffer(&self.found.memory)
 
 
 def constraints(view):
@@ -57,40 +72,49 @@ def constraints(view):
     >>> found.cells.tolist(), found.counts.tolist(), found.interior
     ([[0, 1], [1, 0], [1, 1]], [1], 2)
     """
-    view = as_grid(view, "view", cnp.NPY_UINT8)
-    cdef Equations found
-    cdef int code
-    memset(&found, 0, sizeof(found))
-    try:
-        code = measure_equations(&found, as_view(view))
-        if code == INVALID:
-            raise invalid_view(
-                found.survey.faulty_code, position_of(&found.survey, found.survey.fault)
-            )
-        if code:
-            raise MemoryError("no memory to read the view")
-        fields = dict(
-            cells=new_indices(found.n_cells, 2, &found.cells),
-            sources=new_indices(found.n_sources, 2, &found.sources),
-            counts=new_indices(found.n_sources, 1, &found.counts),
-            indptr=new_indices(found.n_sources + 1, 1, &found.indptr),
-            indices=new_indices(found.n_links, 1, &found.indices),
-            component=new_indices(found.n_cells, 1, &found.component),
-            interior=found.interior,
-            known_mines=found.known_mines,
-        )
-        write_equations(&found)
-    finally:
-        free_buffer(&found.survey.memory)
-        free_buffer(&found.memory)
+    cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
+    cdef Equations* found = &work.found
+    cdef View cells
+    view = read_view(view, &cells)
+    cdef int code = measure_equations(found, cells)
+    if code == INVALID:
+        raise invalid_view(&found.survey)
+    if code:
+        raise MemoryError("no memory to read the view")
+    fields = new_fields(found)
+    write_equations(found)
+    if found.survey.words < FEW_WORDS:
+        spare_workspaces.append(work)
     return new_record(Constraints, fields)
 
 
-cdef cnp.ndarray new_indices(Py_ssize_t length, int ndim, Py_ssize_t** data):
+cdef dict new_fields(Equations* found):
+    """The arrays share one allocation, since six would take longer than filling them."""
+    cdef cnp.npy_intp size = 3 * found.n_cells + 4 * found.n_sources + 2 + found.n_links + OVERRUN
+    cdef cnp.ndarray memory = cnp.PyArray_SimpleNew(1, &size, cnp.NPY_INTP)
+    found.cells = <Py_ssize_t*>cnp.PyArray_DATA(memory)
+    found.sources = found.cells + 2 * found.n_cells
+    found.counts = found.sources + 2 * found.n_sources
+    found.indptr = found.counts + found.n_sources
+    found.component = found.indptr + found.n_sources + 2  # after a spare entry
+    found.indices = found.component + found.n_cells
+    return {
+        "cells": part_of(memory, found.cells, found.n_cells, 2),
+        "sources": part_of(memory, found.sources, found.n_sources, 2),
+        "counts": part_of(memory, found.counts, found.n_sources, 1),
+        "indptr": part_of(memory, found.indptr, found.n_sources + 1, 1),
+        "indices": part_of(memory, found.indices, found.n_links, 1),
+        "component": part_of(memory, found.component, found.n_cells, 1),
+        "interior": found.interior,
+        "known_mines": found.known_mines,
+    }
+
+
+cdef cnp.ndarray part_of(cnp.ndarray memory, Py_ssize_t* start, Py_ssize_t length, int ndim):
     cdef cnp.npy_intp[2] shape = [length, 2]
-    cdef cnp.ndarray indices = cnp.PyArray_SimpleNew(ndim, shape, cnp.NPY_INTP)
-    data[0] = <Py_ssize_t*>cnp.PyArray_DATA(indices)
-    return indices
+    cdef cnp.ndarray part = cnp.PyArray_SimpleNewFromData(ndim, shape, cnp.NPY_INTP, start)
+    cnp.set_array_base(part, memory)
+    return part
 
 
 cdef int measure_equations(Equations* found, View view) noexcept nogil:
@@ -115,6 +139,7 @@ cdef void count_links(Equations* found) noexcept nogil:
     cdef const Survey* survey = &found.survey
     cdef Py_ssize_t word
     cdef uint64_t cells
+    found.n_cells = found.n_links = 0
     for word in range(-survey.margin, survey.words + survey.margin):
         cells, found.ranks[word] = survey.frontier[word], found.n_cells
         write_low_ranks(found.low_ranks + 64 * word, cells, <uint8_t>found.n_cells)
@@ -133,6 +158,9 @@ cdef inline void write_low_ranks(uint8_t* out, uint64_t cells, uint8_t first) no
     """A prefix sum: multiplying by 1 in each byte adds to each byte all those below it."""
     cdef uint64_t sums = 0, ones
     cdef int i
+    if not cells:
+        memset(out, first, 64)
+        return
     for i in range(8):
         ones = expand8(cells >> 8 * i)
         sums = (ones + (sums >> 56)) * EACH_BYTE
@@ -145,65 +173,95 @@ cdef void write_equations(const Equations* found) noexcept nogil:
     """The caller holds the GIL."""
     cdef const Survey* survey = &found.survey
     gil = release_gil_if(64 * survey.words >= MANY_CELLS)
+    link_sources(found)
+    label_components(found, <uint8_t*>found.sources)  # 16 bytes a source, and not yet written
     list_positions(survey, survey.frontier, found.cells)
     list_positions(survey, survey.sources, found.sources)
-    link_sources(found)
-    label_components(found)
+    write_counts(found)
     restore_gil(gil)
 
 
+cdef void write_counts(const Equations* found) noexcept nogil:
+    cdef Survey survey = found.survey  # a copy, which no store below can be taken to change
+    cdef Py_ssize_t* counts = found.counts
+    cdef bint any_mines = found.known_mines
+    cdef uint8_t[64] numbers
+    cdef uint64_t sources, eight
+    cdef Py_ssize_t word, i, digit
+    for word in range(survey.words):
+        sources = survey.sources[word]
+        for i in range(8 if sources else 0):
+            eight = 0
+            for digit in range(4):
+                eight |= expand8(survey.digits[digit][word] >> 8 * i) << digit
+            store8(numbers + 8 * i, eight)
+        while sources:
+            i = lowest_bit(sources)
+            counts[0] = numbers[i]
+            if any_mines:
+                counts[0] -= count_bits(vicinity(&survey, survey.mines, 64 * word + i))
+            counts, sources = counts + 1, sources & (sources - 1)
+
+
 cdef void link_sources(const Equations* found) noexcept nogil:
-    cdef Survey survey = found.survey
-    cdef Equations own = found[0]  # a copy, which no store below can be taken to change
-    cdef Walk walk = walk_over(&survey, survey.sources)
-    cdef Py_ssize_t[12] spare
-    cdef Py_ssize_t* out
-    cdef Py_ssize_t down, place, rank, size, source = 0, links = 0
-    own.indptr[0] = 0
-    while advance(&walk):
-        own.counts[source] = number_at(&survey, walk.place)
-        if own.known_mines:
-            own.counts[source] -= count_bits(vicinity(&survey, survey.mines, walk.place))
-        # Neighbours in a row have consecutive ranks. Writing three whether or not there are so
-        # many saves the branches, but takes room beyond the last link.
-        out, size = own.indices + links if links + 12 <= own.n_links else &spare[0], 0
-        for down in range(-1, 2):
-            place = walk.place + down * survey.stride - 1
-            rank = own.ranks[place >> 6] + <uint8_t>(own.low_ranks[place] - own.ranks[place >> 6])
-            out[size], out[size + 1], out[size + 2] = rank, rank + 1, rank + 2
-            size += <uint8_t>(own.low_ranks[place + 3] - rank)
-        if out == spare:
-            memcpy(own.indices + links, spare, size * sizeof(Py_ssize_t))
-        links += size
-        source += 1
-        own.indptr[source] = links
+    """Neighbours in a row have consecutive ranks. Writing three of them, however many there are,
+    saves the branches.
+    """
+    cdef Py_ssize_t* indptr = found.indptr
+    cdef Py_ssize_t* indices = found.indices
+    cdef const uint8_t* low_ranks
+    cdef Py_ssize_t[3] first_ranks
+    cdef Py_ssize_t word, line, rank, links = 0, stride = found.survey.stride
+    cdef uint64_t sources
+    indptr[0] = 0
+    for word in range(found.survey.words):
+        sources = found.survey.sources[word]
+        for line in range(3):
+            first_ranks[line] = found.ranks[(64 * word + (line - 1) * stride - 1) >> 6]
+        while sources:
+            low_ranks = found.low_ranks + 64 * word + lowest_bit(sources) - stride - 1
+            for line in range(3):
+                rank = first_ranks[line] + <uint8_t>(low_ranks[line * stride] - first_ranks[line])
+                indices[links], indices[links + 1], indices[links + 2] = rank, rank + 1, rank + 2
+                links += <uint8_t>(low_ranks[line * stride + 3] - rank)
+            indptr, sources = indptr + 1, sources & (sources - 1)
+            indptr[0] = links
 
 
-cdef void label_components(const Equations* found) noexcept nogil:
-    """Union-find. A parent never comes after its child, so a root is its component's first cell."""
+cdef void label_components(const Equations* found, uint8_t* begins) noexcept nogil:
+    """Union-find. A parent never comes after its child, so a root is its component's first cell.
+
+    `begins` is scratch, to mark each source's first link: one loop over all the links is quicker
+    than a short one for each source.
+    """
     cdef Py_ssize_t* parents = found.component
     cdef const Py_ssize_t* indices = found.indices
-    cdef const Py_ssize_t* stop = found.indptr
-    cdef Py_ssize_t cell, link, root = 0, other, components = 0
-    cdef bint begins
-    for cell in range(found.n_cells):
-        parents[cell] = cell
-    # One loop over the links of all sources: a short one for each would be mispredicted.
-    for link in range(found.n_links):
-        begins = link == stop[0]
-        stop += begins
-        while link == stop[0]:  # a source with no cell
-            stop += 1
-        other = parents[parents[indices[link]]]
-        while parents[other] != other:
-            parents[other] = parents[parents[other]]  # halve the path for the next search
-            other = parents[other]
-        root += (other - root) * begins
-        if root != other:
-            parents[max(root, other)] = min(root, other)
-            root = min(root, other)
+    cdef Py_ssize_t i, b, a = 0, cells = found.n_cells, links = found.n_links, components = 0
+    memset(begins, False, links)
+    for i in range(found.n_sources):
+        begins[found.indptr[i]] = True
+    for i in range(cells):
+        parents[i] = i
+    # A first guess with no branch or search: each cell follows the one before it in some source.
+    # First links write to the spare entry before the parents.
+    for i in range(1, links):
+        parents[indices[i] | -begins[i]] = indices[i - 1]
+    for i in range(cells):
+        parents[i] = parents[parents[i]]
+    for i in range(links):
+        a, b = parents[parents[indices[i]]], a
+        if (a != b) > begins[i]:
+            a, b = find_root(parents, a), find_root(parents, b)
+            parents[a] = parents[b] = parents[indices[i]] = a = min(a, b)
     # A parent has become a label by the time its child asks.
-    for cell in range(found.n_cells):
-        begins = parents[cell] == cell
-        parents[cell] = components if begins else parents[parents[cell]]
-        components += begins
+    for i in range(cells):
+        a = parents[i]
+        parents[i] = components if a == i else parents[a]
+        components += a == i
+
+
+cdef inline Py_ssize_t find_root(Py_ssize_t* parents, Py_ssize_t cell) noexcept nogil:
+    while parents[cell] != cell:
+        parents[cell] = parents[parents[cell]]  # halve the path for the next search
+        cell = parents[cell]
+    return cell

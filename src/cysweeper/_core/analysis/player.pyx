@@ -1,21 +1,18 @@
 """Choosing a move from a view."""
 
 cimport cython
-cimport numpy as cnp
 from libc.stdint cimport int64_t
 
 from cysweeper._core.analysis.budget cimport Budget, new_budget, renew
-from cysweeper._core.analysis.buffer cimport free_buffer, reserve
+from cysweeper._core.analysis.buffer cimport free_buffer, reserve, spare_or_new
 from cysweeper._core.analysis.counter cimport (
     apply_proofs, count, count_view, find_chances, free_counter, write_chances
 )
-from cysweeper._core.analysis.queries cimport raise_failure, read_budget, spare_or_new, stayed_small
-from cysweeper._core.analysis.survey cimport View, as_view, has_safe_cell, position_of
-from cysweeper._core.base.checks cimport as_choice, as_count, as_grid
+from cysweeper._core.analysis.queries cimport raise_failure, read_budget, stayed_small
+from cysweeper._core.analysis.survey cimport View, has_safe_cell, position_of, read_view
+from cysweeper._core.base.checks cimport as_choice, as_count
 from cysweeper._core.base.threads cimport Worker, lone_worker
 from cysweeper._core.codes cimport NO_MEMORY, OUTSIDE, OVER_BUDGET
-
-cnp.import_array()
 
 include "playing/safest.pxi"
 include "playing/trials.pxi"
@@ -82,6 +79,7 @@ cdef Py_ssize_t choose(
 
 
 @cython.final
+@cython.internal
 cdef class Workspace:
     """A player for one call. One that stayed small is kept for the next."""
 
@@ -132,8 +130,8 @@ def suggest(view, mines, *, strategy="lookahead", budget=None):
     cdef Strategy chosen = read_strategy(strategy)
     cdef Py_ssize_t place, total = as_count(mines, "mines", 0)
     cdef Workspace work = spare_or_new(spare_players, Workspace)
-    view = as_grid(view, "view", cnp.NPY_UINT8)
-    cdef View cells = as_view(view)
+    cdef View cells
+    view = read_view(view, &cells)
     cdef Worker worker = lone_worker()
     with nogil:
         place = choose(&work.player, cells, total, chosen, limit, &worker)

@@ -7,8 +7,7 @@ from cysweeper._core.analysis.counter cimport Counter
 
 cdef int64_t read_budget(object budget) except -1
 
-# Workspaces are kept for the next call, unless they have grown large.
-cdef object spare_or_new(list spares, type kind)
+# Whether a counter is worth keeping for the next call.
 cdef bint stayed_small(const Counter* counter) noexcept
 
 # Raise what a counter's error code stands for.

@@ -12,6 +12,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
 from cysweeper._core.analysis.budget cimport DEFAULT_BUDGET
+from cysweeper._core.analysis.buffer cimport spare_or_new
 from cysweeper._core.analysis.counter cimport (
     ANY_TOTAL,
     TOTAL_AT_FAULT,
@@ -24,9 +25,17 @@ from cysweeper._core.analysis.counter cimport (
     write_chances,
 )
 from cysweeper._core.analysis.survey cimport (
-    Survey, View, as_view, invalid_view, list_positions, position_of, proved_safe, size_of
+    FEW_WORDS,
+    Survey,
+    View,
+    invalid_view,
+    list_positions,
+    position_of,
+    proved_safe,
+    read_view,
+    size_of,
 )
-from cysweeper._core.base.checks cimport as_count, as_grid, as_integers, check_total_cells
+from cysweeper._core.base.checks cimport as_count, as_integers, check_total_cells
 from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX, release
 from cysweeper._core.base.records cimport new_record
 from cysweeper._core.base.threads cimport (
@@ -40,13 +49,13 @@ cnp.import_array()
 cdef enum:
     CELLS_AT_ONCE = 1 << 14  # of a stack, handed to a thread
     CELLS_PER_THREAD = 1 << 15  # with fewer, starting a thread costs more than it saves
-    SMALL_BOARD = 1 << 14
     SMALL_WORK = 1 << 22
 
 cdef list spare_workspaces = []
 
 
 @cython.final
+@cython.internal
 cdef class Workspace:
     """A counter for one call. One that stayed small is kept for the next."""
 
@@ -68,15 +77,8 @@ cdef class Workspace:
         return 0
 
 
-cdef object spare_or_new(list spares, type kind):
-    with cython.critical_section(spares):
-        if spares:
-            return spares.pop()
-    return kind()
-
-
 cdef bint stayed_small(const Counter* counter) noexcept:
-    return 64 * counter.survey.words < SMALL_BOARD and counter.budget.spent < SMALL_WORK
+    return counter.survey.words < FEW_WORDS and counter.budget.spent < SMALL_WORK
 
 
 cdef int64_t read_budget(object budget) except -1:
@@ -88,7 +90,7 @@ cdef int raise_failure(const Counter* counter, int code, Py_ssize_t mines) excep
     if code == INTERRUPTED:
         raise_interruption()
     if code == INVALID:
-        raise invalid_view(survey.faulty_code, position_of(survey, survey.fault))
+        raise invalid_view(survey)
     if code == OVER_BUDGET:
         raise BudgetError(f"the position is too hard for a budget of {counter.budget.allowance}")
     if code != CONTRADICTION:
@@ -149,7 +151,8 @@ def probabilities(view, mines, *, budget=None, threads=1):
         return probabilities_of_stack(view, mines, limit, most_threads)
 
     cdef Py_ssize_t total = as_count(mines, "mines", 0)
-    cdef View cells = as_view(view)
+    cdef View cells
+    view = read_view(view, &cells)
     cdef cnp.npy_intp[2] shape = [cells.rows, cells.cols]
     cdef cnp.ndarray chances = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_FLOAT64)
     cdef double* out = <double*>cnp.PyArray_DATA(chances)
@@ -187,7 +190,9 @@ cdef object probabilities_of_stack(object views, object mines, int64_t budget, P
         if given[i] < 0:
             as_count(given[i], f"mines[{i}]" if each_has_own else "mines", 0)
     first = own[0] if n else np.broadcast_to(np.zeros((), own.dtype), (rows, cols))
-    cdef Stack stack = Stack(as_view(first), own.strides[0], given, each_has_own, budget, NULL)
+    cdef View first_view
+    read_view(first, &first_view)
+    cdef Stack stack = Stack(first_view, own.strides[0], given, each_has_own, budget, NULL)
     cdef Py_ssize_t size = rows * cols
     check_total_cells(n, size)
     cdef cnp.ndarray chances = np.empty((n, rows, cols))
@@ -268,8 +273,8 @@ def deduce(view, mines=None, *, budget=None):
     """
     cdef int64_t limit = read_budget(budget)
     cdef Py_ssize_t word, total = ANY_TOTAL if mines is None else as_count(mines, "mines", 0)
-    view = as_grid(view, "view", cnp.NPY_UINT8)
-    cdef View cells = as_view(view)
+    cdef View cells
+    view = read_view(view, &cells)
     cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
     cdef Survey* survey = &work.counter.survey
     cdef int code
@@ -323,8 +328,8 @@ def log_count(view, mines, *, budget=None):
     """
     cdef int64_t limit = read_budget(budget)
     cdef Py_ssize_t total = as_count(mines, "mines", 0)
-    view = as_grid(view, "view", cnp.NPY_UINT8)
-    cdef View cells = as_view(view)
+    cdef View cells
+    view = read_view(view, &cells)
     cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
     cdef int code
     with nogil:
@@ -370,8 +375,8 @@ def sample(view, mines, n=None, *, seed=None, budget=None):
     cdef Py_ssize_t total = as_count(mines, "mines", 0)
     cdef Py_ssize_t draws = 1 if n is None else as_count(n, "n", 0)
     cdef uint64_t chosen_seed = read_seed(seed)
-    view = as_grid(view, "view", cnp.NPY_UINT8)
-    cdef View cells = as_view(view)
+    cdef View cells
+    view = read_view(view, &cells)
     check_total_cells(draws, cells.rows * cells.cols)
     cdef cnp.npy_intp[3] shape = [draws, cells.rows, cells.cols]
     cdef int single = n is None

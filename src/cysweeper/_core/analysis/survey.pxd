@@ -67,6 +67,7 @@ cdef struct Walk:
     Py_ssize_t place
 
 cdef enum:
+    FEW_WORDS = 256  # a workspace for a survey of fewer is kept for the next call
     # A *vicinity* is a cell and its neighbours as bits: 8 for each row down, and 1 for each column.
     MIDDLE = 9
     LAST_NEIGHBOR = 18
@@ -88,8 +89,8 @@ cdef void list_positions(
     const Survey* survey, const uint64_t* cells, Py_ssize_t* out
 ) noexcept nogil
 
-cdef View as_view(object array) except *
-cdef object invalid_view(uint8_t code, Position at)
+cdef object read_view(object given, View* view)
+cdef object invalid_view(const Survey* survey)
 
 
 cdef inline bint has(const uint64_t* cells, Py_ssize_t place) noexcept nogil:

@@ -5,7 +5,7 @@ from libc.string cimport memcpy, memset
 
 from cysweeper._core.analysis.buffer cimport reserve
 from cysweeper._core.base.checks cimport as_grid, check_total_cells, unknown_cell
-from cysweeper._core.base.primitives cimport EACH_BYTE, load8
+from cysweeper._core.base.primitives cimport EACH_BYTE, load8, multiply_high
 from cysweeper._core.codes cimport EXPLODED, INVALID, MINE, NO_MEMORY
 
 cnp.import_array()
@@ -19,20 +19,23 @@ cdef enum:
     COPIED_AT_ONCE = 1024  # places
 
 
-cdef View as_view(object array) except *:
-    """`array` must be a NumPy array that outlives the result."""
-    cdef cnp.ndarray grid = as_grid(array, "view", cnp.NPY_UINT8)
+cdef object read_view(object given, View* view):
+    """Returns the array, which must outlive the use of `view`."""
+    cdef cnp.ndarray grid = as_grid(given, "view", cnp.NPY_UINT8)
     check_total_cells(grid.shape[0], grid.shape[1])
-    return View(
+    view[0] = View(
         <uint8_t*>cnp.PyArray_DATA(grid),
         grid.shape[0],
         grid.shape[1],
         grid.strides[0],
         grid.strides[1],
     )
+    return grid
 
 
-cdef object invalid_view(uint8_t code, Position at):
+cdef object invalid_view(const Survey* survey):
+    cdef Position at = position_of(survey, survey.fault)
+    cdef uint8_t code = survey.faulty_code
     if code == MINE:
         return ValueError(
             f"view has a MINE at row {at.row}, col {at.col}: pass a view, not a board"
@@ -228,11 +231,12 @@ cdef void mark_frontier(Survey* survey) noexcept nogil:
 cdef void list_positions(
     const Survey* survey, const uint64_t* cells, Py_ssize_t* out
 ) noexcept nogil:
-    """A multiply for the division. Aiming at the middle of a place leaves room for its rounding."""
+    """Dividing by the stride is multiplying by 2**64 over it, which errs only upwards."""
     cdef Walk walk = walk_over(survey, cells)
     cdef Py_ssize_t row, stride = survey.stride
-    cdef double rows_a_place = 1.0 / stride
+    cdef uint64_t reciprocal = ~(<uint64_t>0) // stride + 1
     while advance(&walk):
-        row = <Py_ssize_t>((walk.place + 0.5) * rows_a_place)
+        row = multiply_high(walk.place, reciprocal)
+        row -= row * stride > walk.place
         out[0], out[1] = row, walk.place - row * stride
         out += 2
