@@ -112,6 +112,17 @@ def test_a_view_that_changes_during_a_call():
     assert cs.probabilities(view, 3400).sum() == pytest.approx(3400)
 
 
+def test_threads_that_share_a_game_that_needs_no_guess():
+    game = cs.Game(16, 30, 170, first_click="no_guess")
+
+    def start_at(*click):
+        return lambda: (game.reset(), game.reveal(*click))
+
+    together(start_at(0, 0), start_at(8, 15), start_at(15, 29), rounds=40)
+    start_at(8, 15)()
+    assert cs.solvable(game.layout, (8, 15))
+
+
 @pytest.mark.parametrize("first", range(0, 40, 10))
 def test_a_short_fuzz(first):
     for seed in range(first, first + 10):

@@ -7,6 +7,7 @@ from cpython.object cimport PyObject_GenericSetAttr
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
+from cysweeper._core.analysis.bit_strings cimport add_bits, bits_from
 from cysweeper._core.base.checks cimport as_grid, check_total_cells
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.memory cimport allocate, release
@@ -203,19 +204,8 @@ cdef inline void pack(Layout layout, uint64_t* mines, uint64_t* safe) noexcept n
             add_bits(mines, row * (layout.cols + 1) + col, cells ^ low_bits(n))
 
 
-cdef inline void add_bits(uint64_t* plane, Py_ssize_t start, uint64_t bits) noexcept nogil:
-    plane[start >> 6] |= bits << (start & 63)
-    plane[(start >> 6) + 1] |= bits >> 1 >> (63 - (start & 63))  # in two steps, as it may be 64
-
-
-cdef inline uint64_t shifted(const uint64_t* word, Py_ssize_t offset) noexcept nogil:
-    """The 64 bits that start `offset` bits after this word's, or before them."""
-    word += offset >> 6
-    return word[0] >> (offset & 63) | word[1] << 1 << (63 - (offset & 63))
-
-
 cdef inline uint64_t with_rows_around(const uint64_t* word, Py_ssize_t stride) noexcept nogil:
-    return shifted(word, -stride) | word[0] | shifted(word, stride)
+    return bits_from(word, -stride) | word[0] | bits_from(word, stride)
 
 
 cdef void keep_clear_of(
@@ -241,7 +231,7 @@ cdef Py_ssize_t count_groups(Frame frame, const uint64_t* plane, uint32_t* links
     make_roots(links)
     for i in range(frame.words):
         left, above_left = here >> 63, above >> 63
-        here, above = plane[i], shifted(plane + i, -frame.stride)
+        here, above = plane[i], bits_from(plane + i, -frame.stride)
         left, above_left = left | here << 1, above_left | above << 1
         starts, above_starts = here & ~left, above & ~above_left
         make_roots(links + ((runs + WORD_RUNS) & mask & -WORD_RUNS))

@@ -5,7 +5,7 @@
 # turn: so a faster counter gives the same layouts.
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from cysweeper._core.analysis.budget cimport DEFAULT_BUDGET, new_budget
 from cysweeper._core.analysis.buffer cimport Buffer, free_buffer, reserve
@@ -15,11 +15,12 @@ from cysweeper._core.analysis.survey cimport (
     Survey, has, near, put, show_numbers, size_of, tally, undecided
 )
 from cysweeper._core.base.checks cimport Position
+from cysweeper._core.base.memory cimport allocate, release
 from cysweeper._core.base.random cimport draw_below, splitmix
 from cysweeper._core.base.threads cimport Worker
 from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
 from cysweeper._core.rules.layout cimport lay_at_random
-from cysweeper._core.rules.setup cimport protected
+from cysweeper._core.rules.setup cimport Setup, protected
 
 
 cdef enum:
@@ -65,11 +66,18 @@ cdef int play_from_start(Attempt* attempt) noexcept nogil:
 cdef int lay_without_guesses(
     const Setup* setup, uint64_t seed, Position click, uint8_t* layout, Worker* worker
 ) noexcept nogil:
+    """It works on a copy: the search could not end if another thread wrote to its layout."""
+    cdef uint8_t* own = <uint8_t*>allocate(setup.cells, 1)
+    if not own:
+        return NO_MEMORY
     cdef Attempt attempt
-    begin_attempt(&attempt, setup, click, layout, worker)
+    begin_attempt(&attempt, setup, click, own, worker)
     attempt.seed = splitmix(seed ^ 0x6E6F206775657373ULL, 0)  # "no guess", in ASCII
     cdef int code = search(&attempt)
+    if not code:
+        memcpy(layout, own, setup.cells)
     end_attempt(&attempt)
+    release(own)
     return code
 
 

@@ -4,6 +4,7 @@
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
+from cysweeper._core.analysis.bit_strings cimport add_bits
 from cysweeper._core.analysis.budget cimport renew, spend
 from cysweeper._core.analysis.buffer cimport Buffer, reserve
 from cysweeper._core.analysis.counter cimport Counter, apply_proofs, count, find_chances
@@ -29,7 +30,7 @@ cdef inline int start_game(
     """Hide every cell, and take the mines from a layout of 0s and 1s. The caller sets `total`."""
     if survey_hidden(survey, rows, cols):
         return NO_MEMORY
-    cdef Py_ssize_t row, col, place, size = survey.words + 2 * survey.margin
+    cdef Py_ssize_t row, col, size = survey.words + 2 * survey.margin
     cdef uint64_t run
     if not reserve(&referee.memory, size, sizeof(uint64_t)):
         return NO_MEMORY
@@ -38,9 +39,7 @@ cdef inline int start_game(
     for row in range(rows):
         for col in range(0, cols, 64):
             run = match_bytes(layout + row * cols + col, <int>min(64, cols - col), 1)
-            place = row * survey.stride + col
-            referee.mines[place >> 6] |= run << (place & 63)
-            referee.mines[(place >> 6) + 1] |= run >> 1 >> (~place & 63)
+            add_bits(referee.mines, row * survey.stride + col, run)
     return 0
 
 

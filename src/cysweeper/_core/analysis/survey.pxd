@@ -6,6 +6,7 @@
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
+from cysweeper._core.analysis.bit_strings cimport bits_from
 from cysweeper._core.analysis.buffer cimport Buffer
 from cysweeper._core.base.checks cimport Position
 from cysweeper._core.base.primitives cimport bit, count_bits, lowest_bit
@@ -99,11 +100,6 @@ cdef inline bint has(const uint64_t* cells, Py_ssize_t place) noexcept nogil:
 
 cdef inline void put(uint64_t* cells, Py_ssize_t place, bint member) noexcept nogil:
     cells[place >> 6] = cells[place >> 6] & ~bit(place & 63) | <uint64_t>member << (place & 63)
-
-
-cdef inline uint64_t bits_from(const uint64_t* cells, Py_ssize_t place) noexcept nogil:
-    """The 64 places from this one on. Two shifts, because one by 64 is undefined."""
-    return cells[place >> 6] >> (place & 63) | cells[(place >> 6) + 1] << 1 << (~place & 63)
 
 
 cdef inline Py_ssize_t size_of(const Survey* survey, const uint64_t* cells) noexcept nogil:

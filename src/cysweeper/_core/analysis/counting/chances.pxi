@@ -6,9 +6,10 @@
 from libc.float cimport DBL_EPSILON, DBL_MIN
 from libc.string cimport memcpy, memset
 
+from cysweeper._core.analysis.bit_strings cimport bits_from
 from cysweeper._core.analysis.budget cimport spend
 from cysweeper._core.analysis.buffer cimport reserve
-from cysweeper._core.analysis.survey cimport bits_from, take_place
+from cysweeper._core.analysis.survey cimport take_place
 from cysweeper._core.analysis.wide cimport normal, plus, scaled, share, times
 from cysweeper._core.codes cimport NO_MEMORY
 

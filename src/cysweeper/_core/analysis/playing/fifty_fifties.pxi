@@ -10,9 +10,10 @@
 
 from libc.stdint cimport uint64_t
 
+from cysweeper._core.analysis.bit_strings cimport bits_from
 from cysweeper._core.analysis.buffer cimport reserve
 from cysweeper._core.analysis.counter cimport log_layouts
-from cysweeper._core.analysis.survey cimport Survey, bits_from, decide, has, undecided
+from cysweeper._core.analysis.survey cimport Survey, decide, has, undecided
 from cysweeper._core.base.primitives cimport lowest_bit
 from cysweeper._core.codes cimport NO_MEMORY
 
