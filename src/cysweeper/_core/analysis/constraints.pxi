@@ -10,7 +10,7 @@ from libc.string cimport memset
 from cysweeper._core.analysis.buffer cimport Buffer, free_buffer, reserve, spare_or_new
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.primitives cimport EACH_BYTE, count_bits, expand8, lowest_bit, store8
-from cysweeper._core.base.records cimport new_record
+from cysweeper._core.base.records cimport new_record, set_field
 from cysweeper._core.codes cimport INVALID, NO_MEMORY
 
 
@@ -81,14 +81,14 @@ def constraints(view):
         raise invalid_view(&found.survey)
     if code:
         raise MemoryError("no memory to read the view")
-    fields = new_fields(found)
+    record = unwritten_record(found)
     write_equations(found)
     if found.survey.words < FEW_WORDS:
         spare_workspaces.append(work)
-    return new_record(Constraints, fields)
+    return record
 
 
-cdef dict new_fields(Equations* found):
+cdef object unwritten_record(Equations* found):
     """The arrays share one allocation, since six would take longer than filling them."""
     cdef cnp.npy_intp size = 3 * found.n_cells + 4 * found.n_sources + 2 + found.n_links + OVERRUN
     cdef cnp.ndarray memory = cnp.PyArray_SimpleNew(1, &size, cnp.NPY_INTP)
@@ -98,16 +98,16 @@ cdef dict new_fields(Equations* found):
     found.indptr = found.counts + found.n_sources
     found.component = found.indptr + found.n_sources + 2  # after a spare entry
     found.indices = found.component + found.n_cells
-    return {
-        "cells": part_of(memory, found.cells, found.n_cells, 2),
-        "sources": part_of(memory, found.sources, found.n_sources, 2),
-        "counts": part_of(memory, found.counts, found.n_sources, 1),
-        "indptr": part_of(memory, found.indptr, found.n_sources + 1, 1),
-        "indices": part_of(memory, found.indices, found.n_links, 1),
-        "component": part_of(memory, found.component, found.n_cells, 1),
-        "interior": found.interior,
-        "known_mines": found.known_mines,
-    }
+    record = new_record(Constraints)
+    set_field(record, "cells", part_of(memory, found.cells, found.n_cells, 2))
+    set_field(record, "sources", part_of(memory, found.sources, found.n_sources, 2))
+    set_field(record, "counts", part_of(memory, found.counts, found.n_sources, 1))
+    set_field(record, "indptr", part_of(memory, found.indptr, found.n_sources + 1, 1))
+    set_field(record, "indices", part_of(memory, found.indices, found.n_links, 1))
+    set_field(record, "component", part_of(memory, found.component, found.n_cells, 1))
+    set_field(record, "interior", found.interior)
+    set_field(record, "known_mines", found.known_mines)
+    return record
 
 
 cdef cnp.ndarray part_of(cnp.ndarray memory, Py_ssize_t* start, Py_ssize_t length, int ndim):

@@ -3,7 +3,6 @@
 from cysweeper.results import Stats
 
 cimport numpy as cnp
-from cpython.object cimport PyObject_GenericSetAttr
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
@@ -12,11 +11,10 @@ from cysweeper._core.base.checks cimport as_grid, check_total_cells
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.memory cimport allocate, release
 from cysweeper._core.base.primitives cimport count_bits, low_bits, match_bytes, widen
+from cysweeper._core.base.records cimport new_record, set_field
 from cysweeper._core.codes cimport MINE
 
 cnp.import_array()
-
-cdef object new_object = object.__new__
 
 cdef enum:
     STRETCH = 2048  # cells that are counted at once, in the first-level cache
@@ -110,11 +108,10 @@ def stats(layout):
     restore_gil(gil)
     if not had_memory:
         raise MemoryError("no memory for the layout's groups")
-    # On a small board even the dict that `new_record` takes would be much of the time.
-    record = new_object(Stats)
-    PyObject_GenericSetAttr(record, "bbbv", found.openings + found.island_cells)
-    PyObject_GenericSetAttr(record, "openings", found.openings)
-    PyObject_GenericSetAttr(record, "islands", found.islands)
+    record = new_record(Stats)
+    set_field(record, "bbbv", found.openings + found.island_cells)
+    set_field(record, "openings", found.openings)
+    set_field(record, "islands", found.islands)
     return record
 
 

@@ -37,7 +37,7 @@ from cysweeper._core.analysis.survey cimport (
 )
 from cysweeper._core.base.checks cimport as_count, as_integers, check_total_cells
 from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX, release
-from cysweeper._core.base.records cimport new_record
+from cysweeper._core.base.records cimport new_record, set_field
 from cysweeper._core.base.threads cimport (
     Failure, Job, Worker, lone_worker, raise_interruption, run_in_parallel, scratch_of
 )
@@ -273,6 +273,7 @@ def deduce(view, mines=None, *, budget=None):
     """
     cdef int64_t limit = read_budget(budget)
     cdef Py_ssize_t word, total = ANY_TOTAL if mines is None else as_count(mines, "mines", 0)
+    record = new_record(Deductions)
     cdef View cells
     view = read_view(view, &cells)
     cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
@@ -287,9 +288,10 @@ def deduce(view, mines=None, *, budget=None):
                 survey.maybe[word] = proved_safe(survey, word)
                 survey.mines[word] &= survey.hidden[word]
     if not code:
-        fields = dict(safe=positions(survey, survey.maybe), mines=positions(survey, survey.mines))
+        set_field(record, "safe", positions(survey, survey.maybe))
+        set_field(record, "mines", positions(survey, survey.mines))
     work.finish(code, total)
-    return new_record(Deductions, fields)
+    return record
 
 
 cdef cnp.ndarray positions(const Survey* survey, const uint64_t* cells):

@@ -1,9 +1,11 @@
-cdef extern from "Python.h":
-    int PyObject_GenericSetDict(object record, object fields, void* unused) except -1
+# Filling a frozen dataclass directly: its `__init__` takes as long as the work that it reports.
+
+from cpython.object cimport PyObject_GenericSetAttr
 
 
-cdef inline object new_record(type kind, dict fields):
-    """Fill a frozen dataclass directly: its `__init__` takes as long as the work it reports."""
-    record = object.__new__(kind)
-    PyObject_GenericSetDict(record, fields, NULL)
-    return record
+cdef inline object new_record(type kind):
+    return object.__new__(kind)
+
+
+cdef inline int set_field(object record, str name, object value) except -1:
+    return PyObject_GenericSetAttr(record, name, value)
