@@ -226,6 +226,8 @@ cdef object one_each(object values, str name, Py_ssize_t n):
     if array.ndim == 0:
         raise TypeError(f"{name} must have an entry for each slot, not be {show(values)}")
     check_length(array, name, n)
+    if n and array.dtype == bool:  # which NumPy 1 would take for integers
+        raise in_slot(TypeError(f"{name} must be integers, not bool"), 0)
     return array
 
 
