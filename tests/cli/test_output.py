@@ -52,6 +52,7 @@ def test_a_short_write_is_an_error(tmp_path):
     assert (result.returncode, result.stderr) == (1, expected)
 
 
+@posix
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 def test_a_full_disk_is_reported_once(tmp_path):
     result = shell('"$@" --help > /dev/full', tmp_path)
