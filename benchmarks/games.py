@@ -137,12 +137,16 @@ def analysis(report):
     for size, layout in layouts.items():
         shown = ~layout & (np.random.default_rng(0).random(layout.shape) < 0.5)
         views[size] = np.where(shown, cysweeper.mine_counts(layout), cysweeper.Cell.HIDDEN)
-    for function, inputs in (
-        (cysweeper.mine_counts, layouts),
-        (cysweeper.stats, layouts),
-        (cysweeper.constraints, views),
+    results = {n: vars(cysweeper.constraints(view)).values() for n, view in views.items()}
+    lengths = {view.shape: sum(map(np.size, results[n])) for n, view in views.items()}
+    del results
+    for work, function, inputs in (
+        ("mine_counts", cysweeper.mine_counts, layouts),
+        ("stats", cysweeper.stats, layouts),
+        ("constraints", cysweeper.constraints, views),
+        ("np.ones, as large as its result", lambda x: np.ones(lengths[x.shape], np.intp), views),
     ):
         seconds = race(
             {f"{n}x{n}": Rival(x.view, function, count=x.size) for n, x in inputs.items()}
         )
-        report.add(function.__name__, seconds, **{n: duration(t) for n, t in seconds.items()})
+        report.add(work, seconds, **{n: duration(t) for n, t in seconds.items()})

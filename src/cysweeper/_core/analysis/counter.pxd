@@ -95,6 +95,7 @@ cdef struct Counter:
     Py_ssize_t n_weights
     Py_ssize_t n_leaves  # the last of them is the interior
     Py_ssize_t n_parts  # the last of them is the root
+    Py_ssize_t ring_mask
     uint64_t stamp  # entries of `table` up to this one are from earlier steps
     # `free_counter` takes all from here on for buffers.
     Buffer numbers
@@ -105,7 +106,7 @@ cdef struct Counter:
     Buffer edges  # uint64: 16 * the next state + the group's mines
     Buffer weights  # Wide
     Buffer parts
-    Buffer number_at  # int, by place; set only at sources
+    Buffer number_at  # int, by place & ring_mask; set only at sources
     Buffer keys  # uint64, of this step's states
     Buffer next_keys
     Buffer table  # uint64: stamp + 1 + a state's index within its step

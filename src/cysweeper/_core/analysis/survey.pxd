@@ -115,9 +115,9 @@ cdef inline Walk walk_over(const Survey* survey, const uint64_t* cells) noexcept
 
 cdef inline bint advance(Walk* walk) noexcept nogil:
     while not walk.rest:
-        walk.word += 1
-        if walk.word >= walk.words:
+        if walk.word + 1 >= walk.words:
             return False
+        walk.word += 1
         walk.rest = walk.cells[walk.word]
     walk.place = 64 * walk.word + lowest_bit(walk.rest)
     walk.rest &= walk.rest - 1
