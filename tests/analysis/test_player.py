@@ -144,7 +144,7 @@ def test_the_player_imports_nothing_that_knows_a_layout():
         pytest.skip("needs the source")
     files = [*folder.glob("player.p*"), *folder.glob("playing/*.pxi")]
     used = {m for file in files for m in re.findall(r"_core\.([\w.]+) c?import", file.read_text())}
-    reading = {"budget", "buffer", "counter", "queries", "survey"}
+    reading = {"bit_strings", "budget", "buffer", "counter", "queries", "survey"}
     assert {name for name in used if not name.startswith("base.")} == {
         "codes",
         *(f"analysis.{name}" for name in reading),
