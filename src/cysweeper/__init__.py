@@ -8,6 +8,7 @@ from cysweeper._board import Solution, decode, encode, update_board
 from cysweeper._codes import Cell
 from cysweeper._core.analysis.layouts import generate, solvable
 from cysweeper._core.analysis.measures import mine_counts, stats
+from cysweeper._core.analysis.queries import deduce, log_count, probabilities, sample
 from cysweeper._core.analysis.survey import constraints
 from cysweeper._core.batch import Batch
 from cysweeper._core.fill.arrays import reveal, reveal_changed
@@ -67,7 +68,6 @@ __all__ = [
 _ON_DEMAND = {
     "cysweeper._core.analysis.player": ("suggest",),
     "cysweeper._core.analysis.simulation": ("simulate",),
-    "cysweeper._core.analysis.queries": ("deduce", "log_count", "probabilities", "sample"),
     "cysweeper._core.one_hot": ("one_hot",),
     "cysweeper._formats": ("load", "load_all", "save"),
     "cysweeper._pictures": ("Picture", "render"),
@@ -75,7 +75,6 @@ _ON_DEMAND = {
 
 if _typing.TYPE_CHECKING:
     from cysweeper._core.analysis.player import suggest
-    from cysweeper._core.analysis.queries import deduce, log_count, probabilities, sample
     from cysweeper._core.analysis.simulation import simulate
     from cysweeper._core.one_hot import one_hot
     from cysweeper._formats import load, load_all, save
