@@ -11,7 +11,7 @@ from cpython.buffer cimport PyBuffer_FillInfo
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
-from cysweeper._core.base.block cimport Block, new_block
+from cysweeper._core.base.block cimport Block, array_in, new_block
 from cysweeper._core.base.checks cimport as_index, show
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.primitives cimport prefetch
@@ -321,14 +321,6 @@ cdef cnp.ndarray row(cnp.ndarray array, Py_ssize_t i):
     """`array[i]` of a contiguous array, in half the time."""
     cdef uint8_t* start = data(array) + i * array.strides[0]
     return array_in(array, start, array.ndim - 1, array.shape + 1, cnp.PyArray_TYPE(array))
-
-
-cdef inline cnp.ndarray array_in(
-    object owner, void* start, int ndim, cnp.npy_intp* shape, int dtype
-):
-    cdef cnp.ndarray array = cnp.PyArray_SimpleNewFromData(ndim, shape, dtype, start)
-    cnp.set_array_base(array, owner)
-    return array
 
 
 cdef cnp.ndarray copy_of_row(cnp.ndarray array, Py_ssize_t i):

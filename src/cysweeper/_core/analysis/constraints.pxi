@@ -8,6 +8,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
 from cysweeper._core.analysis.buffer cimport Buffer, free_buffer, reserve, spare_or_new
+from cysweeper._core.base.block cimport array_in
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.primitives cimport EACH_BYTE, count_bits, expand8, lowest_bit, store8
 from cysweeper._core.base.records cimport new_record, set_field
@@ -112,9 +113,7 @@ cdef object unwritten_record(Equations* found):
 
 cdef cnp.ndarray part_of(cnp.ndarray memory, Py_ssize_t* start, Py_ssize_t length, int ndim):
     cdef cnp.npy_intp[2] shape = [length, 2]
-    cdef cnp.ndarray part = cnp.PyArray_SimpleNewFromData(ndim, shape, cnp.NPY_INTP, start)
-    cnp.set_array_base(part, memory)
-    return part
+    return array_in(memory, start, ndim, shape, cnp.NPY_INTP)
 
 
 cdef int measure_equations(Equations* found, View view) noexcept nogil:

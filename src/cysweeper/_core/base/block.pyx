@@ -35,7 +35,6 @@ cdef int resize_block(Block block, Py_ssize_t count, Py_ssize_t item_size) excep
 
 cdef cnp.ndarray read_only_array(Block block, int ndim, cnp.npy_intp* shape):
     """Make one for each caller: whoever holds an array can set its shape, dtype and strides."""
-    cdef cnp.ndarray array = cnp.PyArray_SimpleNewFromData(ndim, shape, cnp.NPY_UINT8, block.data)
+    cdef cnp.ndarray array = array_in(block, block.data, ndim, shape, cnp.NPY_UINT8)
     cnp.PyArray_CLEARFLAGS(array, cnp.NPY_ARRAY_WRITEABLE)
-    cnp.set_array_base(array, block)
     return array

@@ -10,14 +10,12 @@ from cysweeper._core.base.memory cimport allocate
 cdef struct Failure:
     int code  # from codes.pxd; 0 if nothing failed
     Py_ssize_t item
-    Py_ssize_t detail  # whatever the job needs for its message
 
 # One thread's part in a job.
 cdef struct Worker:
     Crew* crew  # NULL if it works alone
     Py_ssize_t index  # 0 is the thread that Python called, which alone can hear Ctrl-C
     Py_ssize_t item  # `Work` sets this before an item that can fail
-    Py_ssize_t detail  # and may set this when it does
     void* scratch  # NULL at first; what `Work` leaves here comes back with the next items
     double next_look  # when to look for Ctrl-C again
     PyThread_type_lock running  # held until the worker's thread is done; NULL if it has none
@@ -56,7 +54,7 @@ cdef int raise_interruption() except -1
 
 cdef inline Worker lone_worker() noexcept nogil:
     """For a thread that Python called, and that does all the work itself."""
-    return Worker(NULL, 0, 0, 0, NULL, 0, NULL)
+    return Worker(NULL, 0, 0, NULL, 0, NULL)
 
 
 cdef inline void* scratch_of(Worker* worker, Py_ssize_t size) noexcept nogil:

@@ -41,12 +41,12 @@ cdef Failure run_in_parallel(const Job* job, Py_ssize_t threads) except *:
     threads = max(1, min(threads, MOST_THREADS, (job.items + job.grain - 1) // job.grain))
     cdef Block memory = new_block(threads, sizeof(Worker))
     cdef Worker* workers = <Worker*>memory.data
-    cdef Crew crew = Crew(job, PyThread_allocate_lock(), 0, 0, Failure(0, job.items, 0))
+    cdef Crew crew = Crew(job, PyThread_allocate_lock(), 0, 0, Failure(0, job.items))
     cdef Py_ssize_t i
     if not crew.lock:
         raise MemoryError("no memory for a lock")
     for i in range(threads):
-        workers[i] = Worker(&crew, i, 0, 0, NULL, 0, NULL)
+        workers[i] = Worker(&crew, i, 0, NULL, 0, NULL)
         if i > 0:
             start_thread(&workers[i])
     with nogil:
@@ -99,7 +99,7 @@ cdef void take_work(void* argument) noexcept nogil:
         worker.item = start
         code = job.work(job.task, worker, start, stop)
     if code:
-        report(crew, Failure(code, worker.item, worker.detail))
+        report(crew, Failure(code, worker.item))
     if worker.scratch:
         job.free_scratch(worker.scratch)
     if worker.running:
@@ -125,7 +125,7 @@ cdef bint should_stop(Worker* worker) noexcept nogil:
     if failed >= 0 and is_time_to_look(worker) and python_raises(crew.job.progress, done):
         # Ctrl-C counts as a failure before the first item, which makes all work pointless.
         failed = -1
-        report(crew, Failure(INTERRUPTED, failed, 0))
+        report(crew, Failure(INTERRUPTED, failed))
     return failed < worker.item
 
 

@@ -16,7 +16,7 @@ from libc.string cimport memset
 from cysweeper._core.analysis.budget cimport Budget, new_budget, spend
 from cysweeper._core.analysis.buffer cimport reserve
 from cysweeper._core.analysis.counter cimport list_layouts, log_layouts
-from cysweeper._core.base.primitives cimport bit, count_bits, highest_bit
+from cysweeper._core.base.primitives cimport count_bits, highest_bit
 from cysweeper._core.base.random cimport splitmix
 from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
 
@@ -164,7 +164,7 @@ cdef int list_moves(
     cdef int8_t[MOST_CELLS] most
     cdef uint16_t[MOST_CELLS] mines
     cdef const uint8_t* shows
-    cdef Py_ssize_t i, cell, width = game.width & 0x70
+    cdef Py_ssize_t i, cell, width = game.width & 0x70  # no change, but shows gcc whole vectors
     cdef int n_moves = 0
     cdef uint32_t move
     memset(least, SHOWS_MINE, sizeof(least))
