@@ -54,9 +54,20 @@ def avx2_flags(platform):
     return flags
 
 
+def avx512_flags(platform):
+    """Only for Linux, the one system on which this build has been run."""
+    if platform != "linux-x86_64":
+        return None
+    return [*avx2_flags(platform), "-mavx512f", "-mavx512bw", "-mavx512vl"]
+
+
 def extensions(platform):
     """The fill is built once for each instruction set, and all else once."""
-    own_flags = {"portable": ["-DCYSWEEPER_PORTABLE"], "avx2": avx2_flags(platform)}
+    own_flags = {
+        "portable": ["-DCYSWEEPER_PORTABLE"],
+        "avx2": avx2_flags(platform),
+        "avx512": avx512_flags(platform),
+    }
     return [
         Extension(
             ".".join(path.relative_to(SOURCE).with_suffix("").parts),

@@ -93,10 +93,17 @@ def arrays(report):
 
 
 def paths(report):
-    report.section("reveal on 1000x1000, by vector path")
-    for work, case in large_boards().items():
-        seconds = race({path: on_array(cysweeper.reveal, *case, path) for path in fill.PATHS})
-        report.add(work, seconds, **{path: duration(time) for path, time in seconds.items()})
+    report.section("reveal on 1000x1000, by vector path, and how many times faster than OpenCV")
+    if not report.has("cv2"):
+        return
+    for work, (board, click) in large_boards().items():
+        theirs = on_array(baselines.opencv_pipeline(board.shape), board, click)
+        seconds, columns = {}, {}
+        for path in fill.PATHS:  # each alone with OpenCV, so that all meet the same cold caches
+            pair = race({path: on_array(cysweeper.reveal, board, click, path), "OpenCV": theirs})
+            seconds[path] = pair[path]
+            columns[path] = f"{duration(pair[path])} ({figure(pair['OpenCV'] / pair[path])}x)"
+        report.add(work, seconds, **columns)
     fill.use_path(DEFAULT_PATH)
 
 

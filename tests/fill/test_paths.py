@@ -17,21 +17,27 @@ on_x86_64 = pytest.mark.skipif(
 )
 
 
-def processor_has_avx2():
+def processor_has(*features):
     """NumPy asks the processor itself, so this is right under emulation too."""
     core = sys.modules.get("numpy._core._multiarray_umath")
-    return (core or sys.modules["numpy.core._multiarray_umath"]).__cpu_features__["AVX2"]
+    found = (core or sys.modules["numpy.core._multiarray_umath"]).__cpu_features__
+    return all(found[feature] for feature in features)
 
 
 @on_x86_64
-def test_the_avx2_build_exists():
+def test_the_wider_builds_exist():
     assert find_spec("cysweeper._core.fill.avx2")
+    assert bool(find_spec("cysweeper._core.fill.avx512")) == (sys.platform == "linux")
 
 
 @on_x86_64
-def test_avx2_is_chosen_just_where_the_processor_has_it(monkeypatch):
+def test_a_build_is_chosen_just_where_the_processor_can_run_it(monkeypatch):
     monkeypatch.delenv("CYSWEEPER_SIMD", raising=False)
-    expected = ("avx2", "sse2", "portable") if processor_has_avx2() else ("sse2", "portable")
+    expected = ("sse2", "portable")
+    if processor_has("AVX2"):
+        expected = ("avx2", *expected)
+    if processor_has("AVX512BW", "AVX512VL", "AVX512VBMI") and sys.platform == "linux":
+        expected = ("avx512", *expected)
     assert expected == fill.PATHS
     version = subprocess.check_output([sys.executable, "-m", "cysweeper", "--version"], text=True)
     assert f"({expected[0]})" in version

@@ -1,4 +1,4 @@
-/* Whether the processor and the system can run the AVX2 build of the fill. */
+/* Whether the processor and the system can run the wider builds of the fill. */
 #ifndef CYSWEEPER_CPU_H
 #define CYSWEEPER_CPU_H
 
@@ -33,6 +33,19 @@ static int cpu_has_avx2(void) {
 
 #else
 static int cpu_has_avx2(void) { return 0; }
+#endif
+
+#if defined(__x86_64__) && defined(__linux__)
+
+/* The fill has no use for VBMI. Asking for it leaves out the first Xeons with AVX-512, which slow
+ * the whole core down while they run it. */
+static int cpu_has_avx512(void) {
+    return cpu_has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+           __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi");
+}
+
+#else
+static int cpu_has_avx512(void) { return 0; }
 #endif
 
 #endif

@@ -2,7 +2,8 @@
  *
  * Each instruction set supplies five primitives for its chunk of N bytes: loadN, storeN,
  * matchN, clearN and blendN. The functions at the end cover a run with the widest chunks that fit.
- * The last chunk overlaps the one before it, so no byte outside the run is touched.
+ * The last chunk overlaps the one before it, so no byte outside the run is touched. AVX-512 needs
+ * no chunks.
  */
 #ifndef CYSWEEPER_SIMD_H
 #define CYSWEEPER_SIMD_H
@@ -190,8 +191,32 @@ ALWAYS_INLINE void blend_halves(uint8_t *bytes, int last, Digits digits) {
 }
 #endif
 
-/* ---- Runs of 1 to 64 bytes ---- */
+/* ---- Runs of 1 to 64 bytes: one instruction with AVX-512, and otherwise in chunks ---- */
 
+#if !defined(CYSWEEPER_PORTABLE) && defined(__AVX512BW__)
+#define SIMD_NAME "avx512"
+#define WIDEST_CHUNKS(COVER) if (n == 64) COVER(64, 64)
+
+/* Its masks are words with a bit for each byte. A byte that is masked off is not touched. */
+ALWAYS_INLINE uint64_t run_of(int n) { return ~(uint64_t)0 >> (64 - n); }
+
+ALWAYS_INLINE uint64_t match_bytes(const uint8_t *bytes, int n, uint8_t value) {
+    const __m512i run = _mm512_maskz_loadu_epi8(run_of(n), bytes);
+    return _mm512_mask_cmpeq_epi8_mask(run_of(n), run, _mm512_set1_epi8((char)value));
+}
+
+ALWAYS_INLINE void clear_bytes(uint8_t *bytes, int n, uint64_t bits) {
+    _mm512_mask_storeu_epi8(bytes, bits & run_of(n), _mm512_setzero_si512());
+}
+
+ALWAYS_INLINE void blend_bytes(uint8_t *bytes, int n, Digits digits) {
+    __m512i numbers = _mm512_maskz_mov_epi8(digits.ones, _mm512_set1_epi8(1));
+    numbers = _mm512_mask_add_epi8(numbers, digits.twos, numbers, _mm512_set1_epi8(2));
+    numbers = _mm512_mask_add_epi8(numbers, digits.fours, numbers, _mm512_set1_epi8(4));
+    _mm512_mask_storeu_epi8(bytes, ~(digits.twos & digits.fours) & run_of(n), numbers);
+}
+
+#else
 /* A full run comes first: its length is then a constant, and the loop unrolls. */
 #if defined(CHUNK32_NAME)
 #define SIMD_NAME CHUNK32_NAME
@@ -261,6 +286,7 @@ ALWAYS_INLINE void blend_bytes(uint8_t *bytes, int n, Digits digits) {
         bytes[i] = (digits.ones >> i & 1) | (digits.twos >> i & 1) << 1 | (digits.fours >> i & 1) << 2;
     }
 }
+#endif
 
 /* ---- Patches: the same for many runs, with a word for each ---- */
 

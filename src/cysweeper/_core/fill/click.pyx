@@ -13,13 +13,16 @@ from cysweeper._core.fill.grid cimport Window, board_grid, load_window, neighbor
 
 cdef extern from "cpu.h":
     bint cpu_has_avx2()
+    bint cpu_has_avx512()
 
 
 cdef dict usable_builds():
     """The modules that hold a fill this processor can run, by name, fastest first."""
     builds = {}
-    if cpu_has_avx2() and find_spec("cysweeper._core.fill.avx2"):
-        builds["avx2"] = "cysweeper._core.fill.avx2"
+    for name, runs in (("avx512", cpu_has_avx512()), ("avx2", cpu_has_avx2())):
+        module = f"cysweeper._core.fill.{name}"
+        if runs and find_spec(module):
+            builds[name] = module
     builds[SIMD_NAME.decode()] = "cysweeper._core.fill.baseline"
     builds["portable"] = "cysweeper._core.fill.portable"
     return builds

@@ -1,0 +1,3 @@
+"""The fill with AVX-512. Import it only where the processor has that."""
+
+include "flood.pxi"
