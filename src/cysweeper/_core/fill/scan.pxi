@@ -46,14 +46,16 @@ cdef bint scan(const Grid* grid, Tile* tile, int heading) noexcept nogil:
     cdef uint64_t* blank = tile.blank + first
     cdef uint64_t* marked = tile.marked + first
     cdef uint64_t any_mines = 0, no_walls = tile.own_cols, own_cols = tile.own_cols
-    cdef Py_ssize_t i
+    cdef Py_ssize_t i, repeated_rows = 0
     for i in range(height):
         blank[i] |= hidden[i] & own_cols & ~widen(mines[i] | mines[i + 1] | mines[i + 2])
         marked[i] |= mines[i + 1]
         any_mines |= mines[i + 1]
+        repeated_rows += mines[i] == mines[i + 1]
         no_walls &= hidden[i] | mines[i + 1]
 
     tile.known_rows = owned(part.top, height, grid.rows) << first
     tile.pending_rows = widen(tile.reached_rows) & tile.known_rows
     tile.has_mines, tile.has_walls = any_mines != 0, no_walls != own_cols
+    tile.ragged = 8 * repeated_rows < height
     return True

@@ -18,10 +18,14 @@ cdef inline void grow(Tile* tile, Growth* growth) noexcept nogil:
     cdef uint64_t pending = tile.pending_rows
     if all_blank(tile):
         reach_all(tile, growth)
+    elif tile.ragged:
+        while pending:
+            pending = sweep(tile.blank, tile.marked, pending, 1, False, growth)
+            pending = sweep(tile.blank, tile.marked, pending, -1, False, growth)
     else:
         while pending:
-            pending = sweep(tile.blank, tile.marked, pending, 1, growth)
-            pending = sweep(tile.blank, tile.marked, pending, -1, growth)
+            pending = sweep(tile.blank, tile.marked, pending, 1, True, growth)
+            pending = sweep(tile.blank, tile.marked, pending, -1, True, growth)
     tile.pending_rows = 0
     tile.reached_rows |= growth.rows
 
@@ -42,11 +46,12 @@ cdef inline void reach_all(Tile* tile, Growth* growth) noexcept nogil:
 
 
 cdef inline uint64_t sweep(
-    const uint64_t* blank, uint64_t* marked, uint64_t pending, int step, Growth* growth
+    const uint64_t* blank, uint64_t* marked, uint64_t pending, int step, bint bets, Growth* growth
 ) noexcept nogil:
     """Go one way through the pending rows, and on from each for as long as rows grow.
 
-    Returns the rows left behind in which there is now more to reach.
+    Returns the rows left behind in which there is now more to reach. `step` and `bets` are
+    constants, so that each call becomes a loop of its own.
     """
     cdef uint64_t row_bit, first_bit, behind, missed, unreached, seeds, found, pattern
     cdef uint64_t pattern_before = 0, turn_back = 0, cols = 0
@@ -69,6 +74,8 @@ cdef inline uint64_t sweep(
             behind = marked[row] = marked[row] | found
             row += step
             row_bit = advance(row_bit, step)
+            if not bets:
+                continue
             # Rows are alike if the same runs were found, or if nothing was missed in either.
             pattern = found if missed else 0
             repeats = (repeats + 1) & -<Py_ssize_t>(pattern == pattern_before)
@@ -90,10 +97,12 @@ cdef inline Py_ssize_t follow_corridors(
     const uint64_t* blank, uint64_t* marked, Py_ssize_t row, int step, uint64_t runs
 ) noexcept nogil:
     """Go on for as long as each row has the very same runs. Returns the row that does not."""
-    while widen(runs) & blank[row] & ~marked[row] == runs:
-        marked[row] |= runs
-        row += step
-    return row
+    cdef uint64_t* marks = marked + row
+    cdef Py_ssize_t to_blank = blank - marked  # one pointer for both planes spares a register
+    while widen(runs) & marks[to_blank] & ~marks[0] == runs:
+        marks[0] |= runs
+        marks += step
+    return marks - marked
 
 
 cdef inline Py_ssize_t cross_open_ground(
