@@ -1,6 +1,7 @@
 """One click, on arrays and on lists."""
 
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 
@@ -92,17 +93,28 @@ def arrays(report):
         report.add(f"{size}x{size}", seconds, **times, Ratio=slower)
 
 
+def after(other, rival):
+    """Other work before each click keeps the processor from learning one board's branches."""
+
+    def prepare():
+        other.run(other.prepare())
+        return rival.prepare()
+
+    return replace(rival, prepare=prepare)
+
+
 def paths(report):
     report.section("reveal on 1000x1000, by vector path, and how many times faster than OpenCV")
     if not report.has("cv2"):
         return
     for work, (board, click) in large_boards().items():
         theirs = on_array(baselines.opencv_pipeline(board.shape), board, click)
-        seconds, columns = {}, {}
-        for path in fill.PATHS:  # each alone with OpenCV, so that all meet the same cold caches
-            pair = race({path: on_array(cysweeper.reveal, board, click, path), "OpenCV": theirs})
-            seconds[path] = pair[path]
-            columns[path] = f"{duration(pair[path])} ({figure(pair['OpenCV'] / pair[path])}x)"
+        ours = {p: after(theirs, on_array(cysweeper.reveal, board, click, p)) for p in fill.PATHS}
+        seconds = race(ours | {"OpenCV": theirs})
+        columns = {
+            path: f"{duration(seconds[path])} ({figure(seconds['OpenCV'] / seconds[path])}x)"
+            for path in fill.PATHS
+        }
         report.add(work, seconds, **columns)
     fill.use_path(DEFAULT_PATH)
 
