@@ -83,7 +83,7 @@ def constraints(view):
     if code:
         raise MemoryError("no memory to read the view")
     record = unwritten_record(found)
-    write_equations(found)
+    write_equations(found, cells)
     if found.survey.words < FEW_WORDS:
         spare_workspaces.append(work)
     return record
@@ -168,7 +168,7 @@ cdef inline void write_low_ranks(uint8_t* out, uint64_t cells, uint8_t first) no
         out[i] += first
 
 
-cdef void write_equations(const Equations* found) noexcept nogil:
+cdef void write_equations(const Equations* found, View view) noexcept nogil:
     """The caller holds the GIL."""
     cdef const Survey* survey = &found.survey
     gil = release_gil_if(64 * survey.words >= MANY_CELLS)
@@ -176,30 +176,23 @@ cdef void write_equations(const Equations* found) noexcept nogil:
     label_components(found, <uint8_t*>found.sources)  # 16 bytes a source, and not yet written
     list_positions(survey, survey.frontier, found.cells)
     list_positions(survey, survey.sources, found.sources)
-    write_counts(found)
+    write_counts(found, view)
     restore_gil(gil)
 
 
-cdef void write_counts(const Equations* found) noexcept nogil:
-    cdef Survey survey = found.survey  # a copy, which no store below can be taken to change
+cdef void write_counts(const Equations* found, View view) noexcept nogil:
+    """The numbers are quicker to get from the view than from the survey. If the view has changed
+    meanwhile, they are only wrong.
+    """
+    cdef const Survey* survey = &found.survey
+    cdef const Py_ssize_t* sources = found.sources
     cdef Py_ssize_t* counts = found.counts
-    cdef bint any_mines = found.known_mines
-    cdef uint8_t[64] numbers
-    cdef uint64_t sources, eight
-    cdef Py_ssize_t word, i, digit
-    for word in range(survey.words):
-        sources = survey.sources[word]
-        for i in range(8 if sources else 0):
-            eight = 0
-            for digit in range(4):
-                eight |= expand8(survey.digits[digit][word] >> 8 * i) << digit
-            store8(numbers + 8 * i, eight)
-        while sources:
-            i = lowest_bit(sources)
-            counts[0] = numbers[i]
-            if any_mines:
-                counts[0] -= count_bits(vicinity(&survey, survey.mines, 64 * word + i))
-            counts, sources = counts + 1, sources & (sources - 1)
+    cdef Py_ssize_t i, place, n = found.n_sources
+    for i in range(n):
+        counts[i] = view.first[sources[2 * i] * view.down + sources[2 * i + 1] * view.across]
+    for i in range(n if found.known_mines else 0):
+        place = sources[2 * i] * survey.stride + sources[2 * i + 1]
+        counts[i] -= count_bits(vicinity(survey, survey.mines, place))
 
 
 cdef void link_sources(const Equations* found) noexcept nogil:
@@ -210,7 +203,8 @@ cdef void link_sources(const Equations* found) noexcept nogil:
     cdef Py_ssize_t* indices = found.indices
     cdef const uint8_t* low_ranks
     cdef Py_ssize_t[3] first_ranks
-    cdef Py_ssize_t word, line, rank, links = 0, stride = found.survey.stride
+    cdef Py_ssize_t* link = indices
+    cdef Py_ssize_t word, line, rank, stride = found.survey.stride
     cdef uint64_t sources
     indptr[0] = 0
     for word in range(found.survey.words):
@@ -221,10 +215,10 @@ cdef void link_sources(const Equations* found) noexcept nogil:
             low_ranks = found.low_ranks + 64 * word + lowest_bit(sources) - stride - 1
             for line in range(3):
                 rank = first_ranks[line] + <uint8_t>(low_ranks[line * stride] - first_ranks[line])
-                indices[links], indices[links + 1], indices[links + 2] = rank, rank + 1, rank + 2
-                links += <uint8_t>(low_ranks[line * stride + 3] - rank)
+                link[0], link[1], link[2] = rank, rank + 1, rank + 2
+                link += <uint8_t>(low_ranks[line * stride + 3] - rank)
             indptr, sources = indptr + 1, sources & (sources - 1)
-            indptr[0] = links
+            indptr[0] = link - indices
 
 
 cdef void label_components(const Equations* found, uint8_t* begins) noexcept nogil:

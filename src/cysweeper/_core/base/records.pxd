@@ -4,7 +4,7 @@ from cpython.object cimport PyObject_GenericSetAttr
 
 
 cdef inline object new_record(type kind):
-    return object.__new__(kind)
+    return kind.__new__(kind)  # which Cython makes a direct call
 
 
 cdef inline int set_field(object record, str name, object value) except -1:
