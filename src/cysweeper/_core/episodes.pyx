@@ -91,7 +91,7 @@ cdef class Episodes:
         memory = self.allocate(&outcome)
         observations, masks = self.empty_observations(), self.empty_masks()
         self.advance(actions, outcome)
-        self.observe(0, self.n, data(observations), data(masks))
+        mark_hidden(self.batch.slots.views, self.n * self.cells, data(masks))
         cdef dict info, usual = {
             "action_mask": None, "is_success": False, "TimeLimit.truncated": False
         }
@@ -104,12 +104,11 @@ cdef class Episodes:
             if outcome.terminated[i] or outcome.truncated[i]:
                 info["is_success"] = <bint>outcome.won[i]
                 info["TimeLimit.truncated"] = not outcome.terminated[i]
-                info["terminal_observation"] = copy_of_row(observations, i)
+                info["terminal_observation"] = last = empty_row(observations)
+                self.observe(i, 1, data(last), NULL)
                 outcome.terminated[i] = True  # from here on it says "done"
         self.restart_ended()
-        for i in range(self.n):
-            if outcome.terminated[i]:
-                self.observe(i, 1, data(observations) + i * observations.strides[0], NULL)
+        self.observe(0, self.n, data(observations), NULL)
         rewards = self.part(memory, outcome.rewards, cnp.NPY_FLOAT64)
         dones = self.part(memory, outcome.terminated, cnp.NPY_BOOL)
         return observations, cnp.PyArray_Cast(rewards, cnp.NPY_FLOAT32), dones, infos
@@ -323,11 +322,8 @@ cdef cnp.ndarray row(cnp.ndarray array, Py_ssize_t i):
     return array_in(array, start, array.ndim - 1, array.shape + 1, cnp.PyArray_TYPE(array))
 
 
-cdef cnp.ndarray copy_of_row(cnp.ndarray array, Py_ssize_t i):
-    cdef int dtype = cnp.PyArray_TYPE(array)
-    cdef cnp.ndarray part = cnp.PyArray_SimpleNew(array.ndim - 1, array.shape + 1, dtype)
-    memcpy(data(part), data(array) + i * array.strides[0], cnp.PyArray_NBYTES(part))
-    return part
+cdef cnp.ndarray empty_row(cnp.ndarray array):
+    return cnp.PyArray_SimpleNew(array.ndim - 1, array.shape + 1, cnp.PyArray_TYPE(array))
 
 
 cdef inline uint8_t* data(cnp.ndarray array) noexcept:
