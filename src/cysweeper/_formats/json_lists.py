@@ -136,10 +136,11 @@ def _grid(text: bytes, at: int) -> tuple[Grid, int]:
 def _take_repeats(text: bytes, start: int, end: int, cells: bytearray, count: int) -> int:
     """Add what follows in the form of `text[start:end]`, which gave the last `count` cells."""
     model = text[start:end]
-    if model.translate(None, _PUNCTUATION) == cells[-count:]:
-        for block in repeats(text, end, model, _TO_OUTLINE, sys.maxsize):
-            cells += block.translate(None, _PUNCTUATION)
-            end += len(block)
+    for i, block in enumerate(repeats(text, end, model, _TO_OUTLINE, sys.maxsize)):
+        if not i and model.translate(None, _PUNCTUATION) != cells[-count:]:
+            break  # It was more than cells and punctuation, as -1 or true is.
+        cells += block.translate(None, _PUNCTUATION)
+        end += len(block)
     return end
 
 
@@ -181,7 +182,7 @@ def _short_numbers(row: bytes) -> bytes | None:
     for long, short in ((b".0", b""), (b"-1", MINUS_ONE)):
         row = row.replace(long, short) if long[0] in row else row
     cells = row[::2]
-    separated = len(row) % 2 and not row[1::2].strip(b",")
+    separated = len(row) % 2 and row[1::2] == b"," * (len(row) // 2)
     return cells if separated and not cells.translate(None, b"0123456789" + MINUS_ONE) else None
 
 
