@@ -123,6 +123,12 @@ def test_format_says_how_to_read_a_file_or_standard_input(run, monkeypatch, line
         assert run(line.format("-") + " --format minesweepr") == from_file
 
 
+def test_saving_only_zeros_and_ones_gives_no_advice_for_python(run):
+    Path("open.txt").write_text("B1\n")
+    assert "astype" not in run("reveal open.txt 0 0 -o out.txt")[2]
+    assert Path("out.txt").read_text() == "B1\n"
+
+
 def test_npy_keeps_the_board_and_mine_the_view_and_the_total(run):
     assert run("reveal board.txt 0 0 -o out.npy") == run("reveal board.txt 0 0 -o out.mine")
     assert cysweeper.decode(cysweeper.load("out.npy")) == [list("B1E"), list("B1M")]

@@ -48,7 +48,7 @@ def test_solve_passes_on_the_start_that_a_file_names(solve):
 def test_solve_calls_a_guess_a_guess_however_small_the_risk(solve):
     out = solve("E" * 250, "--mines 1")[1]
     assert "safe: none\nmines: none\n" in out
-    assert out.endswith("(a guess, with a <1% chance of a mine)\n")
+    assert out.endswith("(a guess: its chance of a mine is <1%)\n")
 
 
 def test_solve_has_no_move_where_only_mines_are_left(solve):

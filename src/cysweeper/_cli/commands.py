@@ -79,7 +79,7 @@ def solve(arguments: Namespace) -> None:
         return
     verdict = "none: no hidden cell can be safe"
     if move:
-        risk = f"a guess, with a {chance_text(chances[move])} chance of a mine"
+        risk = f"a guess: its chance of a mine is {chance_text(chances[move])}"
         verdict = f"{_place(move)} ({risk if chances[move] else 'safe'})"
     output.write_picture(picture)
     output.write(f"\n{_listed('safe', safe)}\n{_listed('mines', mines)}\nmove: {verdict}\n")
@@ -156,16 +156,23 @@ def _position(saved: Saved, arguments: Namespace) -> tuple[NDArray[np.uint8], in
 def _deliver(board: NDArray[np.uint8], mines: int | None, arguments: Namespace) -> None:
     """Save the board, print it, or both."""
     printed = arguments.output in (None, "-")
-    if not printed and arguments.output.lower().endswith(".mine"):
-        if mines is None:
-            raise ValueError(f"{arguments.output}: it needs the total, which the input lacks")
-        cysweeper.save(arguments.output, inputs.view_of(board), mines=mines)
-    elif not printed:
-        cysweeper.save(arguments.output, board)
+    if not printed:
+        _save(arguments.output, board, mines)
     if arguments.json:
         output.write(format_json(board).decode())
     elif printed:
         output.write_board(board)
+
+
+def _save(name: str, board: NDArray[np.uint8], mines: int | None) -> None:
+    # `save` doubts whether 0s and 1s alone are codes. Here they always are.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        if not name.lower().endswith(".mine"):
+            cysweeper.save(name, board)
+        elif mines is None:
+            raise ValueError(f"{name}: it needs the total, which the input lacks")
+        else:
+            cysweeper.save(name, inputs.view_of(board), mines=mines)
 
 
 def _place(cell: tuple[int, int]) -> str:
