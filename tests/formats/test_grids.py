@@ -125,6 +125,8 @@ def test_what_numpy_savetxt_writes(dtype):
         ("EM/EE//M///EEE", ["EM/EE", "M", "EEE"]),
         ("Field #1:/*10/110//Field #2:/*1/11", ["MEE/EEE", "ME/EE"]),
         ("# first/10/00/# second/11/11", ["ME/EE", "MM/MM"]),
+        ("###/#1#/###//1 9/####2####", ["EEE/E1E/EEE", "EEEE2EEEE"]),
+        ("1 9/#########/1 9/##1######/", ["EEEEEEEEE", "EE1EEEEEE"]),
         ("```/EM/```/Then this one:/```text/ME/```", ["EM", "ME"]),
     ],
 )
@@ -164,6 +166,14 @@ def test_lines_round_a_grid_are_skipped(page, grid):
         ),
         *((row, "1,0,0/0,0,0") for row in ("1,NA,0", "O,O,l", "nan,nan,1", "0,0,1,a remark")),
         *((row, "# 1 0/# 1 0") for row in ("# l 0", "# # Q", "# #", "#", "#  1 0")),
+        *((row, "# # #/# 1 #") for row in ("# 1. #", "# 1O #", "# #l 1")),
+        ("# 1. 0 0", "0 0 0 0/1 1 0 0"),
+        *(
+            (f"{error},{rest}", grid)
+            for error in ("#N|A", "#REF!", "#DIV|0!", "#VALUE!", "#x")
+            for rest, grid in (("0,0", "0,1,0/0,0,0"), ("E,E", "E,M,E/E,E,E"))
+        ),
+        ("12.", "####/#1##/####"),
         ("row 1: E E M", "E E E/E E E"),
     ],
 )
@@ -183,6 +193,7 @@ def test_a_mistyped_row_is_never_skipped(row, grid):
         ("   /111/1*1/111", "111/1M1/111", "spaces .* dropped"),
         (".1*/.2.", "E1M/E2E", "row 1, col 1 contradicts.*format="),
         ("MBE", "MBE", "row 0, col 1 contradicts"),
+        ("1,2,3/E,E,E", "123/EEE", "numbers the columns"),
     ],
 )
 def test_a_doubtful_file_loads_with_a_warning(load_from, content, board, message):
@@ -220,6 +231,9 @@ def test_a_wrong_number_is_found_across_the_bands(monkeypatch, shape):
         ("Map/EEM", "line 1: .* a title .* needs '# '"),
         ("EE/E", "line 2: ragged"),
         ("EE/E?", r"line 2: unknown character '\?'"),
+        ("0 1 ?/0 1 o", "line 2: unknown character 'o' .* cells are 0-8 F"),
+        ("3x2x1/01I/01H", "line 2: unknown character 'I' .* cells are 0-8 F"),
+        ("-1 1 0/1 1 o", "line 2: unknown character 'o' .* cells are 0-8, and -1"),
         ("EE/Eé", "line 2: unknown character 'é'"),
         ("E E/E -1", "line 2: unknown character '-'"),
         (b"EE\nE\xff\n", "line 2: unknown character"),
@@ -265,6 +279,12 @@ def test_bad_text(content, message):
 def test_a_row_of_a_view_that_could_be_its_size_warns():
     with pytest.warns(UserWarning, match="'3 2' was read as a row of cells"):
         assert boards("3 2/0 0/1 1/? ?") == ["32/BB/11/EE"]
+
+
+def test_the_header_that_pandas_writes_warns():
+    with pytest.warns(UserWarning, match="numbers the columns"):
+        assert boards("0,1,2,3/?,?,?,?") == ["B123/EEEE"]
+    assert boards("0,1,2,3,2/?,?,?,?,?") == ["B1232/EEEEE"]
 
 
 def test_a_named_spelling_refuses_the_cells_of_another():

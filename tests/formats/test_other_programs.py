@@ -21,6 +21,7 @@ LAYOUT = np.array([[1, 0, 0], [0, 0, 0]], bool)
         ("mine", "Hard one/3x1x2/F2?/Created by a solver", [("F2E", 2, None)]),
         ("mine", "2x1x1/1H/1x2x0/0/0", [("1E", 1, None), ("B/B", 0, None)]),
         ("rawvf", RAWVF, [("MEE/EEE", 1, None)]),
+        ("rawvf", "Width: 3/Height: 2/Board:/***/0*0", [("MMM/EME", None, None)]),
         ("rawvf", "width:3/HEIGHT: 2/Board:/*00/000", [("MEE/EEE", None, None)]),
         ("tatham", "3x2:2,1,u80", [("MEE/EEE", None, (1, 2))]),
         ("tatham", "https:||example.org|mines.html#3x2n1:u80", [("MEE/EEE", None, None)]),
@@ -92,6 +93,16 @@ def test_arrays_and_stacks(file_with, array, version):
     assert [short(saved.board) for saved in load_all(path)] == ["MEE/EEE", "EEE/MEE"]
     with pytest.raises(ValueError, match="several boards.*load_all"):
         load(path)
+
+
+@pytest.mark.parametrize(
+    ("rows", "format", "board"),
+    [(["01", "00"], "mask", "EM/EE"), (["x1."], "minesweepr", "E1B"), (["01?"], "view", "B1E")],
+)
+def test_a_spelling_applies_to_an_array_of_characters(rows, format, board):
+    assert boards(npy_bytes([list(row) for row in rows]), format=format) == [board]
+    with pytest.raises(ValueError, match="its cells must be"):
+        boards(npy_bytes([["1", "E"]]), format=format)
 
 
 def test_an_array_of_bytes_is_a_mask_only_by_name():

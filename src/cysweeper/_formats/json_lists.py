@@ -39,11 +39,13 @@ _SPACE = re.compile(rb"\s*")
 _PREAMBLE = re.compile(rb"(?:\s*(?:```|//|# ).*\n){0,100}\s*")
 _OPENING = re.compile(rb"\{|\[(?![A-Za-z])")
 _BOARDS = re.compile(rb'\[\s*(?:\{|\[\s*(?:\[|"[^"\\-][^"]))')
+_ROWS = re.compile(rb'\[\s*["[]')
 _KEY = re.compile(rb'"((?:[^"\\]|\\.){0,1000})"\s*:\s*')
 _SCALAR = re.compile(rb'[^][{}",\s]+')
 _NUMBER = rb'\s*"?(-?[0-9]{1,18})(?:\.0+)?"?\s*'
 _WHOLE = re.compile(_NUMBER + rb"[,}]")
 _CLICK = re.compile(rb"\[%s,%s]" % (_NUMBER, _NUMBER))
+_BOARD_KEYS = {"board", "boards", "grid", "grids", "field", "layout", "view", "cells"}
 _AXES = {"rows": 0, "height": 0, "cols": 1, "columns": 1, "width": 1}
 
 
@@ -245,6 +247,32 @@ def _object(source: Source, start: int, depth: int) -> tuple[list[Grid], int]:
             break
     else:
         raise Fault(start, f"an object with over {_MOST_KEYS} keys is not a board")
+    key, grids = _the_holder(text, start, places, holders, faults)
+    if len(grids) == 1:
+        _read_other_keys(text, places, key, grids[0])
+    return grids, at + 1
+
+
+def _the_holder(
+    text: bytes,
+    start: int,
+    places: dict[str, int],
+    holders: list[tuple[str, list[Grid]]],
+    faults: list[tuple[str, Fault]],
+) -> tuple[str, list[Grid]]:
+    """A list of small positions reads as a grid too, and must not pass for the board."""
+    if any(key in _BOARD_KEYS for key, _ in holders):
+        holders = [
+            (key, grids)
+            for key, grids in holders
+            if key in _BOARD_KEYS or not (grids[0].numeric and grids[0].cols == 2)
+        ]
+    elif broken := [
+        (key, fault)
+        for key, fault in faults
+        if key in _BOARD_KEYS and _ROWS.match(text, places[key])
+    ]:
+        holders, faults = [], broken
     if not holders:
         # The value that was read furthest is most likely the one that was meant.
         faults.sort(key=lambda entry: entry[1].at - places[entry[0]])
@@ -254,10 +282,7 @@ def _object(source: Source, start: int, depth: int) -> tuple[list[Grid], int]:
     if len(holders) > 1:
         keys = _listed([key for key, _ in holders])
         raise Fault(start, f"there is a grid under each of the keys {keys}: keep one")
-    key, grids = holders[0]
-    if len(grids) == 1:
-        _read_other_keys(text, places, key, grids[0])
-    return grids, at + 1
+    return holders[0]
 
 
 def _listed(keys: list[str]) -> str:

@@ -29,7 +29,8 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> list[Saved]:
     stack = _stack(source)
     arrays = source.collect(stack)
-    if stack.dtype.kind in "bU" or (stack.dtype == np.uint8 and source.format not in SPELLINGS):
+    is_board = stack.dtype.kind == "U" or stack.dtype == np.uint8
+    if stack.dtype == bool or (is_board and source.format not in SPELLINGS):
         if stack.dtype == np.uint8 and source.format is None and stack.max() == 1:
             source.doubts.append(
                 'its 0s and 1s were read as open cells: pass format="mask" if 1 is a mine, '
@@ -88,6 +89,8 @@ def _stack(source: Source) -> NDArray[Any]:
 
 
 def _to_grid(array: NDArray[Any]) -> Grid:
+    if array.dtype.kind == "U":
+        return Grid(bytearray(array.astype("S1").tobytes()), array.shape[1], at=NO_LINE)
     with np.errstate(invalid="ignore"):
         numbers = array.astype(np.int8)
         wrong = (numbers != array) | (array < -1) | (array > 9)

@@ -8,7 +8,7 @@ from cysweeper._formats.spellings import Spelling, check_layout_total, to_codes
 from cysweeper.results import Saved
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
-_SIGN = re.compile(rb"^[ \t]*(?:RawVF_Version:|Board:\s*\n[ \t]*[*0]*0[*0]*[ \t]*$)", _FLAGS)
+_SIGN = re.compile(rb"^[ \t]*(?:RawVF_Version:|Board:[ \t]*\n[*\s]*0[*0]*[ \t]*$)", _FLAGS)
 _WIDTH = re.compile(rb"^[ \t]*(?:RawVF_Version|Width):", _FLAGS)
 _BOARD = re.compile(rb"^[ \t]*Board:\s*\n", _FLAGS)
 _ROW = re.compile(rb"[ \t]*[*0]+[ \t]*$", _FLAGS)

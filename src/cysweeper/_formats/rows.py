@@ -18,6 +18,7 @@ from cysweeper._formats.titles import is_prose, skip_blank_lines, skip_titles
 QUOTES = b"\"'"
 PAIR = re.compile(rb"[ \t,;]*([0-9]{1,18}) +([0-9]{1,18})[ \t,;]*(?:\n|\Z)")
 
+_NEAR = 200  # bytes round an unknown character that show how the grid is spelled
 _PUNCTUATION = b" \t,;\n" + QUOTES
 # Every separator that ends a field becomes a comma.
 _TO_OUTLINE = outline_table(_PUNCTUATION).replace(b"\t", b",").replace(b";", b",")
@@ -43,7 +44,7 @@ def read_rows(text: bytes, at: int, most: int = sys.maxsize) -> tuple[Grid, int]
     while most and at < len(text):
         above, line = line, text[at : line_end(text, at)]
         try:
-            form, cells, plain = _read_row(text, at, line)
+            form, cells, plain = _read_row(text, at, line, grid.at)
             # Numbers that are lined up in columns have a space less before each -1.
             signed = signed or MINUS_ONE in cells
             if first and (form.cols != first.cols if signed else form != first):
@@ -73,7 +74,7 @@ def ends_here(text: bytes, end: int) -> bool:
     return end == len(text) or skip_titles(text, end, last_row(text, end)) > end
 
 
-def _read_row(text: bytes, at: int, line: bytes) -> tuple[_Form, bytes, bool]:
+def _read_row(text: bytes, at: int, line: bytes, top: int) -> tuple[_Form, bytes, bool]:
     """Its form, its cells, and whether each cell is one character in the text."""
     if skip_blank_lines(line, 0):
         raise Fault(at, "there are no cells")
@@ -82,7 +83,8 @@ def _read_row(text: bytes, at: int, line: bytes) -> tuple[_Form, bytes, bool]:
     outline = short.translate(_TO_OUTLINE)
     if (unknown := outline.find(b"!")) >= 0:
         at += unknown if short is line else line.index(short[unknown])
-        fault = unknown_character(text, at, SPELLINGS[closest_spelling(short)])
+        nearby = text[max(top, at - _NEAR) : at + _NEAR].replace(b"-1", MINUS_ONE)
+        fault = unknown_character(text, at, SPELLINGS[closest_spelling(nearby)])
         if is_prose(line[:100].decode(errors="replace")):
             raise Fault(at, f"{fault}, and a title that could be a row needs '# ' before it")
         raise fault

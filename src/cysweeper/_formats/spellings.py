@@ -92,10 +92,14 @@ def to_boards(source: Source, grids: list[Grid], name: str | None = None) -> lis
             board = _numbers_to_board(source, grid)
         else:
             board = to_codes(source, grid, SPELLINGS[name])
-        if name in ("mask", "numbers"):
+        if name in ("mask", "numbers") or (grid.mines is not None and _shows_every_mine(board)):
             check_layout_total(board, grid)
         boards.append(Saved(board=board, mines=grid.mines, click=grid.click))
     return boards
+
+
+def _shows_every_mine(board: NDArray[np.uint8]) -> bool:
+    return bool(board.max() <= Cell.HIDDEN and (board == Cell.MINE).any())
 
 
 def check_layout_total(layout: NDArray[np.uint8], grid: Grid) -> None:
@@ -193,6 +197,7 @@ def _doubt_exploded_mines(source: Source, grids: list[Grid]) -> None:
         if several and b"M" not in cells and b"m" not in cells:
             source.doubts.append(
                 'each x was read as an exploded mine: pass format="minesweepr" if they are hidden '
-                'cells, format="numbers" if they are mines among numbers, or else "text" or "json"'
+                'cells, format="numbers" if they are mines among numbers, or else format="text" or '
+                'format="json"'
             )
             return

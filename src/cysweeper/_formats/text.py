@@ -28,6 +28,8 @@ def read(source: Source) -> list[Saved]:
     grids = source.collect(_grids(source))
     name = spelling_of(source, grids)
     boards = to_boards(source, grids, name)
+    if source.format is None and not source.doubts:
+        _doubt_header(source, boards[0].board)
     if name == "text" and source.format is None and not source.doubts:
         _doubt_numbers(source, boards)
     return boards
@@ -173,6 +175,16 @@ def _check_gaps(source: Source, grid: Grid, end: int, sized: bool) -> None:
                 "no cell is hidden or blank, and the spaces round the grid were dropped: if they "
                 'are zeros, write 0 for them, and if not, pass format="text"'
             )
+
+
+def _doubt_header(source: Source, board: NDArray[np.uint8]) -> None:
+    """No game has such a first row, since an open cell beside a corner leaves it at most a 2."""
+    top = board[0, : Cell.MINE + 1].tolist()
+    if top[0] <= 1 and 2 < top[-1] < Cell.MINE and top == list(range(top[0], top[-1] + 1)):
+        source.doubts.append(
+            "the first row was read as open cells: if it numbers the columns, remove it, and if "
+            'not, pass format="view" or format="text"'
+        )
 
 
 def _doubt_numbers(source: Source, boards: list[Saved]) -> None:

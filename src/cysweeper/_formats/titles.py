@@ -16,7 +16,10 @@ _CELLS = CELLS.decode()
 _IN_A_VIEW = SPELLINGS["view"].characters.decode() + _PUNCTUATION
 _BLANK = re.compile(rb"[ \t,;\"'\n]*")
 _MARKUP = re.compile(rb"[ \t\"]*(?:```|~~~|(?i:sep=)|={3,}\s*$)", re.MULTILINE)
-_NO_COMMENT = re.compile(rb"^[ \t,;\"']*[^#/ \t,;\"'\n].*", re.MULTILINE)
+# The 9 of a size line is no sign that the grid is not a view, so such a line is passed over.
+_NO_COMMENT = re.compile(
+    rb"^(?![ \t,;]*[0-9]+ +[0-9]+[ \t,;]*$)[ \t,;\"']*[^#/ \t,;\"'\n].*", re.MULTILINE
+)
 _COMMENT = re.compile(rb"^#+ +[A-Za-z]{3}", re.MULTILINE)
 _FIELD = re.compile(r"[^ \t,;\"'\n]+")
 _FIELD_END = re.compile(r"[\t,;]")
@@ -36,12 +39,12 @@ def skip_titles(text: bytes, at: int, row_above: bytes = b"") -> int:
     while (at := skip_blank_lines(text, at)) < len(text):
         end = line_end(text, at)
         line = _decoded(text[at : min(end, at + _LONGEST)])
-        if _MARKUP.match(text, at) or _is_comment(text, at, line, above):
+        below = _decoded(text[end : end + _LONGEST].partition(b"\n")[0])
+        if _MARKUP.match(text, at) or _is_comment(text, at, line, above, below):
             at = end
             continue
         if end - at > _LONGEST or not is_prose(line):
             break
-        below = _decoded(text[end : end + _LONGEST].partition(b"\n")[0])
         if _is_like(line, below) or (at == start and _is_like(line, above)):
             break
         first_title = at if first_title is None else first_title
@@ -90,14 +93,18 @@ def _is_like(line: str, row: str) -> bool:
     )
 
 
-def _is_comment(text: bytes, at: int, line: str, row: str) -> bool:
+def _is_comment(text: bytes, at: int, line: str, row: str, below: str) -> bool:
     """In a view, # is a hidden cell, so the row above or the next one may have to decide."""
     line = line.lstrip(_PUNCTUATION)
     if not line.startswith(("#", "//")):
         return False
     strangers = sum(each not in _IN_A_VIEW for each in line)
+    if any(_has_slip(line, strangers, neighbor) for neighbor in (row, below)):
+        return False
     if line.startswith("// ") or (re.match(r"#+ +[^# ]{2}", line) and strangers):
         return True
+    if not strangers and re.search(r"[^# \t,;\"'].*#", line):  # hidden cells round an open one
+        return False
     if not row and (found := _NO_COMMENT.search(text, at, at + 4 * _LONGEST)):
         row = _decoded(found[0])
     fields, row_fields = _FIELD.findall(line), _FIELD.findall(row)
@@ -108,6 +115,18 @@ def _is_comment(text: bytes, at: int, line: str, row: str) -> bool:
     if fields == ["#"]:  # an empty line among comments
         return _COMMENT.search(text, max(at - 100, 0), at + 100) is not None
     return "#" not in row and bool(row) and strangers > 1
+
+
+def _has_slip(line: str, strangers: int, row: str) -> bool:
+    """Whether it is a row like this one, but for a typo or a spreadsheet's #N/A."""
+    fields, row_fields = _FIELD.findall(line), _FIELD.findall(row)
+    if not (len(fields) == len(row_fields) > 1 and all(map(_is_cell, row_fields))):
+        return False
+    if fields[0].strip("#/"):
+        return bool(_FIELD_END.search(line)) or all(map(_is_cell, fields[1:]))
+    # Two numbers may be a size line, as under "# 5x2".
+    in_view = all(each in _IN_A_VIEW for each in row) and (len(fields) > 2 or "#" in row)
+    return in_view and fields[0] == "#" and strangers < 3
 
 
 def _is_cell(field: str) -> bool:
