@@ -1,6 +1,7 @@
 """A fast Minesweeper engine for solvers and reinforcement learning."""
 
 import importlib as _importlib
+import sys as _sys
 import typing as _typing
 
 from cysweeper import reference
@@ -73,6 +74,21 @@ _ON_DEMAND = {
     "cysweeper._pictures": ("Picture", "render"),
 }
 
+# Pickles of 0.1's functions name these modules, and find the same functions here.
+for _module in ("_core.arrays", "_core.frontier", "_core.layout", "_core.measures", "_files"):
+    _sys.modules[f"{__name__}.{_module}"] = _sys.modules[__name__]
+
+
+def _publish(value: _typing.Any) -> object:
+    """A function is pickled under its module's name, so it gets the one that never changes."""
+    if callable(value) and not isinstance(value, type):
+        value.__module__ = __name__
+    return value
+
+
+for _name in globals().keys() & __all__:
+    _publish(globals()[_name])
+
 if _typing.TYPE_CHECKING:
     from cysweeper._core.analysis.player import suggest
     from cysweeper._core.analysis.simulation import simulate
@@ -84,7 +100,7 @@ else:
     def __getattr__(name: str) -> object:
         for module, names in _ON_DEMAND.items():
             if name in names:
-                globals()[name] = value = getattr(_importlib.import_module(module), name)
+                globals()[name] = value = _publish(getattr(_importlib.import_module(module), name))
                 return value
         raise AttributeError(f"module 'cysweeper' has no attribute {name!r}")
 

@@ -2,11 +2,14 @@
 
 import io
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+import cysweeper
 from cysweeper import Batch, Cell, Game, Status, stats
 from tests.oracles import batch_state, game_state, numbers
 
@@ -171,3 +174,19 @@ def test_damage_is_refused_or_leaves_a_consistent_game(call):
             loaded.step([0] * len(loaded))
             loaded.reset(), loaded.step([0] * len(loaded))
     assert refused > 50
+
+
+def test_stored_functions_and_classes_open_before_any_import():
+    code = (
+        "import pickle, sys; stored = pickle.load(sys.stdin.buffer); import cysweeper;"
+        "print(sum(value is getattr(cysweeper, name) for name, value in stored.items()))"
+    )
+    data = (FIXTURES / "names-v1.pickle").read_bytes()
+    assert int(subprocess.check_output([sys.executable, "-c", code], input=data)) == 18
+
+
+def test_functions_are_pickled_under_their_public_names():
+    functions = [getattr(cysweeper, name) for name in cysweeper.__all__ if name.islower()]
+    functions.remove(cysweeper.reference)
+    assert b"cysweeper." not in pickle.dumps(functions)
+    assert pickle.loads(pickle.dumps(functions)) == functions
