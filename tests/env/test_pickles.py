@@ -5,6 +5,7 @@ import pickle
 from pathlib import Path
 
 import gymnasium
+import numpy as np
 import pytest
 from gymnasium.utils.env_checker import data_equivalence
 
@@ -43,6 +44,16 @@ def future(env, envs):
 def test_stored_environments(version, make):
     stored = pickle.loads((FIXTURES / f"environments-v{version}.pickle").read_bytes())
     assert data_equivalence(future(*stored), future(*make()), exact=True)
+
+
+@pytest.mark.parametrize(("limit", "steps"), [(2.5, 3), (np.float32(2), 2), (-1, 15)])
+def test_version_1_stored_the_limit_as_it_was_given(limit, steps):
+    made = MinesweeperVectorEnv(1, **SMALL, max_episode_steps=limit)
+    loaded = MinesweeperVectorEnv.__new__(MinesweeperVectorEnv)
+    loaded.__setstate__(copy.deepcopy(made).__getstate__() | {"_most_steps": limit})
+    for envs in (made, loaded):
+        envs.reset(options={"layouts": np.eye(3, 5, 1, bool)[None]})
+        assert [envs.step([0])[3][0] for _ in range(steps)] == [False] * (steps - 1) + [True]
 
 
 def out_of_band(value):

@@ -195,6 +195,11 @@ def test_slots_answer_as_single_environments_do(render_mode):
                 [envs.get_attr(name) for name in (*names, "observation_space")],
                 [[each.random() for each in envs.get_attr("np_random")] for _ in range(2)],
                 [(game.seed, game.view.copy()) for game in envs.get_attr("game")],
+                [env.game.seed for env in envs.get_attr("unwrapped")],
+                [envs.call("has_wrapper_attr", name) for name in ("game", "level", "nothing")],
+                envs.call("set_wrapper_attr", "level", 7),
+                envs.call("set_wrapper_attr", "nothing", 7, force=False),
+                envs.call("get_wrapper_attr", "level"),
                 (envs.render(), envs.call("render"), envs.call("close")),
                 envs.call("reset", seed=3, options={"mines": 1}),
                 play(envs, 5),
@@ -205,6 +210,12 @@ def test_slots_answer_as_single_environments_do(render_mode):
         with pytest.raises(ValueError, match="3"):
             envs.set_attr("level", [1, 2])
     assert_same(*results)
+
+
+def test_a_slot_has_every_public_name_of_a_single_environment():
+    (slot,) = MinesweeperVectorEnv(1).get_attr("unwrapped")
+    names = [name for name in dir(MinesweeperEnv()) if not name.startswith("_")]
+    assert [name for name in names if not hasattr(slot, name)] == ["step"]
 
 
 def test_what_it_has_as_a_whole():

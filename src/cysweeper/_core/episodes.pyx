@@ -4,6 +4,7 @@ Making a small array takes as long as a click, so most of a small step goes on i
 """
 
 import math
+from numbers import Integral, Real
 
 cimport cython
 cimport numpy as cnp
@@ -257,8 +258,8 @@ def step_limit(max_episode_steps, Py_ssize_t cells):
     """After how many steps an episode is truncated. To Gymnasium, -1 is no limit of its own."""
     if max_episode_steps is None:
         return cells
-    if isinstance(max_episode_steps, float):  # as in 1e3, or math.inf
-        max_episode_steps = math.ceil(min(max_episode_steps, cells))
+    if isinstance(max_episode_steps, Real) and not isinstance(max_episode_steps, Integral):
+        max_episode_steps = math.ceil(min(max_episode_steps, cells))  # as in 1e3, or math.inf
     cdef Py_ssize_t limit = as_index(max_episode_steps, "max_episode_steps")
     if limit < 1 and limit != -1:
         raise ValueError(

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from gymnasium import Env
 from gymnasium.utils.seeding import np_random
 from numpy.typing import NDArray
 
@@ -58,9 +59,28 @@ class Slots:
                 return partial(_reset_one, envs, i)
             case "close":
                 return lambda: None
+            case "unwrapped":
+                return _Slot(envs, i)
+            case "get_wrapper_attr" | "has_wrapper_attr" | "set_wrapper_attr":
+                return partial(getattr(Env, name), _Slot(envs, i))
             case "step":
                 raise AttributeError("a slot cannot step alone: step the vector environment")
         raise AttributeError(f"an environment has no attribute {name!r}")
+
+
+class _Slot:
+    """Stands for the environment that a slot would be."""
+
+    def __init__(self, envs: "MinesweeperVectorEnv", i: int) -> None:
+        vars(self).update(_envs=envs, _i=i)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):  # `copy` asks for such names before there is any state
+            raise AttributeError(name)
+        return self._envs._slots.get(self._envs, self._i, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._envs._slots.set([self._i], name, [value])
 
 
 def _reset_one(

@@ -117,6 +117,9 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         self._all, self._slots = np.ones(state["num_envs"], bool), Slots(state["num_envs"])
         vars(self).update(state)
         self._steps, self._ended = self._steps.astype(np.intp), self._ended.copy()
+        # The oldest also hold the limit as it was given, which may be a float or negative.
+        limit = self._most_steps if self._most_steps > 0 else None
+        self._most_steps = step_limit(limit, self._task.cells)
         self._episodes = self._new_episodes()
 
     @yielding_property
