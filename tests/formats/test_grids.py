@@ -166,7 +166,7 @@ def test_lines_round_a_grid_are_skipped(page, grid):
         ),
         *((row, "1,0,0/0,0,0") for row in ("1,NA,0", "O,O,l", "nan,nan,1", "0,0,1,a remark")),
         *((row, "# 1 0/# 1 0") for row in ("# l 0", "# # Q", "# #", "#", "#  1 0")),
-        *((row, "# # #/# 1 #") for row in ("# 1. #", "# 1O #", "# #l 1")),
+        *((row, "# # #/# 1 #") for row in ("# 1. #", "# 1O #", "# #l 1", "# 1L#", "# 1~0")),
         ("# 1. 0 0", "0 0 0 0/1 1 0 0"),
         *(
             (f"{error},{rest}", grid)

@@ -120,13 +120,16 @@ def _is_comment(text: bytes, at: int, line: str, row: str, below: str) -> bool:
 def _has_slip(line: str, strangers: int, row: str) -> bool:
     """Whether it is a row like this one, but for a typo or a spreadsheet's #N/A."""
     fields, row_fields = _FIELD.findall(line), _FIELD.findall(row)
-    if not (len(fields) == len(row_fields) > 1 and all(map(_is_cell, row_fields))):
+    if len(row_fields) < 2 or not all(map(_is_cell, row_fields)):
         return False
+    as_many = len(fields) == len(row_fields)
     if fields[0].strip("#/"):
-        return bool(_FIELD_END.search(line)) or all(map(_is_cell, fields[1:]))
-    # Two numbers may be a size line, as under "# 5x2".
-    in_view = all(each in _IN_A_VIEW for each in row) and (len(fields) > 2 or "#" in row)
-    return in_view and fields[0] == "#" and strangers < 3
+        return as_many and (bool(_FIELD_END.search(line)) or all(map(_is_cell, fields[1:])))
+    if fields[0] != "#" or strangers > 2 or any(each not in _IN_A_VIEW for each in row):
+        return False
+    if "#" in line[1:] + row:  # surely a view, so the typo may be in place of a space
+        return as_many or abs(len(line.strip()) - len(row.strip())) < 2
+    return as_many and len(fields) > 2  # two numbers may be a size line, as under "# 5x2"
 
 
 def _is_cell(field: str) -> bool:
