@@ -194,6 +194,8 @@ def test_a_mistyped_row_is_never_skipped(row, grid):
         (".1*/.2.", "E1M/E2E", "row 1, col 1 contradicts.*format="),
         ("MBE", "MBE", "row 0, col 1 contradicts"),
         ("1,2,3/E,E,E", "123/EEE", "numbers the columns"),
+        ("1;E/2;E/3;E", "1E/2E/3E", "numbers the rows"),
+        ("B../..B", "BEE/EEB", "if it is a bomb"),
     ],
 )
 def test_a_doubtful_file_loads_with_a_warning(load_from, content, board, message):
@@ -285,6 +287,23 @@ def test_the_header_that_pandas_writes_warns():
     with pytest.warns(UserWarning, match="numbers the columns"):
         assert boards("0,1,2,3/?,?,?,?") == ["B123/EEEE"]
     assert boards("0,1,2,3,2/?,?,?,?,?") == ["B1232/EEEEE"]
+
+
+@pytest.mark.parametrize("comment", ["# 3 3", "###/# My board/###/", "# 1/"])
+def test_a_comment_of_cells_above_a_mask_warns(comment):
+    with pytest.warns(UserWarning, match='comments, pass format="mask"'):
+        boards(f"{comment}/1 0 0/0 0 0/0 0 1")
+    assert boards(f"{comment}/1 0 0/0 0 0/0 0 1", format="mask") == ["MEE/EEE/EEM"]
+
+
+def test_a_view_that_looks_like_a_mask_with_a_comment_does_not_warn():
+    assert boards("# 1 0/1 1 0") == ["E1B/11B"]
+
+
+@pytest.mark.parametrize("comment", ["# 3 by 4", "# 9 9 10", "#Beginner, 2 mines, easy"])
+@pytest.mark.parametrize("row", ["1,0,0,0", "1 0 0 0"])
+def test_a_comment_with_as_many_fields_as_a_row_is_skipped(comment, row):
+    assert boards(f"{comment}/{row}") == ["MEEE"]
 
 
 def test_a_named_spelling_refuses_the_cells_of_another():

@@ -39,7 +39,6 @@ _SPACE = re.compile(rb"\s*")
 _PREAMBLE = re.compile(rb"(?:\s*(?:```|//|# ).*\n){0,100}\s*")
 _OPENING = re.compile(rb"\{|\[(?![A-Za-z])")
 _BOARDS = re.compile(rb'\[\s*(?:\{|\[\s*(?:\[|"[^"\\-][^"]))')
-_ROWS = re.compile(rb'\[\s*["[]')
 _KEY = re.compile(rb'"((?:[^"\\]|\\.){0,1000})"\s*:\s*')
 _SCALAR = re.compile(rb'[^][{}",\s]+')
 _NUMBER = rb'\s*"?(-?[0-9]{1,18})(?:\.0+)?"?\s*'
@@ -265,14 +264,19 @@ def _the_holder(
         holders = [
             (key, grids)
             for key, grids in holders
-            if key in _BOARD_KEYS or not (grids[0].numeric and grids[0].cols == 2)
+            if key in _BOARD_KEYS or not _may_be_positions(grids)
         ]
-    elif broken := [
-        (key, fault)
-        for key, fault in faults
-        if key in _BOARD_KEYS and _ROWS.match(text, places[key])
-    ]:
-        holders, faults = [], broken
+    elif len(holders) == 1:
+        key, grids = holders[0]
+        for other, at in places.items():
+            if other != key and (
+                (other in _BOARD_KEYS and not _WHOLE.match(text, at))
+                or (other == "mines" and text.startswith(b"[", at))
+                or (_may_be_positions(grids) and text.startswith(b"{", at))
+            ):
+                fault = dict(faults).get(other, Fault(at, "there is no list of rows"))
+                message = f"the grid under {key!r} may not be the board; under {other!r}: {fault}"
+                raise Fault(fault.at, message)
     if not holders:
         # The value that was read furthest is most likely the one that was meant.
         faults.sort(key=lambda entry: entry[1].at - places[entry[0]])
@@ -283,6 +287,10 @@ def _the_holder(
         keys = _listed([key for key, _ in holders])
         raise Fault(start, f"there is a grid under each of the keys {keys}: keep one")
     return holders[0]
+
+
+def _may_be_positions(grids: list[Grid]) -> bool:
+    return grids[0].numeric and grids[0].cols == 2
 
 
 def _listed(keys: list[str]) -> str:

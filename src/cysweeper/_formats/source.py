@@ -20,6 +20,7 @@ _Item = TypeVar("_Item")
 _LINE_ENDS = "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _SPACES = "\x1f\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _SEPARATOR = re.compile(rb'"?sep=([|:^~])"?\n')  # Excel's, if it is not a usual one
+_HASHES = re.compile(rb"^#+(?: |$)", re.MULTILINE)
 _PLAIN = [
     *[(b"\r\n", b"\n")] * 3,  # text mode on Windows adds a CR to a line that has one already
     *((end.encode(), b"\n") for end in _LINE_ENDS),
@@ -70,6 +71,8 @@ class Source:
                 text = text.replace(odd, plain)
         if declared := _SEPARATOR.match(text):
             text = text.replace(declared[1], b",")
+        if self.format in ("mask", "numbers", "minesweepr") and b"#" in text:
+            text = _HASHES.sub(b"// ", text)  # No cell is a #, so these surely start comments.
         return text
 
     def shows(self, pattern: re.Pattern[bytes]) -> bool:

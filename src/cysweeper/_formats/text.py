@@ -3,11 +3,13 @@
 import contextlib
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cysweeper._codes import CHARACTERS, Cell
+from cysweeper._codes import CHARACTERS
+from cysweeper._formats.doubts import doubts
 from cysweeper._formats.rows import PAIR, QUOTES, ends_here, last_row, read_rows
 from cysweeper._formats.source import Fault, Source, line_end
 from cysweeper._formats.spellings import (
@@ -16,7 +18,6 @@ from cysweeper._formats.spellings import (
     spelled,
     spelling_of,
     to_boards,
-    wrong_number,
 )
 from cysweeper._formats.titles import skip_blank_lines, skip_titles
 from cysweeper.results import Saved
@@ -29,9 +30,7 @@ def read(source: Source) -> list[Saved]:
     name = spelling_of(source, grids)
     boards = to_boards(source, grids, name)
     if source.format is None and not source.doubts:
-        _doubt_header(source, boards[0].board)
-    if name == "text" and source.format is None and not source.doubts:
-        _doubt_numbers(source, boards)
+        source.doubts += islice(doubts(source.text, name, grids[0].at, boards), 1)
     return boards
 
 
@@ -175,24 +174,3 @@ def _check_gaps(source: Source, grid: Grid, end: int, sized: bool) -> None:
                 "no cell is hidden or blank, and the spaces round the grid were dropped: if they "
                 'are zeros, write 0 for them, and if not, pass format="text"'
             )
-
-
-def _doubt_header(source: Source, board: NDArray[np.uint8]) -> None:
-    """No game has such a first row, since an open cell beside a corner leaves it at most a 2."""
-    top = board[0, : Cell.MINE + 1].tolist()
-    if top[0] <= 1 and 2 < top[-1] < Cell.MINE and top == list(range(top[0], top[-1] + 1)):
-        source.doubts.append(
-            "the first row was read as open cells: if it numbers the columns, remove it, and if "
-            'not, pass format="view" or format="text"'
-        )
-
-
-def _doubt_numbers(source: Source, boards: list[Saved]) -> None:
-    for board in (saved.board for saved in boards):
-        # A view has numbers too, and no mines to hold them against.
-        if board.min() < Cell.MINE and (board == Cell.MINE).any() and (at := wrong_number(board)):
-            source.doubts.append(
-                f"the number at row {at[0]}, col {at[1]} contradicts the mines round it: pass "
-                'format="minesweepr" if * is a flag and \'.\' an open blank, or format="text"'
-            )
-            return

@@ -124,8 +124,8 @@ def _has_slip(line: str, strangers: int, row: str) -> bool:
         return False
     as_many = len(fields) == len(row_fields)
     if fields[0].strip("#/"):
-        return as_many and (bool(_FIELD_END.search(line)) or all(map(_is_cell, fields[1:])))
-    if fields[0] != "#" or strangers > 2 or any(each not in _IN_A_VIEW for each in row):
+        return as_many and all(_is_cell(field) or field[0] == "#" for field in fields[1:])
+    if fields[0] != "#" or strangers > 1 or any(each not in _IN_A_VIEW for each in row):
         return False
     if "#" in line[1:] + row:  # surely a view, so the typo may be in place of a space
         return as_many or abs(len(line.strip()) - len(row.strip())) < 2
