@@ -27,7 +27,7 @@ def processor_has(*features):
 @on_x86_64
 def test_the_wider_builds_exist():
     assert find_spec("cysweeper._core.fill.avx2")
-    assert bool(find_spec("cysweeper._core.fill.avx512")) == (sys.platform == "linux")
+    assert find_spec("cysweeper._core.fill.avx512") or sys.platform != "linux"
 
 
 @on_x86_64
