@@ -304,3 +304,11 @@ def test_the_least_budget_does_not_depend_on_earlier_calls():
     first = least_budget()
     probabilities(lattice(9), 18)
     assert 1000 < first == least_budget()
+
+
+@pytest.mark.parametrize("side", [44, 45, 3000])
+def test_log_count_keeps_its_digits_on_a_large_board(side):
+    view, cells = np.full((side, side), HIDDEN, np.uint8), side * side
+    for mines in (0, 1, 7, 1000, cells - 1, cells):
+        expected = math.log(math.comb(cells, mines))
+        assert log_count(view, mines) == pytest.approx(expected, rel=1e-12, abs=1e-11)

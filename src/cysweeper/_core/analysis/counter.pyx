@@ -1,6 +1,6 @@
 """The counting engine, stage by stage. counter.pxd describes its data."""
 
-from libc.math cimport M_LN2, lgamma
+from libc.math cimport M_LN2, lgamma, log, log1p
 
 from cysweeper._core.analysis.buffer cimport free_buffer
 from cysweeper._core.analysis.survey cimport (
@@ -60,9 +60,18 @@ cdef int add_component(Counter* counter, Py_ssize_t number) noexcept nogil:
 
 
 cdef double log_layouts(const Counter* counter) noexcept nogil:
-    cdef double cells = counter.interior, mines = counter.interior_base
-    cdef double interior = lgamma(cells + 1) - lgamma(mines + 1) - lgamma(cells - mines + 1)
+    cdef double interior = log_binomial(counter.interior, counter.interior_base)
     return max(0.0, M_LN2 * wide_log2(counter.layouts) + interior)
+
+
+cdef double log_binomial(double n, double k) noexcept nogil:
+    """The two largest logarithms nearly cancel. For a large n, Stirling's series gives their
+    difference without that loss of digits.
+    """
+    if n < 2000:
+        return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)
+    k = min(k, n - k)
+    return k * (log(n) - 1) - (n - k + 0.5) * log1p(-k / n) - k / (12 * n * (n - k)) - lgamma(k + 1)
 
 
 cdef bint apply_proofs(Counter* counter) noexcept nogil:
