@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -61,6 +62,45 @@ def test_ctrl_c_stops_a_long_call(name):
         signal.signal(signal.SIGALRM, previous)
     assert stopped.value.__context__ is None
     assert cs.probabilities(lattice(3), 2)[0, 0] == 0.25
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "cs.simulate(10**6, 16, 30, 99, threads=2, progress=id)",
+        "cs.probabilities(np.broadcast_to(view, (10**5, 9, 9)), 17, threads=2)",
+        "cs.Batch(10**4, 16, 30, 170, first_click='no_guess', threads=2).step([255] * 10**4)",
+    ],
+)
+def test_python_can_exit_while_a_daemon_thread_has_helpers(call):
+    script = f"""
+import threading, time, numpy as np, cysweeper as cs
+view = np.full((9, 9), 10, np.uint8)
+view[1::2, 1::2] = 2
+class SlowExit:  # The threads look for Ctrl-C while this sleeps, and are ended.
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)
+time.slow_exit = SlowExit()
+for _ in range(6):
+    threading.Thread(target=lambda: {call}, daemon=True).start()
+time.sleep(0.2)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_work_goes_on_between_the_calls_of_a_slow_progress_function():
+    starts = []
+
+    def progress(_):
+        starts.append(time.monotonic())
+        if len(starts) == 3:
+            raise TimeoutError
+        time.sleep(0.06)
+
+    with pytest.raises(TimeoutError):
+        cs.simulate(10**6, 16, 30, 99, progress=progress)
+    assert np.diff(starts).min() > 0.08  # A busy machine only makes the gaps longer.
 
 
 GUESS = np.pad(lattice(5), (0, 125), constant_values=HIDDEN)

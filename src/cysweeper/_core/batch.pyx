@@ -410,7 +410,7 @@ cdef class Batch:
         cdef Block memory = new_block(self.n, sizeof(Py_ssize_t))
         cdef Py_ssize_t* waiting = <Py_ssize_t*>memory.data
         cdef Lay lay = Lay(&self.slots, moves, waiting)
-        cdef Job job = Job(lay_slots, &lay, 0, 1, True, NULL, NULL)
+        cdef Job job = Job(lay_slots, &lay, sizeof(lay), 0, 1, True, NULL, NULL)
         cdef const Progress* progress = self.slots.progress
         cdef Py_ssize_t i
         cdef Failure failure
@@ -434,7 +434,7 @@ cdef class Batch:
             failure.code = work(task, &alone, 0, self.n)
             failure.item = alone.item
         else:
-            job = Job(work, task, self.n, 1 + CELLS_AT_ONCE // each, False, NULL, NULL)
+            job = Job(work, task, 0, self.n, 1 + CELLS_AT_ONCE // each, False, NULL, NULL)
             failure = run_in_parallel(&job, min(self.threads, load // CELLS_PER_THREAD))
         return self.raise_failure(failure.code, failure.item) if failure.code else 0
 

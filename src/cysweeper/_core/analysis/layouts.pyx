@@ -150,4 +150,4 @@ cdef int raise_move_error(Py_ssize_t code, const Setup* setup) except -1:
             f"no layout of {setup.rows}x{setup.cols} with {setup.mines} mines that needs no guess "
             "was found within the work allowed: there may be none from this click"
         )
-    raise MemoryError("no memory for the opening")
+    raise MemoryError("no memory to lay the mines or open the cells")

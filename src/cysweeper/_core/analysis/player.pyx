@@ -104,7 +104,7 @@ def suggest(view, mines, *, strategy="lookahead", budget=None):
         neighbours. "lookahead" is the strongest play, and may get stronger in a later release.
     budget : int, optional
         As for `probabilities`. The view may be counted a second time, without its proved mines.
-        Looking ahead has as much again, and stops early if that runs out.
+        Looking ahead has as much again, up to about 10**8, and stops early if that runs out.
 
     Returns
     -------

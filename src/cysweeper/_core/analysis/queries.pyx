@@ -197,7 +197,9 @@ cdef object probabilities_of_stack(object views, object mines, int64_t budget, P
     check_total_cells(n, size)
     cdef cnp.ndarray chances = np.empty((n, rows, cols))
     stack.out = <double*>cnp.PyArray_DATA(chances)
-    cdef Job job = Job(count_views, &stack, n, 1 + CELLS_AT_ONCE // size, True, free_scratch, NULL)
+    cdef Job job = Job(
+        count_views, &stack, sizeof(stack), n, 1 + CELLS_AT_ONCE // size, True, free_scratch, NULL
+    )
     cdef Failure failure = run_in_parallel(&job, min(threads, n * size // CELLS_PER_THREAD))
     if failure.code:
         raise_for_view(own[failure.item], given[failure.item * each_has_own], budget, failure)

@@ -88,7 +88,7 @@ def simulate(
     Raises
     ------
     ValueError
-        `Batch` would refuse the arguments, or the strategy is unknown.
+        A count is out of range, the mines do not fit, or a rule or strategy is unknown.
     BudgetError
         A no-guess layout was not found.
 
@@ -117,9 +117,8 @@ def simulate(
     cdef cnp.ndarray seeds = np.empty(n, np.uint64)
     all_games.won, all_games.seeds = <uint8_t*>won.data, <uint64_t*>seeds.data
     all_games.guesses = <Py_ssize_t*>guesses.data
-    cdef Job job = Job(
-        play_games, &all_games, n, 1 + CELLS_AT_ONCE // setup.cells, True, free_table, NULL
-    )
+    cdef Py_ssize_t grain = 1 + CELLS_AT_ONCE // setup.cells
+    cdef Job job = Job(play_games, &all_games, sizeof(all_games), n, grain, True, free_table, NULL)
     if progress is not None:
         job.progress = <PyObject*>progress
     cdef Failure failure = run_in_parallel(&job, most_threads)

@@ -26,6 +26,7 @@ ctypedef int (*Work)(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t st
 cdef struct Job:
     Work work
     void* task
+    Py_ssize_t task_size  # of an interruptible job's task, which must not point into the stack
     Py_ssize_t items
     Py_ssize_t grain  # how many items are handed out at once
     bint interruptible  # if not, Ctrl-C waits until all is done
@@ -34,7 +35,7 @@ cdef struct Job:
 
 # What the workers of a job share. The fields after `lock` are read and written under it.
 cdef struct Crew:
-    const Job* job
+    Job job
     PyThread_type_lock lock
     Py_ssize_t handed_out
     Py_ssize_t done

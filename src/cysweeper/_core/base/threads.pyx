@@ -3,6 +3,8 @@
 The threads live for one call. There is no pool that a fork could leave locked.
 """
 
+import os
+
 from cpython.pythread cimport (
     WAIT_LOCK,
     PyThread_acquire_lock,
@@ -11,6 +13,7 @@ from cpython.pythread cimport (
     PyThread_release_lock,
 )
 from cpython.time cimport monotonic
+from libc.string cimport memcpy
 
 from cysweeper._core.base.block cimport Block, new_block
 from cysweeper._core.codes cimport INTERRUPTED
@@ -32,21 +35,29 @@ cdef extern from "Python.h":
 # Looking takes the GIL, for which a busy Python thread can make us wait 5 ms.
 cdef double SECONDS_BETWEEN_LOOKS = 0.05
 
+# More would only starve the one thread that hears Ctrl-C.
+cdef Py_ssize_t MOST_THREADS = 8 * (os.cpu_count() or 1)
+
 cdef enum:
     MICROSECONDS_OF_WAITING = 10_000
-    MOST_THREADS = 1024
 
 
 cdef Failure run_in_parallel(const Job* job, Py_ssize_t threads) except *:
+    """All that the workers share is on the heap. At Python's exit, a daemon thread that looks for
+    Ctrl-C is ended on the spot, and its stack goes while the others still work.
+    """
     threads = max(1, min(threads, MOST_THREADS, (job.items + job.grain - 1) // job.grain))
-    cdef Block memory = new_block(threads, sizeof(Worker))
-    cdef Worker* workers = <Worker*>memory.data
-    cdef Crew crew = Crew(job, PyThread_allocate_lock(), 0, 0, Failure(0, job.items))
+    cdef Block memory = new_block(sizeof(Crew) + threads * sizeof(Worker) + job.task_size, 1)
+    cdef Crew* crew = <Crew*>memory.data
+    cdef Worker* workers = <Worker*>(crew + 1)
     cdef Py_ssize_t i
+    crew[0] = Crew(job[0], PyThread_allocate_lock(), 0, 0, Failure(0, job.items))
+    if job.interruptible:
+        crew.job.task = memcpy(workers + threads, job.task, job.task_size)
     if not crew.lock:
         raise MemoryError("no memory for a lock")
     for i in range(threads):
-        workers[i] = Worker(&crew, i, 0, NULL, 0, NULL)
+        workers[i] = Worker(crew, i, 0, NULL, 0, NULL)
         if i > 0:
             start_thread(&workers[i])
     with nogil:
@@ -85,7 +96,7 @@ cdef void drop_lock(Worker* worker) noexcept:
 cdef void take_work(void* argument) noexcept nogil:
     cdef Worker* worker = <Worker*>argument
     cdef Crew* crew = worker.crew
-    cdef const Job* job = crew.job
+    cdef const Job* job = &crew.job
     cdef Py_ssize_t start = 0, stop = 0
     cdef int code = 0
     while not code and not (worker.index == 0 and should_stop(worker)):
@@ -118,25 +129,27 @@ cdef bint should_stop(Worker* worker) noexcept nogil:
         return False
     cdef Crew* crew = worker.crew
     if not crew:
-        return is_time_to_look(worker) and python_raises(NULL, 0)
+        return is_interrupted(worker, NULL, 0)
     PyThread_acquire_lock(crew.lock, WAIT_LOCK)
     cdef Py_ssize_t done = crew.done, failed = crew.failure.item
     PyThread_release_lock(crew.lock)
-    if failed >= 0 and is_time_to_look(worker) and python_raises(crew.job.progress, done):
+    if failed >= 0 and is_interrupted(worker, crew.job.progress, done):
         # Ctrl-C counts as a failure before the first item, which makes all work pointless.
         failed = -1
         report(crew, Failure(INTERRUPTED, failed))
     return failed < worker.item
 
 
-cdef bint is_time_to_look(Worker* worker) noexcept nogil:
-    """The first question only starts the clock, so that brief work never takes the GIL."""
-    if worker.index:
+cdef bint is_interrupted(Worker* worker, PyObject* progress, Py_ssize_t done) noexcept nogil:
+    """The first question only starts the clock, so that brief work never takes the GIL.
+
+    The clock starts again after a look, so that a slow `progress` leaves time for work.
+    """
+    if worker.index or monotonic() < worker.next_look:
         return False
-    cdef double now = monotonic(), due = worker.next_look
-    if now >= due:
-        worker.next_look = now + SECONDS_BETWEEN_LOOKS
-    return 0 < due <= now
+    cdef bint raised = worker.next_look > 0 and python_raises(progress, done)
+    worker.next_look = monotonic() + SECONDS_BETWEEN_LOOKS
+    return raised
 
 
 cdef bint python_raises(PyObject* progress, Py_ssize_t done) noexcept with gil:
