@@ -58,7 +58,7 @@ def avx512_flags(platform):
     """Only for Linux, the one system on which this build has been run."""
     if platform != "linux-x86_64":
         return None
-    return [*avx2_flags(platform), "-mavx512f", "-mavx512bw", "-mavx512vl"]
+    return [*avx2_flags(platform), "-mavx512f", "-mavx512bw", "-mavx512vl", "-mavx512vpopcntdq"]
 
 
 def extensions(platform):

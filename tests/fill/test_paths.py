@@ -36,7 +36,7 @@ def test_a_build_is_chosen_just_where_the_processor_can_run_it(monkeypatch):
     expected = ("sse2", "portable")
     if processor_has("AVX2"):
         expected = ("avx2", *expected)
-    if processor_has("AVX512BW", "AVX512VL", "AVX512VBMI") and sys.platform == "linux":
+    if processor_has("AVX512BW", "AVX512VL", "AVX512VPOPCNTDQ") and sys.platform == "linux":
         expected = ("avx512", *expected)
     assert expected == fill.PATHS
     version = subprocess.check_output([sys.executable, "-m", "cysweeper", "--version"], text=True)

@@ -37,11 +37,10 @@ static int cpu_has_avx2(void) { return 0; }
 
 #if defined(__x86_64__) && defined(__linux__)
 
-/* The fill has no use for VBMI. Asking for it leaves out the first Xeons with AVX-512, which slow
- * the whole core down while they run it. */
+/* VPOPCNTDQ also leaves out the first Xeons with AVX-512, which slow down while they run it. */
 static int cpu_has_avx512(void) {
     return cpu_has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-           __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi");
+           __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vpopcntdq");
 }
 
 #else

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t
 
-from cysweeper._core.base.primitives cimport Patch, touch
+from cysweeper._core.base.primitives cimport Patch, prefetch, touch
 from cysweeper._core.fill.grid cimport Grid, Window
 
 
@@ -27,6 +27,17 @@ cdef inline Patch fetch_rows(
         warm_up(grid, tile.cells + first * tile.stride, tile.window, height, heading)
     cdef Py_ssize_t ahead = heading * PITCH + (heading > 0) * (SIDE - 1)
     return Patch(tile.cells + first * tile.stride, tile.stride, tile.window.width, height, ahead)
+
+
+cdef inline void fetch_tile(const Tile* tile) noexcept nogil:
+    """Its planes, and the next one's header, since painting goes backwards through the arena."""
+    cdef size_t line
+    if tile.blank:
+        for line in range(2 * SIDE * sizeof(tile.blank[0]) // CACHE_LINE + 1):
+            prefetch(<char*>tile.blank + line * CACHE_LINE)
+    if tile.older:
+        for line in range(sizeof(Tile) // CACHE_LINE + 1):
+            prefetch(<char*>tile.older + line * CACHE_LINE)
 
 
 cdef void warm_up(

@@ -172,6 +172,8 @@ cdef Py_ssize_t paint_all(const TileSet* tiles, Changes* changes) noexcept nogil
         return NO_MEMORY
     cdef const Tile* tile = tiles.newest  # the likeliest to be in the cache still
     while tile:
+        if tile.older:
+            fetch_tile(tile.older)
         if is_finished(tile):
             total += paint_finished(tiles.grid, tile, changes)
         else:
