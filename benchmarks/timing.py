@@ -36,6 +36,7 @@ def race(rivals):
             expected = answer if expected is None else expected
             if not np.array_equal(answer, expected):
                 raise AssertionError(f"{name} gives a different answer")
+        del result  # or later runs would need memory that a virtual machine is slow to first touch
     for _ in range(MOST_ROUNDS):
         for name, rival in rivals.items():
             if len(times[name]) < 2 or sum(times[name]) < SECONDS_EACH:
