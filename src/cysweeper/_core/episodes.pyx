@@ -15,7 +15,6 @@ from libc.string cimport memcpy, memset
 from cysweeper._core.base.block cimport Block, array_in, new_block
 from cysweeper._core.base.checks cimport as_index, show
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
-from cysweeper._core.base.primitives cimport prefetch
 from cysweeper._core.batch cimport Batch
 from cysweeper._core.codes cimport HIDDEN
 from cysweeper._core.entries cimport read_indices
@@ -26,8 +25,6 @@ cnp.import_array()
 
 cdef enum:
     FRESH_PAGES = 1 << 17  # from this many bytes up, malloc may go to the system for each array
-    CACHE_LINE = 64
-    BYTES_AHEAD = 2048  # between fetching a line and writing it
 
 cdef struct Weights:  # as in `Rewards`
     double progress
@@ -164,12 +161,10 @@ cdef class Episodes:
         gil = release_gil_if(size >= 4 * MANY_CELLS)
         if self.one_hot:
             write_float_planes(views, count, self.cells, <float*>observations)
-            if masks:
-                mark_hidden(views, size, masks)
-        elif masks:
-            copy_and_mark_hidden(views, size, observations, masks)
         else:
             memcpy(observations, views, size)
+        if masks:
+            mark_hidden(views, size, masks)
         restore_gil(gil)
 
     cdef Block allocate(self, Outcome* outcome):
@@ -285,22 +280,6 @@ cdef inline void mark_hidden(const uint8_t* codes, Py_ssize_t size, uint8_t* hid
     cdef Py_ssize_t i
     for i in range(size):
         hidden[i] = codes[i] == HIDDEN
-
-
-cdef void copy_and_mark_hidden(
-    const uint8_t* codes, Py_ssize_t size, uint8_t* copy, uint8_t* hidden
-) noexcept nogil:
-    cdef uint8_t[CACHE_LINE] line  # a copy that the results cannot alias, so it stays in registers
-    cdef Py_ssize_t i = 0
-    while i + CACHE_LINE <= size:
-        prefetch(copy + i + BYTES_AHEAD)
-        prefetch(hidden + i + BYTES_AHEAD)
-        memcpy(line, codes + i, CACHE_LINE)
-        memcpy(copy + i, line, CACHE_LINE)
-        mark_hidden(line, CACHE_LINE, hidden + i)
-        i += CACHE_LINE
-    memcpy(copy + i, codes + i, size - i)
-    mark_hidden(codes + i, size - i, hidden + i)
 
 
 cdef Weights read_weights(object rewards) except *:
