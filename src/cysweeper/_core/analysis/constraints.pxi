@@ -82,14 +82,15 @@ def constraints(view):
         raise invalid_view(&found.survey)
     if code:
         raise MemoryError("no memory to read the view")
-    record = unwritten_record(found)
+    memory = allocate_arrays(found)
     write_equations(found, cells)
+    record = record_of(found, memory)  # last, since making it can run a finaliser
     if found.survey.words < FEW_WORDS:
         spare_workspaces.append(work)
     return record
 
 
-cdef object unwritten_record(Equations* found):
+cdef cnp.ndarray allocate_arrays(Equations* found):
     """The arrays share one allocation, since six would take longer than filling them."""
     cdef cnp.npy_intp size = 3 * found.n_cells + 4 * found.n_sources + 2 + found.n_links + OVERRUN
     cdef cnp.ndarray memory = cnp.PyArray_SimpleNew(1, &size, cnp.NPY_INTP)
@@ -99,6 +100,10 @@ cdef object unwritten_record(Equations* found):
     found.indptr = found.counts + found.n_sources
     found.component = found.indptr + found.n_sources + 2  # after a spare entry
     found.indices = found.component + found.n_cells
+    return memory
+
+
+cdef object record_of(const Equations* found, cnp.ndarray memory):
     record = new_record(Constraints)
     set_field(record, "cells", part_of(memory, found.cells, found.n_cells, 2))
     set_field(record, "sources", part_of(memory, found.sources, found.n_sources, 2))
