@@ -79,7 +79,8 @@ cdef class Episodes:
             ),
         )
         self.advance(actions, outcome)
-        self.observe(0, self.n, data(observations), data(masks))
+        self.observe(0, self.n, data(observations))
+        self.write_masks(data(masks))
         memset(outcome.present, True, 2 * self.n)
         return results
 
@@ -89,7 +90,7 @@ cdef class Episodes:
         memory = self.allocate(&outcome)
         observations, masks = self.empty_observations(), self.empty_masks()
         self.advance(actions, outcome)
-        mark_hidden(self.batch.slots.views, self.n * self.cells, data(masks))
+        self.write_masks(data(masks))
         cdef dict info, usual = {
             "action_mask": None, "is_success": False, "TimeLimit.truncated": False
         }
@@ -103,10 +104,10 @@ cdef class Episodes:
                 info["is_success"] = <bint>outcome.won[i]
                 info["TimeLimit.truncated"] = not outcome.terminated[i]
                 info["terminal_observation"] = last = empty_row(observations)
-                self.observe(i, 1, data(last), NULL)
+                self.observe(i, 1, data(last))
                 outcome.terminated[i] = True  # from here on it says "done"
         self.restart_ended()
-        self.observe(0, self.n, data(observations), NULL)
+        self.observe(0, self.n, data(observations))
         rewards = self.part(memory, outcome.rewards, cnp.NPY_FLOAT64)
         dones = self.part(memory, outcome.terminated, cnp.NPY_BOOL)
         return observations, cnp.PyArray_Cast(rewards, cnp.NPY_FLOAT32), dones, infos
@@ -115,7 +116,7 @@ cdef class Episodes:
         """A list of a bool array for each slot."""
         cdef cnp.npy_intp[2] shape = [self.n, self.cells]
         cdef cnp.ndarray masks = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_BOOL)
-        mark_hidden(self.batch.slots.views, self.n * self.cells, data(masks))
+        self.write_masks(data(masks))
         cdef Py_ssize_t i
         return [row(masks, i) for i in range(self.n)]
 
@@ -153,9 +154,9 @@ cdef class Episodes:
         return 0
 
     cdef void observe(
-        self, Py_ssize_t first, Py_ssize_t count, uint8_t* observations, uint8_t* masks
+        self, Py_ssize_t first, Py_ssize_t count, uint8_t* observations
     ) noexcept nogil:
-        """Write what some slots show. `masks` may be NULL."""
+        """Write what some slots show."""
         cdef const uint8_t* views = self.batch.slots.views + first * self.cells
         cdef Py_ssize_t size = count * self.cells
         gil = release_gil_if(size >= 4 * MANY_CELLS)
@@ -163,8 +164,12 @@ cdef class Episodes:
             write_float_planes(views, count, self.cells, <float*>observations)
         else:
             memcpy(observations, views, size)
-        if masks:
-            mark_hidden(views, size, masks)
+        restore_gil(gil)
+
+    cdef void write_masks(self, uint8_t* masks) noexcept nogil:
+        cdef Py_ssize_t size = self.n * self.cells
+        gil = release_gil_if(size >= 4 * MANY_CELLS)
+        mark_hidden(self.batch.slots.views, size, masks)
         restore_gil(gil)
 
     cdef Block allocate(self, Outcome* outcome):
