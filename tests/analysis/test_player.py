@@ -1,14 +1,14 @@
 import functools
-import re
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.ndimage import maximum_filter
 from scipy.stats import binomtest
 
 import cysweeper as cs
 from cysweeper import Game, Outcomes, Status, encode, probabilities, simulate, suggest
+from cysweeper._core.analysis import simulation
 from tests import counting
 from tests.oracles import HIDDEN, numbers
 
@@ -138,17 +138,52 @@ def test_simulate_is_a_loop_over_suggest(strategy, games, size, first_click, cli
         assert (game.status == Status.WON, guessed) == (won, guesses)
 
 
-def test_the_player_imports_nothing_that_knows_a_layout():
-    folder = Path(__file__).parents[2] / "src" / "cysweeper" / "_core" / "analysis"
-    if not folder.exists():
-        pytest.skip("needs the source")
-    files = [*folder.glob("player.p*"), *folder.glob("playing/*.pxi")]
-    used = {m for file in files for m in re.findall(r"_core\.([\w.]+) c?import", file.read_text())}
-    reading = {"bit_strings", "budget", "buffer", "counter", "queries", "survey"}
-    assert {name for name in used if not name.startswith("base.")} == {
-        "codes",
-        *(f"analysis.{name}" for name in reading),
-    }
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_moves_do_not_depend_on_the_layout_behind_a_view(strategy):
+    """A player that peeked would survive its first guess in layouts where this one does not."""
+    outcomes = simulate(1500, 3, 4, 3, seed=1, strategy=strategy)
+    moves, layouts_behind = {}, defaultdict(set)
+    for seed, won in zip(outcomes.seeds, outcomes.won, strict=True):
+        game = Game(3, 4, 3, seed=seed)
+        game.reveal(0, 0)
+        while game.status == Status.PLAYING:
+            view = game.view.tobytes()
+            if view not in moves:  # chosen once, with other mines behind the view
+                other = Game.from_layout(cs.sample(game.view, 3, seed=seed), view=game.view)
+                moves[view] = suggest(other.view, 3, strategy=strategy)
+            layouts_behind[view].add(game.layout.tobytes())
+            game.reveal(*moves[view])
+        assert (game.status == Status.WON) == won
+    assert sum(len(layouts) > 1 for layouts in layouts_behind.values()) > 20
+
+
+def play_roughly(layout):
+    """Single numbers, and then the cell whose worst number is the least bad: (won, guesses)."""
+    shown, guesses = numbers(layout), 0
+    is_open, mines = np.zeros_like(layout), np.zeros_like(layout)
+    is_open[0, 0] = True
+    while not (is_open & layout).any() and not (is_open | layout).all():
+        undecided = ~is_open & ~mines
+        need, room = shown.astype(int) - numbers(mines), numbers(undecided)
+        safe = undecided & (numbers(is_open & (need == 0)) > 0)
+        found = undecided & (numbers(is_open & (need == room)) > 0)
+        risk = maximum_filter(np.where(is_open, need / np.maximum(room, 1), 0), 3, mode="constant")
+        risk[numbers(is_open) == 0] = (layout.sum() - mines.sum()) / undecided.sum()
+        if not (safe | found).any():
+            risk[~undecided] = 2
+            safest = risk <= risk.min() * (1 + 1e-12)
+            safe.flat[np.where(safest, numbers(~is_open), 99).argmin()] = True
+            guesses += risk.min() > 0 or bool((undecided & (numbers(is_open) > 0)).any())
+        is_open, mines = is_open | safe, mines | found
+    return not (is_open & layout).any(), guesses
+
+
+def test_simulate_guesses_roughly_where_it_cannot_count(monkeypatch):
+    monkeypatch.setattr(simulation, "BUDGET", 300)  # too little for any frontier
+    outcomes = simulate(150, 7, 7, 8, seed=2, strategy="safest")
+    expected = [play_roughly(cs.generate(7, 7, 8, seed=s, click=(0, 0))) for s in outcomes.seeds]
+    assert list(zip(outcomes.won, outcomes.guesses, strict=True)) == expected
+    assert 0.3 < outcomes.win_rate < 0.9
 
 
 def test_lookahead_wins_more_and_threads_change_nothing():

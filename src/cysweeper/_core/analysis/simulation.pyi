@@ -3,6 +3,8 @@ from typing import Literal, SupportsIndex
 
 from cysweeper.results import Outcomes
 
+BUDGET: int
+
 def simulate(
     games: SupportsIndex,
     rows: SupportsIndex,

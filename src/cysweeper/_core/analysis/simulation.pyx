@@ -6,7 +6,7 @@ from cysweeper.results import Outcomes
 
 cimport numpy as cnp
 from cpython.object cimport PyObject
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from cysweeper._core.analysis.budget cimport DEFAULT_BUDGET, new_budget
 from cysweeper._core.analysis.buffer cimport Buffer, free_buffer, reserve
@@ -28,6 +28,8 @@ from cysweeper._core.rules.setup cimport (
 
 cnp.import_array()
 
+BUDGET = DEFAULT_BUDGET  # for each position; tests lower it, since play hardly ever exceeds it
+
 cdef enum:
     CELLS_AT_ONCE = 1 << 12  # the games that a thread is handed have about so many together
 
@@ -36,6 +38,7 @@ cdef struct Tournament:
     LayMines lay
     Position click
     Strategy strategy
+    int64_t budget
     uint64_t seed
     uint8_t* won
     Py_ssize_t* guesses
@@ -104,7 +107,7 @@ def simulate(
     check_any_click_fits(&setup)
     all_games.setup, all_games.lay = setup, layer_for(setup.first_click)
     all_games.strategy, all_games.seed = read_strategy(strategy), read_seed(seed)
-    all_games.click = best_click(&setup)
+    all_games.click, all_games.budget = best_click(&setup), BUDGET
     if click is not None:
         row, col = as_pair(click, "click")
         read_position(row, col, setup.rows, setup.cols, &all_games.click)
@@ -158,7 +161,7 @@ cdef int play_games(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t sto
     cdef Counter* position = &table.player.position
     cdef Py_ssize_t i
     cdef int code
-    position.budget, table.referee.total = new_budget(DEFAULT_BUDGET, worker), setup.mines
+    position.budget, table.referee.total = new_budget(games.budget, worker), setup.mines
     for i in range(start, stop):
         worker.item, games.seeds[i] = i, slot_seed(games.seed, i)
         games.won[i] = setup.mines == setup.cells  # a game with no safe cell starts won
