@@ -7,13 +7,13 @@ import typing as _typing
 from cysweeper import reference
 from cysweeper._board import Solution, decode, encode, update_board
 from cysweeper._codes import Cell
-from cysweeper._core.analysis.layouts import generate, solvable
-from cysweeper._core.analysis.measures import mine_counts, stats
-from cysweeper._core.analysis.queries import deduce, log_count, probabilities, sample
-from cysweeper._core.analysis.survey import constraints
 from cysweeper._core.batch import Batch
 from cysweeper._core.fill.arrays import reveal, reveal_changed
 from cysweeper._core.game import Game
+from cysweeper._core.layouts.generation import generate, solvable
+from cysweeper._core.layouts.measures import mine_counts, stats
+from cysweeper._core.solver.queries import deduce, log_count, probabilities, sample
+from cysweeper._core.solver.survey import constraints
 from cysweeper.results import (
     BudgetError,
     Constraints,
@@ -67,9 +67,9 @@ __all__ = [
 
 # Loaded at their first use, so that a program that only clicks does not wait for them.
 _ON_DEMAND = {
-    "cysweeper._core.analysis.player": ("suggest",),
-    "cysweeper._core.analysis.simulation": ("simulate",),
-    "cysweeper._core.one_hot": ("one_hot",),
+    "cysweeper._core.player.player": ("suggest",),
+    "cysweeper._core.player.simulation": ("simulate",),
+    "cysweeper._core.episodes.one_hot": ("one_hot",),
     "cysweeper._formats": ("load", "load_all", "save"),
     "cysweeper._pictures": ("Picture", "render"),
 }
@@ -90,9 +90,9 @@ for _name in globals().keys() & __all__:
     _publish(globals()[_name])
 
 if _typing.TYPE_CHECKING:
-    from cysweeper._core.analysis.player import suggest
-    from cysweeper._core.analysis.simulation import simulate
-    from cysweeper._core.one_hot import one_hot
+    from cysweeper._core.episodes.one_hot import one_hot
+    from cysweeper._core.player.player import suggest
+    from cysweeper._core.player.simulation import simulate
     from cysweeper._formats import load, load_all, save
     from cysweeper._pictures import Picture, render
 else:

@@ -2,18 +2,18 @@
 
 from libc.string cimport memcpy, memset
 
-from cysweeper._core.analysis.budget cimport DEFAULT_BUDGET
-from cysweeper._core.analysis.buffer cimport Buffer, free_buffer, reserve
-from cysweeper._core.analysis.counter cimport (
-    Counter, apply_proofs, count_view, find_chances, free_counter, write_chances
-)
-from cysweeper._core.analysis.layouts cimport layer_for
-from cysweeper._core.analysis.survey cimport Survey, View, Walk, advance, has, index_of, walk_over
 from cysweeper._core.base.checks cimport Position, are_too_many_cells
 from cysweeper._core.base.memory cimport allocate, release
 from cysweeper._core.fill.click cimport click
 from cysweeper._core.fill.grid cimport Grid, board_grid, view_grid
+from cysweeper._core.layouts.generation cimport layer_for
 from cysweeper._core.rules.setup cimport FirstClick, Setup, room_for_mines
+from cysweeper._core.solver.budget cimport DEFAULT_BUDGET
+from cysweeper._core.solver.buffer cimport Buffer, free_buffer, reserve
+from cysweeper._core.solver.counter cimport (
+    Counter, apply_proofs, count_view, find_chances, free_counter, write_chances
+)
+from cysweeper._core.solver.survey cimport Survey, View, Walk, advance, has, index_of, walk_over
 
 
 cdef struct Workspace:

@@ -3,7 +3,7 @@ from libc.stdint cimport uint8_t
 
 from cysweeper._core.base.block cimport Block
 from cysweeper._core.base.threads cimport Work
-from cysweeper._core.slots cimport Slots
+from cysweeper._core.games.slots cimport Slots
 
 
 @cython.final

@@ -10,12 +10,12 @@ cimport numpy as cnp
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from cysweeper._core.analysis.layouts cimport layer_for, raise_move_error
 from cysweeper._core.base.block cimport new_block, read_only_array
 from cysweeper._core.base.checks cimport as_count, as_index, check_total_cells, show
 from cysweeper._core.base.gil cimport MANY_CELLS
 from cysweeper._core.base.threads cimport Failure, Job, Worker, lone_worker, run_in_parallel
-from cysweeper._core.entries cimport (
+from cysweeper._core.game cimport game_like
+from cysweeper._core.games.entries cimport (
     ANY_LENGTH,
     in_slot,
     read_indices,
@@ -25,12 +25,7 @@ from cysweeper._core.entries cimport (
     read_totals,
     shape_of_layouts,
 )
-from cysweeper._core.game cimport game_like
-from cysweeper._core.rules.moves cimport PLAYING, Progress, Rules
-from cysweeper._core.rules.setup cimport (
-    NO_GUESS, Setup, check_any_click_fits, first_click_name, read_seed, read_setup
-)
-from cysweeper._core.slots cimport (
+from cysweeper._core.games.slots cimport (
     FROM_LAYOUT,
     SEEDED,
     Lay,
@@ -44,6 +39,11 @@ from cysweeper._core.slots cimport (
     slot,
     step_slots,
     take_slots,
+)
+from cysweeper._core.layouts.generation cimport layer_for, raise_move_error
+from cysweeper._core.rules.moves cimport PLAYING, Progress, Rules
+from cysweeper._core.rules.setup cimport (
+    NO_GUESS, Setup, check_any_click_fits, first_click_name, read_seed, read_setup
 )
 
 cnp.import_array()

@@ -12,7 +12,6 @@ cimport numpy as cnp
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from cysweeper._core.analysis.layouts cimport layer_for, raise_move_error
 from cysweeper._core.base.block cimport Block, new_block, read_only_array
 from cysweeper._core.base.checks cimport (
     Position, as_grid, check_total_cells, read_position, unknown_cell
@@ -20,7 +19,6 @@ from cysweeper._core.base.checks cimport (
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.primitives cimport bit, lowest_bit
 from cysweeper._core.codes cimport EXPLODED, MINE
-from cysweeper._core.entries cimport count_positions, read_positions
 from cysweeper._core.fill.changes cimport (
     Changes,
     Span,
@@ -35,6 +33,8 @@ from cysweeper._core.fill.changes cimport (
 )
 from cysweeper._core.fill.click cimport uncovered
 from cysweeper._core.fill.grid cimport Grid
+from cysweeper._core.games.entries cimport count_positions, read_positions
+from cysweeper._core.layouts.generation cimport layer_for, raise_move_error
 from cysweeper._core.rules.moves cimport (
     Progress,
     Resumed,

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cysweeper._codes import Cell
-from cysweeper._core.analysis.measures import mine_counts
+from cysweeper._core.layouts.measures import mine_counts
 from cysweeper._formats.spellings import wrong_number
 from cysweeper.results import Saved
 

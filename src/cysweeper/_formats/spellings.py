@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cysweeper._codes import CHARACTERS, Cell
-from cysweeper._core.analysis.measures import mine_counts
+from cysweeper._core.layouts.measures import mine_counts
 from cysweeper._formats.source import BLOCK, Fault, Source
 from cysweeper.results import Saved
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cysweeper import Game, Status
-from cysweeper._core.episodes import hidden_cells, reward
+from cysweeper._core.episodes.steps import hidden_cells, reward
 from cysweeper.env._task import (
     RENDER_FPS,
     RENDER_MODES,

@@ -10,7 +10,7 @@ from gymnasium import Env
 from gymnasium.utils.seeding import np_random
 from numpy.typing import NDArray
 
-from cysweeper._core.episodes import hidden_cells
+from cysweeper._core.episodes.steps import hidden_cells
 from cysweeper.env._task import Info, Observation, draw, plain
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from cysweeper import Cell
 from cysweeper._board import text_rows
-from cysweeper._core.one_hot import one_hot
+from cysweeper._core.episodes.one_hot import one_hot
 from cysweeper._pictures import render
 
 Info = dict[str, Any]

@@ -12,7 +12,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from cysweeper import Batch
-from cysweeper._core.episodes import Episodes, hidden_cells, step_limit, vector_info
+from cysweeper._core.episodes.steps import Episodes, hidden_cells, step_limit, vector_info
 from cysweeper.env._slots import Slots
 from cysweeper.env._task import (
     RENDER_FPS,

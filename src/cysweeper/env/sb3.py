@@ -9,7 +9,7 @@ from gymnasium.vector import AutoresetMode
 from numpy.typing import ArrayLike, NDArray
 
 from cysweeper import Batch
-from cysweeper._core.episodes import hidden_cells
+from cysweeper._core.episodes.steps import hidden_cells
 from cysweeper.env._task import RENDER_FPS, Info, Observation
 from cysweeper.env._vector import MinesweeperVectorEnv
 

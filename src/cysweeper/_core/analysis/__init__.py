@@ -1,1 +1,0 @@
-"""Reading positions and layouts. The fill and the rules never depend on this."""

@@ -1,0 +1,1 @@
+"""What turns moves into the steps of an environment: rewards, masks and one-hot planes."""

@@ -1,0 +1,1 @@
+"""What Game and Batch share: the slots of a batch, and checks on their arguments."""

@@ -1,0 +1,1 @@
+"""Making layouts and measuring them: random ones, no-guess ones, and their statistics."""

@@ -1,0 +1,153 @@
+"""Random layouts, by each rule for the first click."""
+
+import numpy as np
+
+from cysweeper.results import BudgetError
+
+cimport numpy as cnp
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+
+from cysweeper._core.base.checks cimport (
+    Position, as_grid, as_pair, check_total_cells, read_position
+)
+from cysweeper._core.base.threads cimport Worker, lone_worker, raise_interruption
+from cysweeper._core.codes cimport INTERRUPTED, OVER_BUDGET
+from cysweeper._core.rules.layout cimport lay_at_random
+from cysweeper._core.rules.moves cimport lay_for_python
+from cysweeper._core.rules.setup cimport (
+    ANY, NO_GUESS, OPENING, check_click_fits, read_seed, read_setup
+)
+from cysweeper._core.solver.budget cimport new_budget
+from cysweeper._core.solver.queries cimport raise_failure, read_budget
+
+cnp.import_array()
+
+include "no_guess.pxi"
+
+
+def generate(rows, cols, mines, *, seed=None, click=None, first_click="safe"):
+    """Return a random layout: a bool array with exactly `mines` true cells.
+
+    The same arguments give the same layout on every platform and in every release.
+
+    Parameters
+    ----------
+    rows, cols, mines : int
+    seed : int, optional
+        From 0 to 2**64 - 1. By default one is taken from the system.
+    click : (row, col), optional
+        The first click, which "opening" and "no_guess" need.
+    first_click : {"safe", "any", "opening", "no_guess"}
+        "any" protects nothing, "safe" keeps `click` free of mines, and "opening" its neighbours
+        too; all such layouts are equally likely. "no_guess" is an opening from which the game is
+        `solvable`. Those are equally likely at the standard sizes; on large or dense boards
+        mines are moved until one appears.
+
+    Returns
+    -------
+    (rows, cols) bool array
+
+    Raises
+    ------
+    ValueError
+        The mines do not fit.
+    IndexError
+        The click is outside the board.
+    BudgetError
+        No layout that needs no guess was found.
+
+    Examples
+    --------
+    >>> layout = generate(9, 9, 10, seed=1, click=(0, 0), first_click="opening")
+    >>> int(layout.sum()), bool(layout[:2, :2].any())
+    (10, False)
+    """
+    cdef Setup setup = read_setup(rows, cols, mines, first_click)
+    cdef Position at = Position(0, 0)
+    if click is not None:
+        row, col = as_pair(click, "click")
+        read_position(row, col, setup.rows, setup.cols, &at)
+    elif setup.first_click >= OPENING:
+        raise ValueError(f"first_click={first_click!r} needs a click")
+    else:
+        setup.first_click = ANY
+    check_click_fits(&setup, at.row, at.col)
+    cdef uint64_t chosen_seed = read_seed(seed)
+    cdef cnp.npy_intp[2] shape = [setup.rows, setup.cols]
+    cdef cnp.ndarray layout = cnp.PyArray_EMPTY(2, shape, cnp.NPY_BOOL, False)
+    cdef uint8_t* cells = <uint8_t*>cnp.PyArray_DATA(layout)
+    cdef int code = lay_for_python(layer_for(setup.first_click), &setup, chosen_seed, at, cells)
+    if code:
+        raise_move_error(code, &setup)
+    return layout
+
+
+def solvable(layout, click, *, budget=None):
+    """Return whether opening `click`, and then only what `deduce` proves safe, wins the game.
+
+    The deductions may use the total number of mines.
+
+    Parameters
+    ----------
+    layout : 2-D bool array
+    click : (row, col)
+    budget : int, optional
+        As for `probabilities`, for each position on the way.
+
+    Returns
+    -------
+    bool
+        False also if there is a mine under `click`.
+
+    Raises
+    ------
+    IndexError
+        The click is outside the board.
+    BudgetError
+        A position on the way is too hard.
+
+    Examples
+    --------
+    >>> layout = np.array([[False, False, False], [False, False, True]])
+    >>> solvable(layout, (0, 0))
+    False
+    >>> solvable(generate(9, 9, 10, click=(4, 4), first_click="no_guess"), (4, 4))
+    True
+    """
+    cdef int64_t limit = read_budget(budget)
+    row, col = as_pair(click, "click")
+    cdef cnp.ndarray given = as_grid(layout, "layout", cnp.NPY_BOOL)
+    check_total_cells(given.shape[0], given.shape[1])
+    cdef cnp.ndarray mines = np.array(given, np.uint8, order="C")  # private; each byte 0 or 1
+    cdef Setup setup = read_setup(mines.shape[0], mines.shape[1], np.count_nonzero(mines), "any")
+    cdef Position at
+    read_position(row, col, setup.rows, setup.cols, &at)
+    cdef uint8_t* cells = <uint8_t*>cnp.PyArray_DATA(mines)
+    if cells[at.row * setup.cols + at.col]:
+        return False
+    cdef Attempt attempt
+    cdef Worker worker = lone_worker()
+    cdef int code
+    with nogil:
+        begin_attempt(&attempt, &setup, at, cells, &worker)
+        attempt.counter.budget = new_budget(limit, &worker)
+        code = play_from_start(&attempt)
+        end_attempt(&attempt)
+    if code:
+        raise_failure(&attempt.counter, code, setup.mines)
+    return attempt.counter.n_undecided == 0
+
+
+cdef LayMines layer_for(FirstClick rule) noexcept nogil:
+    return lay_without_guesses if rule == NO_GUESS else lay_at_random
+
+
+cdef int raise_move_error(Py_ssize_t code, const Setup* setup) except -1:
+    if code == INTERRUPTED:
+        raise_interruption()
+    if code == OVER_BUDGET:
+        raise BudgetError(
+            f"no layout of {setup.rows}x{setup.cols} with {setup.mines} mines that needs no guess "
+            "was found within the work allowed: there may be none from this click"
+        )
+    raise MemoryError("no memory to lay the mines or open the cells")

@@ -1,0 +1,183 @@
+# Layouts that logic alone can win. Part of generation.pyx.
+#
+# Users store seeds, so docs/formats.md states this procedure, and its result may never change. It
+# asks the counter only what can be proved. If that is too hard it fails, and never takes another
+# turn: so a faster counter gives the same layouts.
+
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from cysweeper._core.base.checks cimport Position
+from cysweeper._core.base.memory cimport allocate, release
+from cysweeper._core.base.random cimport draw_below, splitmix
+from cysweeper._core.base.threads cimport Worker
+from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
+from cysweeper._core.layouts.referee cimport Referee, play_by_logic, start_game, survives
+from cysweeper._core.rules.layout cimport lay_at_random
+from cysweeper._core.rules.setup cimport Setup, protected
+from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
+from cysweeper._core.solver.buffer cimport Buffer, free_buffer, reserve
+from cysweeper._core.solver.counter cimport Counter, free_counter
+from cysweeper._core.solver.survey cimport (
+    Survey, has, near, put, show_numbers, size_of, tally, undecided
+)
+
+
+cdef enum:
+    DRAWS = 2000
+    CHOICES_A_MOVE = 16  # a long frontier is mended in many places at once
+    MENDING = 1 << 27  # the work that it may take
+    MENDING_A_CELL = 1 << 13
+
+cdef struct Attempt:
+    Counter counter
+    Referee referee
+    Buffer choices  # two sets: the cells that a mine may leave, and those that it may go to
+    const Setup* setup
+    Position click
+    uint8_t* layout
+    uint64_t seed
+    uint64_t drawn
+
+
+cdef void begin_attempt(
+    Attempt* attempt, const Setup* setup, Position click, uint8_t* layout, Worker* worker
+) noexcept nogil:
+    memset(attempt, 0, sizeof(Attempt))
+    attempt.setup, attempt.click, attempt.layout = setup, click, layout
+    attempt.referee.total, attempt.counter.budget = setup.mines, new_budget(DEFAULT_BUDGET, worker)
+
+
+cdef void end_attempt(Attempt* attempt) noexcept nogil:
+    free_counter(&attempt.counter)
+    free_buffer(&attempt.referee.memory)
+    free_buffer(&attempt.choices)
+
+
+cdef int play_from_start(Attempt* attempt) noexcept nogil:
+    """The clicked cell is safe. The game is won if no cell is left undecided."""
+    cdef Survey* survey = &attempt.counter.survey
+    if start_game(&attempt.referee, survey, attempt.layout, attempt.setup.rows, attempt.setup.cols):
+        return NO_MEMORY
+    survives(&attempt.referee, survey, attempt.click.row * survey.stride + attempt.click.col)
+    return play_by_logic(&attempt.referee, &attempt.counter)
+
+
+cdef int lay_without_guesses(
+    const Setup* setup, uint64_t seed, Position click, uint8_t* layout, Worker* worker
+) noexcept nogil:
+    """It works on a copy: the search could not end if another thread wrote to its layout."""
+    cdef uint8_t* own = <uint8_t*>allocate(setup.cells, 1)
+    if not own:
+        return NO_MEMORY
+    cdef Attempt attempt
+    begin_attempt(&attempt, setup, click, own, worker)
+    attempt.seed = splitmix(seed ^ 0x6E6F206775657373ULL, 0)  # "no guess", in ASCII
+    cdef int code = search(&attempt)
+    if not code:
+        memcpy(layout, own, setup.cells)
+    end_attempt(&attempt)
+    release(own)
+    return code
+
+
+cdef int search(Attempt* attempt) noexcept nogil:
+    """Draw until a layout is won, so that all of those are equally likely, or else mend one."""
+    cdef const Setup* setup = attempt.setup
+    cdef bint common = setup.cells <= 64 or (setup.cells <= 1024 and 4 * setup.mines <= setup.cells)
+    cdef uint64_t seed
+    cdef int code
+    for _ in range(DRAWS if common else 1):
+        attempt.drawn += 1
+        seed = splitmix(attempt.seed, attempt.drawn)
+        lay_at_random(setup, seed, attempt.click, attempt.layout, NULL)
+        code = play_from_start(attempt)
+        if code or not attempt.counter.n_undecided:
+            return code
+    return mend(attempt)
+
+
+cdef int mend(Attempt* attempt) noexcept nogil:
+    """Move mines wherever the game is stuck. That may spoil an earlier deduction, so a layout
+    counts only once it is won from the start with no move.
+    """
+    cdef Counter* counter = &attempt.counter
+    cdef int64_t most = counter.budget.spent + MENDING + MENDING_A_CELL * attempt.setup.cells
+    cdef int code = 0
+    while counter.n_undecided and not code:
+        if counter.budget.spent > most:
+            return OVER_BUDGET
+        code = move_mines(attempt) or play_by_logic(&attempt.referee, counter)
+        if not counter.n_undecided and not code:
+            code = play_from_start(attempt)
+    return code
+
+
+cdef int move_mines(Attempt* attempt) noexcept nogil:
+    """From the frontier to the interior or, as often, back: that keeps the density even."""
+    cdef Survey* survey = &attempt.counter.survey
+    if not reserve(&attempt.choices, 2 * survey.words, sizeof(uint64_t)):
+        return NO_MEMORY
+    cdef const uint64_t* mines = attempt.referee.mines
+    cdef uint64_t* origins = <uint64_t*>attempt.choices.data
+    cdef uint64_t* targets = origins + survey.words
+    cdef Py_ssize_t word
+    for word in range(survey.words):
+        origins[word] = undecided(survey, word) & ~survey.frontier[word] & mines[word]
+        targets[word] = survey.frontier[word] & ~mines[word]
+    cdef bint inwards = draw_below(2, attempt.seed, &attempt.drawn)
+    if not (inwards and size_of(survey, origins) and size_of(survey, targets)):
+        choose_outwards(attempt, origins, targets)
+    for _ in range(1 + min(size_of(survey, origins), size_of(survey, targets)) // CHOICES_A_MOVE):
+        set_one_cell(attempt, origins, False)
+        set_one_cell(attempt, targets, True)
+    show_moved_mines(survey, mines)
+    return 0
+
+
+cdef void choose_outwards(Attempt* attempt, uint64_t* origins, uint64_t* targets) noexcept nogil:
+    """Neither set ends empty: undecided cells hold both a mine and a safe cell."""
+    cdef Survey* survey = &attempt.counter.survey
+    cdef const uint64_t* mines = attempt.referee.mines
+    cdef Py_ssize_t word, row, col
+    for word in range(survey.words):
+        origins[word] = survey.frontier[word] & mines[word]
+        targets[word] = undecided(survey, word) & ~survey.frontier[word] & ~mines[word]
+    if not size_of(survey, origins):
+        # Mines wall the undecided cells off, so those are the ones to move.
+        for word in range(survey.words):
+            survey.frontier[word] = undecided(survey, word)
+        for word in range(survey.words):
+            origins[word] = survey.mines[word] & near(survey, survey.frontier, word)
+    if not size_of(survey, targets):
+        for word in range(survey.words):
+            targets[word] = (survey.open[word] | survey.hidden[word]) & ~mines[word]
+        spared = protected(attempt.setup, attempt.click.row, attempt.click.col)
+        for row in range(spared.top, spared.top + spared.height):
+            for col in range(spared.left, spared.left + spared.width):
+                put(targets, row * survey.stride + col, False)
+
+
+cdef void set_one_cell(Attempt* attempt, uint64_t* choices, bint mine) noexcept nogil:
+    cdef Py_ssize_t index, place
+    while True:
+        index = draw_below(attempt.setup.cells, attempt.seed, &attempt.drawn)
+        place = index + index // attempt.setup.cols
+        if has(choices, place):
+            break
+    put(choices, place, False)
+    put(attempt.referee.mines, place, mine)
+    attempt.layout[index] = mine
+
+
+cdef void show_moved_mines(Survey* survey, const uint64_t* mines) noexcept nogil:
+    """Every cell that was decided stays so, as what it now is, and with its new number."""
+    cdef Py_ssize_t word
+    cdef uint64_t board, decided
+    for word in range(survey.words):
+        board = survey.open[word] | survey.hidden[word]
+        decided = board & ~undecided(survey, word)
+        survey.mines[word] = decided & mines[word]
+        survey.maybe[word] = board & ~decided | survey.mines[word]
+        survey.open[word], survey.hidden[word] = 0, board
+        show_numbers(survey, word, decided & ~mines[word], tally(survey, mines, word))

@@ -1,0 +1,1 @@
+"""Choosing moves from a view, and playing whole games."""

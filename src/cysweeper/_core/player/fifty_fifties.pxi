@@ -1,0 +1,112 @@
+# Guesses that no later number can spare.
+#
+# Take two cells side by side with one mine between them. If all the cells that touch only one of
+# the two are mines, nothing will ever tell which it is. The same goes for two mines on a diagonal
+# of a square. Such a *trap* loses half its layouts whatever the play.
+#
+# So a cell whose every mine lies in a trap costs nothing to click now, and what it shows may spare
+# another guess: it is taken first. And if a trap is only likely, a click that would rule it out or
+# face it, on one of its cells or its walls, has already paid for it: that cell gets a bonus.
+
+from libc.stdint cimport uint64_t
+
+from cysweeper._core.base.primitives cimport lowest_bit
+from cysweeper._core.codes cimport NO_MEMORY
+from cysweeper._core.solver.bit_strings cimport bits_from
+from cysweeper._core.solver.buffer cimport reserve
+from cysweeper._core.solver.counter cimport log_layouts
+from cysweeper._core.solver.survey cimport Survey, decide, has, undecided
+
+
+cdef double WORTH_COUNTING = 0.006  # a trap's chance, if its mines were independent
+
+# Cells as distances from the first. The first half of `cells` are the mines, or else the second.
+cdef struct Trap:
+    int n_cells
+    int n_walls
+    Py_ssize_t cells[4]
+    Py_ssize_t walls[6]
+
+
+cdef Py_ssize_t weigh_fifty_fifties(Player* player, Py_ssize_t mines) noexcept nogil:
+    cdef const Survey* survey = &player.position.survey
+    if not reserve(&player.bonuses, 64 * survey.words, sizeof(double)):
+        return NO_MEMORY
+    cdef Py_ssize_t i, word, place, down = survey.stride
+    for i in range(64 * survey.words):
+        (<double*>player.bonuses.data)[i] = 1
+    cdef Trap[3] traps
+    traps[0] = Trap(2, 6, [0, 1, 0, 0], [-down - 1, -1, down - 1, 2 - down, 2, down + 2])
+    traps[1] = Trap(
+        2, 6, [0, down, 0, 0], [-down - 1, -down, 1 - down, 2 * down - 1, 2 * down, 2 * down + 1]
+    )
+    traps[2] = Trap(
+        4, 4, [0, down + 1, 1, down], [-down - 1, 2 - down, 2 * down - 1, 2 * down + 2, 0, 0]
+    )
+    cdef uint64_t starts
+    for word in range(survey.words):
+        for i in range(3 if undecided(survey, word) else 0):
+            starts = possible_traps(survey, &traps[i], word)
+            while starts:
+                place = weigh_trap(player, mines, &traps[i], 64 * word + lowest_bit(starts))
+                if place != NO_MOVE:
+                    return place
+                starts &= starts - 1
+    return NO_MOVE
+
+
+cdef inline uint64_t undecided_from(const Survey* survey, Py_ssize_t place) noexcept nogil:
+    return bits_from(survey.maybe, place) & ~bits_from(survey.mines, place)
+
+
+cdef uint64_t possible_traps(
+    const Survey* survey, const Trap* trap, Py_ssize_t word
+) noexcept nogil:
+    """Where its cells are undecided, no wall is open, and at most three walls are undecided."""
+    cdef uint64_t wall, starts = ~(<uint64_t>0), one = 0, two = 0, three = 0
+    cdef int i
+    for i in range(trap.n_cells):
+        starts &= undecided_from(survey, 64 * word + trap.cells[i])
+    for i in range(trap.n_walls):
+        wall = undecided_from(survey, 64 * word + trap.walls[i])
+        starts &= ~(three & wall | bits_from(survey.open, 64 * word + trap.walls[i]))
+        one, two, three = one | wall, two | one & wall, three | two & wall
+    return starts
+
+
+cdef Py_ssize_t weigh_trap(
+    Player* player, Py_ssize_t mines, const Trap* trap, Py_ssize_t start
+) noexcept nogil:
+    cdef const Survey* survey = &player.position.survey
+    cdef const double* chances = <double*>player.chances.data
+    cdef double* bonuses = <double*>player.bonuses.data
+    cdef Counter* trial = &player.trials[0]
+    cdef double loss = 0  # the chance of one of the trap's two arrangements
+    cdef double estimate = 1
+    cdef int i
+    for i in range(trap.n_cells // 2):
+        estimate *= chances[start + trap.cells[i]]
+    for i in range(trap.n_walls):
+        if has(survey.maybe, start + trap.walls[i]):
+            estimate *= chances[start + trap.walls[i]]
+    if estimate < WORTH_COUNTING:
+        return NO_MOVE
+    cdef int code = begin_trial(trial, &player.position)
+    if code:
+        return code
+    for i in range(trap.n_cells):
+        decide(&trial.survey, start + trap.cells[i], 2 * i < trap.n_cells)
+    for i in range(trap.n_walls):
+        if has(survey.maybe, start + trap.walls[i]):
+            decide(&trial.survey, start + trap.walls[i], True)
+    code = count_trial(trial, mines, log_layouts(&player.position), &loss)
+    if code:
+        return code
+    for i in range(trap.n_cells):
+        if chances[start + trap.cells[i]] < loss * (1 + 1e-7):
+            return start + trap.cells[i]
+        bonuses[start + trap.cells[i]] /= 1 - loss
+    for i in range(trap.n_walls):
+        if has(survey.maybe, start + trap.walls[i]):
+            bonuses[start + trap.walls[i]] /= 1 - loss
+    return NO_MOVE

@@ -1,0 +1,1 @@
+"""What a view proves: the survey, the counter, and the questions that they answer."""

@@ -1,0 +1,152 @@
+# The counting engine: how many layouts fit a view, and how many of those have a mine in each cell.
+# docs/counting.md works through an example.
+#
+# A Counter is a workspace. All zeros is an empty one, and it keeps its memory between positions.
+# Survey a view, set the budget, `count`, and then ask. Functions return 0 or an error code.
+
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t, uint64_t
+
+from cysweeper._core.base.threads cimport Worker
+from cysweeper._core.solver.budget cimport Budget, new_budget
+from cysweeper._core.solver.buffer cimport Buffer
+from cysweeper._core.solver.survey cimport Survey, View, survey_view
+from cysweeper._core.solver.wide cimport Wide
+
+
+cdef enum:
+    ANY_TOTAL = -1
+    TOTAL_AT_FAULT = -1  # in place of a cell, after a CONTRADICTION
+
+# A source: an open cell that still needs some, but not all, of its undecided neighbours.
+cdef struct Number:
+    Py_ssize_t place
+    int groups[8]
+    int slot  # where a state's key holds its need; negative until its first group is taken
+    uint8_t n_groups
+    int8_t need
+    uint8_t room  # its undecided neighbours
+    uint8_t room_left  # those of them in groups not yet taken
+    uint8_t seen
+
+# Undecided cells that touch the same numbers. Only how many mines they hold matters.
+cdef struct Group:
+    double chance  # of each cell, after `find_chances`; 0 or 1 only if that is proved
+    int numbers[8]  # in row-major order
+    uint32_t cells  # a vicinity round its first number
+    uint32_t outline  # of its numbers, shifted so that the first is bit 0
+    uint8_t n_numbers
+    uint8_t size
+    uint8_t taken
+
+# One group's turn, and the states that the groups before it can leave.
+cdef struct Step:
+    Py_ssize_t group
+    Py_ssize_t first_state
+
+# A weight for each number of mines from `least` on, stored from `weights` on in Counter.weights.
+cdef struct Series:
+    Py_ssize_t weights
+    Py_ssize_t least
+    Py_ssize_t size
+
+# What the numbers that are begun but not finished still need.
+cdef struct State:
+    Py_ssize_t first_edge  # its edges end where those of the next state begin
+    Series completions  # the ways to finish the component from here; empty at a dead end
+
+# Groups linked through numbers. Its steps are consecutive, and so are its states.
+cdef struct Component:
+    Py_ssize_t first_step
+    Py_ssize_t stop_step
+    Py_ssize_t last_state  # where all is satisfied
+    Py_ssize_t part  # its leaf among the parts, or -1 if its number of mines is fixed
+
+# A node of the tree that shares the total out: a component, the interior, or two parts together.
+cdef struct Part:
+    Series ways
+    Py_ssize_t outside  # weights like those of `ways`: how the rest of the board can complete each
+    Py_ssize_t least  # the fewest and the most mines that it can hold, whatever the total
+    Py_ssize_t most
+    Py_ssize_t left  # -1 in a leaf
+    Py_ssize_t right
+    Py_ssize_t drawn  # its mines in the layout that is being drawn
+
+cdef struct Counter:
+    Survey survey
+    Budget budget
+    bint has_total
+    Py_ssize_t known_mines
+    Py_ssize_t n_undecided
+    Py_ssize_t interior  # the undecided cells next to no number
+    Py_ssize_t shared_mines  # the total, less the known mines and the fixed components
+    Py_ssize_t least_total  # what the numbers allow
+    Py_ssize_t most_total
+    # The layouts that fit are `layouts` times C(interior, interior_base).
+    Wide layouts
+    Py_ssize_t interior_base
+    double interior_chance
+    bint trimmed  # negligible weights were left out of the tree: see tails.pxi
+
+    Py_ssize_t n_numbers
+    Py_ssize_t n_groups
+    Py_ssize_t n_components
+    Py_ssize_t n_states
+    Py_ssize_t n_edges
+    Py_ssize_t n_weights
+    Py_ssize_t n_leaves  # the last of them is the interior
+    Py_ssize_t n_parts  # the last of them is the root
+    Py_ssize_t ring_mask
+    uint64_t stamp  # entries of `table` up to this one are from earlier steps
+    # `free_counter` takes all from here on for buffers.
+    Buffer numbers
+    Buffer groups
+    Buffer steps
+    Buffer components
+    Buffer states
+    Buffer edges  # uint64: 16 * the next state + the group's mines
+    Buffer weights  # Wide
+    Buffer parts
+    Buffer number_at  # int, by place & ring_mask; set only at sources
+    Buffer keys  # uint64, of this step's states
+    Buffer next_keys
+    Buffer table  # uint64: stamp + 1 + a state's index within its step
+    Buffer scratch  # Py_ssize_t, for one function at a time
+
+
+cdef void free_counter(Counter* counter) noexcept nogil
+cdef int count(Counter* counter, Py_ssize_t mines) noexcept nogil
+
+# After `count`.
+cdef double log_layouts(const Counter* counter) noexcept nogil
+cdef int find_chances(Counter* counter) noexcept nogil
+cdef int draw_layouts(Counter* counter, uint64_t seed, Py_ssize_t n, uint8_t* out) noexcept nogil
+
+# After `find_chances`.
+cdef void write_chances(const Counter* counter, double* out, Py_ssize_t stride) noexcept nogil
+# Decide in the survey all that is proved, and say whether that was anything.
+cdef bint apply_proofs(Counter* counter) noexcept nogil
+# With fewer than 64 undecided cells: list their places, and each layout as a bit for each of them.
+# Returns how many layouts there are, of which the first `room` are written.
+cdef Py_ssize_t list_layouts(
+    const Counter* counter, Py_ssize_t* places, uint64_t* layouts, Py_ssize_t room
+) noexcept nogil
+
+
+cdef inline int count_view(
+    Counter* counter, View view, Py_ssize_t mines, int64_t budget, Worker* worker
+) noexcept nogil:
+    counter.budget = new_budget(budget, worker)
+    return survey_view(&counter.survey, view) or count(counter, mines)
+
+
+cdef inline Number* numbers_of(const Counter* counter) noexcept nogil:
+    return <Number*>counter.numbers.data
+
+
+cdef inline Group* groups_of(const Counter* counter) noexcept nogil:
+    return <Group*>counter.groups.data
+
+
+cdef inline Py_ssize_t anchor_of(const Counter* counter, const Group* group) noexcept nogil:
+    """The middle of the vicinity that holds a group's cells."""
+    return numbers_of(counter)[group.numbers[0]].place

@@ -1,0 +1,96 @@
+"""The counting engine, stage by stage. counter.pxd describes its data."""
+
+from libc.math cimport M_LN2, lgamma, log, log1p
+
+from cysweeper._core.solver.buffer cimport free_buffer
+from cysweeper._core.solver.survey cimport (
+    decide, mark_frontier, settle, size_of, take_place, undecided
+)
+from cysweeper._core.solver.wide cimport wide_log2
+
+include "counting/groups.pxi"
+include "counting/order.pxi"
+include "counting/states.pxi"
+include "counting/weights.pxi"
+include "counting/totals.pxi"
+include "counting/tails.pxi"
+include "counting/chances.pxi"
+include "counting/sampling.pxi"
+include "counting/listing.pxi"
+
+
+cdef void free_counter(Counter* counter) noexcept nogil:
+    cdef Buffer* buffer = &counter.numbers
+    while buffer <= &counter.scratch:
+        free_buffer(buffer)
+        buffer += 1
+    free_buffer(&counter.survey.memory)
+    counter.survey.rows = 0
+
+
+cdef int count(Counter* counter, Py_ssize_t mines) noexcept nogil:
+    """Count the layouts that fit the survey, with that many mines or with ANY_TOTAL."""
+    cdef Survey* survey = &counter.survey
+    settle(survey, True)
+    mark_frontier(survey)
+    counter.has_total = mines != ANY_TOTAL
+    counter.known_mines = size_of(survey, survey.mines)
+    counter.n_undecided = size_of(survey, survey.maybe) - counter.known_mines
+    counter.n_components = counter.n_states = counter.n_edges = counter.n_weights = 0
+    cdef int code = find_groups(counter)
+    cdef Py_ssize_t number
+    for number in range(counter.n_numbers):
+        if not code and not numbers_of(counter)[number].seen:
+            code = add_component(counter, number)
+    if code or not counter.has_total:
+        return code
+    return share_total(counter, mines)
+
+
+cdef int add_component(Counter* counter, Py_ssize_t number) noexcept nogil:
+    cdef Component* component = <Component*>counter.components.data + counter.n_components
+    cdef Py_ssize_t width = 0
+    component.first_step = (component - 1).stop_step if counter.n_components else 0
+    component.part = -1
+    counter.n_components += 1
+    cdef int code = order_groups(counter, component, number, &width)
+    if not code:
+        code = find_states(counter, component, width)
+    return code if code else weigh_completions(counter, component)
+
+
+cdef double log_layouts(const Counter* counter) noexcept nogil:
+    cdef double interior = log_binomial(counter.interior, counter.interior_base)
+    return max(0.0, M_LN2 * wide_log2(counter.layouts) + interior)
+
+
+cdef double log_binomial(double n, double k) noexcept nogil:
+    """The two largest logarithms nearly cancel. For a large n, Stirling's series gives their
+    difference without that loss of digits.
+    """
+    if n < 2000:
+        return lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)
+    k = min(k, n - k)
+    return k * (log(n) - 1) - (n - k + 0.5) * log1p(-k / n) - k / (12 * n * (n - k)) - lgamma(k + 1)
+
+
+cdef bint apply_proofs(Counter* counter) noexcept nogil:
+    cdef Survey* survey = &counter.survey
+    cdef Py_ssize_t i
+    cdef uint32_t cells
+    cdef uint64_t interior
+    cdef bint proved = counter.interior and counter.interior_chance in (0, 1)
+    if proved:
+        for i in range(survey.words):
+            interior = undecided(survey, i) & ~survey.frontier[i]
+            if counter.interior_chance:
+                survey.mines[i] |= interior
+            else:
+                survey.maybe[i] &= ~interior
+    for i in range(counter.n_groups):
+        group = groups_of(counter) + i
+        cells = group.cells if group.chance in (0, 1) else 0
+        proved |= cells != 0
+        while cells:
+            decide(survey, take_place(survey, anchor_of(counter, group), &cells), group.chance == 1)
+    return proved

@@ -1,0 +1,195 @@
+# Stage 2: a component, and the order in which to take its groups.
+#
+# A number is *begun* from its first group to its last. The states multiply with the numbers that
+# are begun at once, the *width*, so the order decides the cost. Breadth-first order comes free with
+# finding the component, and suits the thin ones that play meets. A wide one tries others too.
+
+from libc.math cimport ldexp
+from libc.stdlib cimport qsort
+from libc.string cimport memcpy
+
+from cysweeper._core.codes cimport NO_MEMORY
+from cysweeper._core.solver.budget cimport spend
+from cysweeper._core.solver.buffer cimport reserve
+from cysweeper._core.solver.survey cimport take_place
+
+
+cdef enum:
+    THIN = 9  # at this width or less, looking for a better order costs more than it saves
+    PRICE_OF_TRYING = 256  # for each group
+    PRICE_OF_CANDIDATE = 16
+
+cdef enum:
+    GREEDY, BY_ROWS, BY_COLUMNS, ORDERS
+
+
+cdef int order_groups(
+    Counter* counter, Component* component, Py_ssize_t start, Py_ssize_t* width
+) noexcept nogil:
+    """Fill in the steps of the component that holds a number, and a bound on their width."""
+    if not reserve(&counter.scratch, counter.n_numbers + 1, sizeof(Py_ssize_t)):
+        return NO_MEMORY
+    cdef Number* numbers = numbers_of(counter)
+    cdef Step* steps = <Step*>counter.steps.data + component.first_step
+    cdef Py_ssize_t* queue = <Py_ssize_t*>counter.scratch.data
+    cdef Py_ssize_t head = 0, tail = 1, size = 0, widest = 0
+    queue[0], numbers[start].seen = start, True
+    while head < tail:
+        take_groups(counter, numbers + queue[head], steps, &size, queue, &tail)
+        widest = max(widest, tail - head)
+        head += 1
+    component.stop_step, width[0] = component.first_step + size, widest
+    return 0 if widest <= THIN else try_other_orders(counter, steps, size, queue[tail - 1], width)
+
+
+cdef inline void take_groups(
+    Counter* counter,
+    const Number* number,
+    Step* steps,
+    Py_ssize_t* size,
+    Py_ssize_t* begun,
+    Py_ssize_t* n_begun,
+) noexcept nogil:
+    """Finish a number: add its other groups to the steps, and their new numbers to `begun`."""
+    cdef Number* numbers = numbers_of(counter)
+    cdef int i, j
+    for i in range(number.n_groups):
+        group = groups_of(counter) + number.groups[i]
+        if not group.taken:
+            group.taken = True
+            steps[size[0]].group = number.groups[i]
+            size[0] += 1
+            for j in range(group.n_numbers):
+                begun[n_begun[0]] = group.numbers[j]
+                n_begun[0] += not numbers[group.numbers[j]].seen
+                numbers[group.numbers[j]].seen = True
+
+
+cdef int try_other_orders(
+    Counter* counter, Step* steps, Py_ssize_t size, Py_ssize_t far_end, Py_ssize_t* width
+) noexcept nogil:
+    cdef int kind, code = spend(&counter.budget, PRICE_OF_TRYING * size)
+    if code:
+        return code
+    if not reserve(&counter.scratch, 2 * size + counter.n_numbers + 1, sizeof(Py_ssize_t)):
+        return NO_MEMORY
+    cdef Step* trial = <Step*>counter.scratch.data
+    cdef Py_ssize_t trial_width = 0
+    cdef double cost, least_cost = estimate_states(counter, steps, size, width)
+    for kind in range(ORDERS):
+        memcpy(trial, steps, size * sizeof(Step))
+        if kind == GREEDY:
+            code = order_greedily(counter, trial, size, far_end, <Py_ssize_t*>(trial + size))
+            if code:
+                return code
+        else:
+            order_by_lines(counter, trial, size, kind == BY_COLUMNS)
+        cost = estimate_states(counter, trial, size, &trial_width)
+        if cost < least_cost:
+            least_cost, width[0] = cost, trial_width
+            memcpy(steps, trial, size * sizeof(Step))
+    return 0
+
+
+cdef int order_greedily(
+    Counter* counter, Step* steps, Py_ssize_t size, Py_ssize_t start, Py_ssize_t* begun
+) noexcept nogil:
+    """Always finish the number that begins the fewest others. This suits branching frontiers."""
+    cdef Number* numbers = numbers_of(counter)
+    cdef Py_ssize_t i, j, best, cost, least_cost, taken = 0, n_begun = 1
+    cdef int code
+    for i in range(size):
+        group = groups_of(counter) + steps[i].group
+        group.taken = False
+        for j in range(group.n_numbers):
+            numbers[group.numbers[j]].seen = False
+    begun[0], numbers[start].seen = start, True
+    while n_begun:
+        code = spend(&counter.budget, PRICE_OF_CANDIDATE * n_begun)
+        if code:
+            return code
+        best, least_cost = 0, cost_of_finishing(counter, numbers + begun[0])
+        for i in range(1, n_begun):
+            cost = cost_of_finishing(counter, numbers + begun[i])
+            if cost < least_cost:
+                best, least_cost = i, cost
+        take_groups(counter, numbers + begun[best], steps, &taken, begun, &n_begun)
+        n_begun -= 1
+        for i in range(best, n_begun):  # the oldest stays first, and wins a tie
+            begun[i] = begun[i + 1]
+    return 0
+
+
+cdef Py_ssize_t cost_of_finishing(const Counter* counter, const Number* number) noexcept nogil:
+    """How many numbers it begins, and among equals how many groups it takes."""
+    cdef Number* numbers = numbers_of(counter)
+    cdef int[24] new
+    cdef int i, j, n_new = 0, n_groups = 0
+    for i in range(number.n_groups):
+        group = groups_of(counter) + number.groups[i]
+        n_groups += not group.taken
+        for j in range(group.n_numbers):
+            if not numbers[group.numbers[j]].seen:
+                numbers[group.numbers[j]].seen = True
+                new[n_new] = group.numbers[j]
+                n_new += 1
+    for i in range(n_new):
+        numbers[new[i]].seen = False
+    return 16 * n_new + n_groups
+
+
+cdef void order_by_lines(
+    const Counter* counter, Step* steps, Py_ssize_t size, bint columns
+) noexcept nogil:
+    """This suits a mesh of numbers. `first_state` is free as yet, and holds the key to sort by."""
+    cdef const Survey* survey = &counter.survey
+    cdef Py_ssize_t i, place
+    cdef uint32_t cells
+    for i in range(size):
+        group = groups_of(counter) + steps[i].group
+        cells = group.cells
+        place = take_place(survey, anchor_of(counter, group), &cells)
+        if columns:
+            place = place % survey.stride * survey.rows + place // survey.stride
+        steps[i].first_state = place
+    qsort(steps, size, sizeof(Step), by_key)
+
+
+cdef int by_key(const void* first, const void* second) noexcept nogil:
+    cdef Py_ssize_t a = (<const Step*>first).first_state, b = (<const Step*>second).first_state
+    return (a > b) - (a < b)
+
+
+cdef double estimate_states(
+    const Counter* counter, const Step* steps, Py_ssize_t size, Py_ssize_t* width
+) noexcept nogil:
+    """The states of all steps, if the needs of the begun numbers were independent.
+
+    The logarithms are integers, so that no rounding can choose the order, and with it the work.
+    """
+    cdef Py_ssize_t i, j, begun = 0, eighths = 0
+    cdef double total = 0
+    width[0] = 0
+    for i in range(size):
+        group = groups_of(counter) + steps[i].group
+        width[0] = max(width[0], begun + group.n_numbers)
+        for j in range(group.n_numbers):
+            number = numbers_of(counter) + group.numbers[j]
+            eighths -= log_of_needs(number)
+            begun += number.room_left == number.room
+            number.room_left -= group.size
+            eighths += log_of_needs(number)
+            if not number.room_left:
+                begun -= 1
+                number.room_left = number.room
+        total += ldexp(8 + eighths % 8, <int>min(eighths // 8, 900))
+    return total
+
+
+cdef int[9] EIGHTHS_OF_LOG2 = [0, 0, 8, 13, 16, 19, 21, 22, 24]
+
+
+cdef inline int log_of_needs(const Number* number) noexcept nogil:
+    """Of how many different needs the groups taken so far can leave."""
+    cdef int least = max(0, number.need - (number.room - number.room_left))
+    return EIGHTHS_OF_LOG2[min(number.need, number.room_left) - least + 1]

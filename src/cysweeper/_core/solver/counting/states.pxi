@@ -1,0 +1,187 @@
+# Stage 3: the states of a component, and the edges between them.
+#
+# After some groups, all that the later ones can notice is what each begun number still needs.
+# That is a state, and ways of laying mines that reach the same one are merged there. Its key has
+# a *slot* of four bits for each begun number. An edge gives the next group a number of mines.
+
+from libc.string cimport memset
+
+from cysweeper._core.base.primitives cimport highest_bit
+from cysweeper._core.codes cimport CONTRADICTION, NO_MEMORY, OVER_BUDGET
+from cysweeper._core.solver.budget cimport spend
+from cysweeper._core.solver.buffer cimport reserve
+
+
+cdef enum:
+    PRICE_OF_STATE = 40
+    PRICE_OF_EDGE = 12  # for each word of its key
+    PRICE_OF_ROOM = 96  # for each state that a step might make, but only while it runs
+
+# How a group bears on one of its numbers.
+cdef struct Touch:
+    Py_ssize_t word
+    int shift
+    int room_left  # after the group
+    uint64_t start  # the number's need in its slot if the group begins it, and otherwise 0
+
+cdef struct Turn:
+    Touch touches[8]
+    int n_touches
+    int size
+
+
+cdef int find_states(Counter* counter, Component* component, Py_ssize_t width) noexcept nogil:
+    cdef Py_ssize_t i, words = (width + 15) // 16, n_free = width, first = counter.n_states
+    if not (
+        reserve(&counter.scratch, width + 1, sizeof(Py_ssize_t))
+        and reserve(&counter.keys, words, sizeof(uint64_t))
+    ):
+        return NO_MEMORY
+    cdef Py_ssize_t* free_slots = <Py_ssize_t*>counter.scratch.data
+    for i in range(width):
+        free_slots[i] = i
+    for i in range(words):
+        (<uint64_t*>counter.keys.data)[i] = 0
+    counter.n_states += 1
+
+    cdef Turn turn
+    cdef int code
+    for i in range(component.first_step, component.stop_step):
+        step = <Step*>counter.steps.data + i
+        step.first_state, first = first, counter.n_states
+        plan_turn(counter, groups_of(counter) + step.group, &turn, free_slots, &n_free)
+        # Nearly every key is one word, and with that constant the loops over words vanish.
+        if words == 1:
+            code = take_turn(counter, &turn, step.first_state, 1)
+        else:
+            code = take_turn(counter, &turn, step.first_state, words)
+        if code:
+            return code
+        if counter.n_states == first:
+            counter.survey.fault = anchor_of(counter, groups_of(counter) + step.group)
+            return CONTRADICTION
+    component.last_state = first
+    (<State*>counter.states.data)[first].first_edge = counter.n_edges
+    return 0
+
+
+cdef inline void plan_turn(
+    Counter* counter, const Group* group, Turn* turn, Py_ssize_t* free_slots, Py_ssize_t* n_free
+) noexcept nogil:
+    cdef Number* numbers = numbers_of(counter)
+    cdef int i, slot, begins
+    cdef Py_ssize_t free = n_free[0]
+    turn.n_touches, turn.size = group.n_numbers, group.size
+    for i in range(group.n_numbers):
+        number = numbers + group.numbers[i]
+        begins = number.slot < 0
+        free -= begins
+        number.slot = slot = <int>free_slots[free] if begins else number.slot
+        number.room_left -= group.size
+        turn.touches[i] = Touch(
+            slot >> 4,
+            4 * (slot & 15),
+            number.room_left,
+            <uint64_t>(begins * number.need) << 4 * (slot & 15),
+        )
+    # A finished number needs 0 in every state, so its slot is clean for the next.
+    for i in range(group.n_numbers):
+        number = numbers + group.numbers[i]
+        free_slots[free] = number.slot
+        free += number.room_left == 0
+    n_free[0] = free
+
+
+cdef inline int take_turn(
+    Counter* counter, const Turn* turn, Py_ssize_t first, Py_ssize_t words
+) noexcept nogil:
+    """Add the edges of the states from `first` on, and the states that they lead to."""
+    cdef Py_ssize_t stop = counter.n_states, most = (stop - first) * (turn.size + 1)
+    cdef int hash_bits = 4 + highest_bit(most >> 2 | 1)
+    cdef int code = make_room(counter, most, words, <Py_ssize_t>1 << hash_bits)
+    if code:
+        return code
+    cdef State* states = <State*>counter.states.data
+    cdef uint64_t* edges = <uint64_t*>counter.edges.data
+    cdef uint64_t* key = <uint64_t*>counter.keys.data
+    cdef uint64_t* next_keys = <uint64_t*>counter.next_keys.data
+    cdef uint64_t* table = <uint64_t*>counter.table.data
+    cdef uint64_t stamp = counter.stamp
+    cdef Py_ssize_t state, word, target, made = 0, n_edges = counter.n_edges
+    cdef int i, need, mines, least_mines, most_mines
+    counter.stamp += most
+
+    for state in range(first, stop):
+        least_mines, most_mines = 0, turn.size
+        for i in range(turn.n_touches):
+            word = turn.touches[i].word if words > 1 else 0
+            key[word] += turn.touches[i].start
+            need = key[word] >> turn.touches[i].shift & 15
+            least_mines = max(least_mines, need - turn.touches[i].room_left)
+            most_mines = min(most_mines, need)
+        states[state].first_edge = n_edges
+        for mines in range(least_mines, most_mines + 1):
+            for word in range(words):
+                next_keys[made * words + word] = key[word]
+            for i in range(turn.n_touches):
+                word = turn.touches[i].word if words > 1 else 0
+                next_keys[made * words + word] -= <uint64_t>mines << turn.touches[i].shift
+            target = find_key(table, hash_bits, stamp, next_keys, made, words)
+            made += target == made
+            edges[n_edges] = 16 * (stop + target) + mines
+            n_edges += 1
+        key += words
+        code = spend(
+            &counter.budget,
+            PRICE_OF_STATE + PRICE_OF_EDGE * words * (n_edges - states[state].first_edge),
+        )
+        if code:
+            return code
+    counter.n_states, counter.n_edges = stop + made, n_edges
+    counter.keys, counter.next_keys = counter.next_keys, counter.keys
+    return 0
+
+
+cdef inline Py_ssize_t find_key(
+    uint64_t* table,
+    int hash_bits,
+    uint64_t stamp,
+    const uint64_t* keys,
+    Py_ssize_t last,
+    Py_ssize_t words,
+) noexcept nogil:
+    """Where the last key first occurs. The table is at most half full, and never cleared."""
+    cdef uint64_t entry = 0, differences
+    cdef Py_ssize_t word, other
+    for word in range(words):
+        entry = (entry ^ entry >> 29 ^ keys[last * words + word]) * 0x9E3779B97F4A7C15ULL
+    entry >>= 64 - hash_bits  # Fibonacci hashing: the top bits depend on all of the key
+    while table[entry] > stamp:
+        other, differences = table[entry] - stamp - 1, 0
+        for word in range(words):
+            differences |= keys[other * words + word] ^ keys[last * words + word]
+        if not differences:
+            return other
+        entry = (entry + 1) & ((<uint64_t>1 << hash_bits) - 1)
+    table[entry] = stamp + 1 + last
+    return last
+
+
+cdef inline int make_room(
+    Counter* counter, Py_ssize_t most, Py_ssize_t words, Py_ssize_t entries
+) noexcept nogil:
+    cdef Py_ssize_t cleared = counter.table.capacity
+    if most * (PRICE_OF_ROOM + 2 * PRICE_OF_EDGE * words) > (
+        counter.budget.limit - counter.budget.spent
+    ):
+        return OVER_BUDGET
+    if not (
+        reserve(&counter.states, counter.n_states + most, sizeof(State))
+        and reserve(&counter.edges, counter.n_edges + most, sizeof(uint64_t))
+        and reserve(&counter.next_keys, most * words, sizeof(uint64_t))
+        and reserve(&counter.table, entries, sizeof(uint64_t))
+    ):
+        return NO_MEMORY
+    if counter.table.capacity > cleared:
+        memset(<uint64_t*>counter.table.data + cleared, 0, (counter.table.capacity - cleared) * 8)
+    return 0

@@ -1,0 +1,395 @@
+"""What a view proves: the counter, for Python."""
+
+import numpy as np
+
+from cysweeper.results import BudgetError, ContradictionError, Deductions
+
+cimport cython
+cimport numpy as cnp
+from cpython.buffer cimport PyObject_CheckBuffer
+from libc.math cimport INFINITY
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memset
+
+from cysweeper._core.base.checks cimport as_count, as_integers, check_total_cells
+from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX, release
+from cysweeper._core.base.records cimport new_record, set_field
+from cysweeper._core.base.threads cimport (
+    Failure, Job, Worker, lone_worker, raise_interruption, run_in_parallel, scratch_of
+)
+from cysweeper._core.codes cimport CONTRADICTION, INTERRUPTED, INVALID, NO_MEMORY, OVER_BUDGET
+from cysweeper._core.rules.setup cimport read_seed
+from cysweeper._core.solver.budget cimport DEFAULT_BUDGET
+from cysweeper._core.solver.buffer cimport spare_or_new
+from cysweeper._core.solver.counter cimport (
+    ANY_TOTAL,
+    TOTAL_AT_FAULT,
+    apply_proofs,
+    count_view,
+    draw_layouts,
+    find_chances,
+    free_counter,
+    log_layouts,
+    write_chances,
+)
+from cysweeper._core.solver.survey cimport (
+    FEW_WORDS,
+    Survey,
+    View,
+    invalid_view,
+    list_positions,
+    position_of,
+    proved_safe,
+    read_view,
+    size_of,
+)
+
+cnp.import_array()
+
+cdef enum:
+    CELLS_AT_ONCE = 1 << 14  # of a stack, handed to a thread
+    CELLS_PER_THREAD = 1 << 15  # with fewer, starting a thread costs more than it saves
+    SMALL_WORK = 1 << 22
+
+cdef list spare_workspaces = []
+
+
+@cython.final
+@cython.internal
+cdef class Workspace:
+    """A counter for one call. One that stayed small is kept for the next."""
+
+    cdef Counter counter
+    cdef Worker worker
+
+    def __dealloc__(self):
+        free_counter(&self.counter)
+
+    cdef int count(self, View view, Py_ssize_t mines, int64_t budget) noexcept nogil:
+        self.worker = lone_worker()
+        return count_view(&self.counter, view, mines, budget, &self.worker)
+
+    cdef int finish(self, int code, Py_ssize_t mines) except -1:
+        if code:
+            raise_failure(&self.counter, code, mines)
+        if stayed_small(&self.counter):
+            spare_workspaces.append(self)
+        return 0
+
+
+cdef bint stayed_small(const Counter* counter) noexcept:
+    return counter.survey.words < FEW_WORDS and counter.budget.spent < SMALL_WORK
+
+
+cdef int64_t read_budget(object budget) except -1:
+    return DEFAULT_BUDGET if budget is None else as_count(budget, "budget", 0)
+
+
+cdef int raise_failure(const Counter* counter, int code, Py_ssize_t mines) except -1:
+    cdef const Survey* survey = &counter.survey
+    if code == INTERRUPTED:
+        raise_interruption()
+    if code == INVALID:
+        raise invalid_view(survey)
+    if code == OVER_BUDGET:
+        raise BudgetError(f"the position is too hard for a budget of {counter.budget.allowance}")
+    if code != CONTRADICTION:
+        raise MemoryError("no memory to count the layouts")
+    if survey.fault != TOTAL_AT_FAULT:
+        at = position_of(survey, survey.fault)
+        raise ContradictionError(
+            "no layout fits the numbers: "
+            f"they contradict one another round row {at.row}, col {at.col}"
+        )
+    least, most = counter.least_total, counter.most_total
+    allowed = f"{least}" if least == most else f"from {least} to {most}"
+    gap = ", but not that many" if least <= mines <= most else ""
+    total = f"{mines} or more" if mines == PY_SSIZE_T_MAX else mines  # a larger one was clamped
+    raise ContradictionError(f"no layout fits the total of {total}: the view allows {allowed}{gap}")
+
+
+def probabilities(view, mines, *, budget=None, threads=1):
+    """Return each cell's exact chance of a mine.
+
+    All layouts that have `mines` mines, agree with every number, and have a mine under each flag
+    and exploded cell, are equally likely.
+
+    Parameters
+    ----------
+    view : uint8 array
+        A view, or a stack ``(n, rows, cols)`` of them such as ``batch.views``.
+    mines : int, or (n,) integers for a stack
+        The total on the board, known mines included.
+    budget : int, optional
+        The most work for one view. The default, 10**9, is at most about ten seconds and 1 GiB.
+    threads : int
+        The most threads to share a stack among. It never changes the result.
+
+    Returns
+    -------
+    float64 array
+        Of the view's shape: 0 on open cells and 1 on known mines. A chance is within 1e-9 of
+        the truth, and is exactly 0 or 1 just where that is proved.
+
+    Raises
+    ------
+    ContradictionError
+        No layout fits.
+    BudgetError
+        The position is too hard.
+
+    Examples
+    --------
+    >>> probabilities(encode(["1EE", "EEE"]), 2).round(2).tolist()
+    [[0.0, 0.33, 0.5], [0.33, 0.33, 0.5]]
+    """
+    cdef int64_t limit = read_budget(budget)
+    cdef Py_ssize_t most_threads = as_count(threads, "threads", 1)
+    if not cnp.PyArray_Check(view) and PyObject_CheckBuffer(view):
+        view = np.asarray(memoryview(view))
+    if cnp.PyArray_Check(view) and (<cnp.ndarray>view).ndim == 3:
+        return probabilities_of_stack(view, mines, limit, most_threads)
+
+    cdef Py_ssize_t total = as_count(mines, "mines", 0)
+    cdef View cells
+    view = read_view(view, &cells)
+    cdef cnp.npy_intp[2] shape = [cells.rows, cells.cols]
+    cdef cnp.ndarray chances = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_FLOAT64)
+    cdef double* out = <double*>cnp.PyArray_DATA(chances)
+    cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
+    cdef int code
+    with nogil:
+        code = work.count(cells, total, limit) or find_chances(&work.counter)
+        if not code:
+            write_chances(&work.counter, out, cells.cols)
+    work.finish(code, total)
+    return chances
+
+
+cdef struct Stack:
+    View first
+    Py_ssize_t distance  # bytes from one view to the next
+    const Py_ssize_t* totals
+    bint each_has_own  # or else there is one total for all
+    int64_t budget
+    double* out
+
+
+cdef object probabilities_of_stack(object views, object mines, int64_t budget, Py_ssize_t threads):
+    cdef cnp.ndarray totals = np.array(as_integers(mines, "mines"), np.intp, order="C")
+    cdef cnp.ndarray own = np.asarray(views).view()  # nobody else can reshape this one
+    n, rows, cols = (<object>own).shape
+    if totals.ndim and (<object>totals).shape != (n,):
+        raise ValueError(
+            f"mines must be one integer or have shape ({n},), not {(<object>totals).shape}"
+        )
+    cdef bint each_has_own = totals.ndim
+    cdef const Py_ssize_t* given = <Py_ssize_t*>cnp.PyArray_DATA(totals)
+    cdef Py_ssize_t i
+    for i in range(cnp.PyArray_SIZE(totals)):
+        if given[i] < 0:
+            as_count(given[i], f"mines[{i}]" if each_has_own else "mines", 0)
+    first = own[0] if n else np.broadcast_to(np.zeros((), own.dtype), (rows, cols))
+    cdef View first_view
+    read_view(first, &first_view)
+    cdef Stack stack = Stack(first_view, own.strides[0], given, each_has_own, budget, NULL)
+    cdef Py_ssize_t size = rows * cols
+    check_total_cells(n, size)
+    cdef cnp.ndarray chances = np.empty((n, rows, cols))
+    stack.out = <double*>cnp.PyArray_DATA(chances)
+    cdef Job job = Job(
+        count_views, &stack, sizeof(stack), n, 1 + CELLS_AT_ONCE // size, True, free_scratch, NULL
+    )
+    cdef Failure failure = run_in_parallel(&job, min(threads, n * size // CELLS_PER_THREAD))
+    if failure.code:
+        raise_for_view(own[failure.item], given[failure.item * each_has_own], budget, failure)
+    return chances
+
+
+cdef int raise_for_view(object view, Py_ssize_t mines, int64_t budget, Failure failure) except -1:
+    """The worker's counter is gone, so a bad view is counted again for its message."""
+    cdef Counter empty
+    memset(&empty, 0, sizeof(empty))
+    empty.budget.allowance = budget
+    if failure.code == NO_MEMORY:
+        raise_failure(&empty, failure.code, 0)
+    try:
+        if failure.code == OVER_BUDGET:
+            raise_failure(&empty, failure.code, 0)
+        probabilities(view, mines, budget=budget)
+        raise ValueError("it changed during the call")
+    except (ValueError, BudgetError) as error:
+        raise type(error)(f"view {failure.item}: {error}") from None
+
+
+cdef int count_views(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
+    cdef const Stack* stack = <Stack*>task
+    cdef Counter* counter = <Counter*>scratch_of(worker, sizeof(Counter))
+    cdef View view = stack.first
+    cdef Py_ssize_t i
+    cdef int code
+    if not counter:
+        return NO_MEMORY
+    for i in range(start, stop):
+        worker.item, view.first = i, stack.first.first + i * stack.distance
+        code = count_view(counter, view, stack.totals[i * stack.each_has_own], stack.budget, worker)
+        code = code or find_chances(counter)
+        if code:
+            return code
+        write_chances(counter, stack.out + i * view.rows * view.cols, view.cols)
+    return 0
+
+
+cdef void free_scratch(void* counter) noexcept nogil:
+    free_counter(<Counter*>counter)
+    release(counter)
+
+
+def deduce(view, mines=None, *, budget=None):
+    """Return every hidden cell that is safe, or a mine, in all layouts that fit a view.
+
+    Parameters
+    ----------
+    view : 2-D uint8 array
+    mines : int, optional
+        The total on the board. Without it, any total fits.
+    budget : int, optional
+        As for `probabilities`.
+
+    Returns
+    -------
+    Deductions
+
+    Raises
+    ------
+    ContradictionError
+        No layout fits.
+    BudgetError
+        The position is too hard.
+
+    Examples
+    --------
+    >>> found = deduce(encode(["121", "EEE"]))
+    >>> found.safe.tolist(), found.mines.tolist()
+    ([[1, 1]], [[1, 0], [1, 2]])
+    """
+    cdef int64_t limit = read_budget(budget)
+    cdef Py_ssize_t word, total = ANY_TOTAL if mines is None else as_count(mines, "mines", 0)
+    record = new_record(Deductions)
+    cdef View cells
+    view = read_view(view, &cells)
+    cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
+    cdef Survey* survey = &work.counter.survey
+    cdef int code
+    with nogil:
+        code = work.count(cells, total, limit) or find_chances(&work.counter)
+        if not code:
+            apply_proofs(&work.counter)
+            # The survey is done with, so two of its sets can become the answers.
+            for word in range(survey.words):
+                survey.maybe[word] = proved_safe(survey, word)
+                survey.mines[word] &= survey.hidden[word]
+    if not code:
+        set_field(record, "safe", positions(survey, survey.maybe))
+        set_field(record, "mines", positions(survey, survey.mines))
+    work.finish(code, total)
+    return record
+
+
+cdef cnp.ndarray positions(const Survey* survey, const uint64_t* cells):
+    cdef cnp.npy_intp[2] shape = [size_of(survey, cells), 2]
+    cdef cnp.ndarray found = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_INTP)
+    list_positions(survey, cells, <Py_ssize_t*>cnp.PyArray_DATA(found))
+    return found
+
+
+def log_count(view, mines, *, budget=None):
+    """Return the natural logarithm of how many layouts fit a view.
+
+    Parameters
+    ----------
+    view : 2-D uint8 array
+    mines : int
+        The total on the board.
+    budget : int, optional
+        As for `probabilities`.
+
+    Returns
+    -------
+    float
+        ``-inf`` if no layout fits.
+
+    Raises
+    ------
+    BudgetError
+        The position is too hard.
+
+    Examples
+    --------
+    >>> view = encode(["1EE", "EEE"])
+    >>> round(np.exp(log_count(view, 2))), log_count(view, 4)
+    (6, -inf)
+    """
+    cdef int64_t limit = read_budget(budget)
+    cdef Py_ssize_t total = as_count(mines, "mines", 0)
+    cdef View cells
+    view = read_view(view, &cells)
+    cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
+    cdef int code
+    with nogil:
+        code = work.count(cells, total, limit)
+    cdef double result = -INFINITY if code else log_layouts(&work.counter)
+    work.finish(0 if code == CONTRADICTION else code, total)
+    return result
+
+
+def sample(view, mines, n=None, *, seed=None, budget=None):
+    """Draw layouts that fit a view, uniformly and independently.
+
+    Parameters
+    ----------
+    view : 2-D uint8 array
+    mines : int
+        The total on the board.
+    n : int, optional
+        How many to draw. The view is counted once for all of them.
+    seed : int, optional
+        From 0 to 2**64 - 1. It repeats its draws within one release.
+    budget : int, optional
+        As for `probabilities`. The draws themselves are free.
+
+    Returns
+    -------
+    bool array
+        One layout, or with `n` a stack ``(n, rows, cols)``.
+
+    Raises
+    ------
+    ContradictionError
+        No layout fits.
+    BudgetError
+        The position is too hard.
+
+    Examples
+    --------
+    >>> sample(encode(["1EE", "EEE"]), 2, 100, seed=1)[:, :, :2].sum().item()
+    100
+    """
+    cdef int64_t limit = read_budget(budget)
+    cdef Py_ssize_t total = as_count(mines, "mines", 0)
+    cdef Py_ssize_t draws = 1 if n is None else as_count(n, "n", 0)
+    cdef uint64_t chosen_seed = read_seed(seed)
+    cdef View cells
+    view = read_view(view, &cells)
+    check_total_cells(draws, cells.rows * cells.cols)
+    cdef cnp.npy_intp[3] shape = [draws, cells.rows, cells.cols]
+    cdef int single = n is None
+    cdef cnp.ndarray layouts = cnp.PyArray_SimpleNew(3 - single, &shape[single], cnp.NPY_BOOL)
+    cdef uint8_t* out = <uint8_t*>cnp.PyArray_DATA(layouts)
+    cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
+    cdef int code
+    with nogil:
+        code = work.count(cells, total, limit)
+        code = code or draw_layouts(&work.counter, chosen_seed, draws, out)
+    work.finish(code, total)
+    return layouts

@@ -1,0 +1,258 @@
+# A view as sets of cells, one bit for each. `constraints`, the counter and the player read it.
+#
+# A cell's *place* is row * stride + col. The stride is cols + 1, which leaves a place in no set
+# between the rows, and there are empty words before and after each set. So a neighbour is always
+# the same distance away, and nothing tests for an edge.
+
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+
+from cysweeper._core.base.checks cimport Position
+from cysweeper._core.base.primitives cimport bit, count_bits, lowest_bit
+from cysweeper._core.solver.bit_strings cimport bits_from
+from cysweeper._core.solver.buffer cimport Buffer
+
+
+# A view in the caller's memory, which may change while it is read.
+cdef struct View:
+    const uint8_t* first
+    Py_ssize_t rows
+    Py_ssize_t cols
+    Py_ssize_t down  # bytes from one row to the next
+    Py_ssize_t across
+
+cdef struct Survey:
+    Py_ssize_t rows
+    Py_ssize_t cols
+    Py_ssize_t stride
+    Py_ssize_t words  # of each set, without the empty ones round it
+    Py_ssize_t margin  # how many those are on each side
+    # What the view shows.
+    uint64_t* digits[4]  # an open cell's number, in binary
+    uint64_t* open
+    uint64_t* hidden
+    # What is known. A cell in `maybe` but not in `mines` is *undecided*.
+    uint64_t* mines
+    uint64_t* maybe  # the cells that are not known to be safe
+    uint64_t* sources  # open cells next to an undecided one, or at odds with the mines round them
+    uint64_t* frontier  # undecided cells next to an open one, as of `mark_frontier`
+    # The words whose numbers `settle` has yet to look at: a ring, and a flag for each word.
+    Py_ssize_t* queue
+    uint8_t* queued
+    Py_ssize_t head
+    Py_ssize_t tail
+    Py_ssize_t reach[15]  # the distances to all words that have a cell within two of a word's
+    int n_reach
+    Py_ssize_t fault  # the place of the cell to blame for INVALID or CONTRADICTION
+    uint8_t faulty_code
+    Buffer memory
+
+# For 64 cells at once, a number from 0 to 8: bit i of each word is a binary digit of the i-th.
+cdef struct Tally:
+    uint64_t ones
+    uint64_t twos
+    uint64_t fours
+    uint64_t eights
+
+# For 64 cells at once, whether each of three neighbours in one row is in a set.
+cdef struct Triple:
+    uint64_t left
+    uint64_t middle
+    uint64_t right
+
+# Goes through the places of a set: `while advance(&walk)`, then `walk.place`.
+cdef struct Walk:
+    const uint64_t* cells
+    Py_ssize_t words
+    Py_ssize_t word
+    uint64_t rest
+    Py_ssize_t place
+
+cdef enum:
+    FEW_WORDS = 256  # a workspace for a survey of fewer is kept for the next call
+    # A *vicinity* is a cell and its neighbours as bits: 8 for each row down, and 1 for each column.
+    MIDDLE = 9
+    LAST_NEIGHBOR = 18
+
+
+# These return 0 or an error code. The view is read once, so a change to it corrupts nothing.
+cdef int survey_view(Survey* survey, View view) noexcept nogil
+cdef int survey_hidden(Survey* survey, Py_ssize_t rows, Py_ssize_t cols) noexcept nogil
+cdef int copy_survey(Survey* target, const Survey* source) noexcept nogil
+
+# Bring `sources` up to date. With `force`, also decide all that single numbers decide.
+cdef void settle(Survey* survey, bint force) noexcept nogil
+# One step of that, on a word from `dequeue`. Says whether it found a safe cell.
+cdef bint settle_word(Survey* survey, Py_ssize_t word, bint force) noexcept nogil
+cdef void mark_frontier(Survey* survey) noexcept nogil
+
+# Write a set as (row, col) pairs.
+cdef void list_positions(
+    const Survey* survey, const uint64_t* cells, Py_ssize_t* out
+) noexcept nogil
+
+cdef object read_view(object given, View* view)
+cdef object invalid_view(const Survey* survey)
+
+
+cdef inline bint has(const uint64_t* cells, Py_ssize_t place) noexcept nogil:
+    return cells[place >> 6] >> (place & 63) & 1
+
+
+cdef inline void put(uint64_t* cells, Py_ssize_t place, bint member) noexcept nogil:
+    cells[place >> 6] = cells[place >> 6] & ~bit(place & 63) | <uint64_t>member << (place & 63)
+
+
+cdef inline Py_ssize_t size_of(const Survey* survey, const uint64_t* cells) noexcept nogil:
+    cdef Py_ssize_t word, total = 0
+    for word in range(survey.words):
+        total += count_bits(cells[word])
+    return total
+
+
+cdef inline Walk walk_over(const Survey* survey, const uint64_t* cells) noexcept nogil:
+    return Walk(cells, survey.words, -1, 0, 0)
+
+
+cdef inline bint advance(Walk* walk) noexcept nogil:
+    while not walk.rest:
+        if walk.word + 1 >= walk.words:
+            return False
+        walk.word += 1
+        walk.rest = walk.cells[walk.word]
+    walk.place = 64 * walk.word + lowest_bit(walk.rest)
+    walk.rest &= walk.rest - 1
+    return True
+
+
+cdef inline uint64_t undecided(const Survey* survey, Py_ssize_t word) noexcept nogil:
+    return survey.maybe[word] & ~survey.mines[word]
+
+
+cdef inline uint64_t proved_safe(const Survey* survey, Py_ssize_t word) noexcept nogil:
+    return survey.hidden[word] & ~survey.maybe[word]
+
+
+cdef inline Position position_of(const Survey* survey, Py_ssize_t place) noexcept nogil:
+    return Position(place // survey.stride, place % survey.stride)
+
+
+cdef inline Py_ssize_t index_of(const Survey* survey, Py_ssize_t place) noexcept nogil:
+    """row * cols + col"""
+    return place - place // survey.stride
+
+
+cdef inline int number_at(const Survey* survey, Py_ssize_t place) noexcept nogil:
+    cdef int digit, number = 0
+    for digit in range(4):
+        number |= has(survey.digits[digit], place) << digit
+    return number
+
+
+cdef inline uint32_t vicinity(
+    const Survey* survey, const uint64_t* cells, Py_ssize_t place
+) noexcept nogil:
+    return <uint32_t>(
+        bits_from(cells, place - survey.stride - 1) & 7
+        | (bits_from(cells, place - 1) & 7) << 8
+        | (bits_from(cells, place + survey.stride - 1) & 7) << 16
+    )
+
+
+cdef inline Py_ssize_t take_place(
+    const Survey* survey, Py_ssize_t middle, uint32_t* cells
+) noexcept nogil:
+    """Take the first cell out of a vicinity."""
+    cdef int first = lowest_bit(cells[0])
+    cells[0] &= cells[0] - 1
+    return middle + ((first >> 3) - 1) * survey.stride + (first & 7) - 1
+
+
+cdef inline Triple triple_at(const uint64_t* cells, Py_ssize_t place) noexcept nogil:
+    cdef uint64_t left = bits_from(cells, place - 1), right = bits_from(cells, place + 1)
+    return Triple(left, left >> 1 | right << 1, right)
+
+
+cdef inline uint64_t near(
+    const Survey* survey, const uint64_t* cells, Py_ssize_t word
+) noexcept nogil:
+    """The places of a word that are in a set or next to it."""
+    cdef uint64_t found = 0
+    cdef int down
+    for down in range(-1, 2):
+        row = triple_at(cells, 64 * word + down * survey.stride)
+        found |= row.left | row.middle | row.right
+    return found
+
+
+cdef inline Tally tally(
+    const Survey* survey, const uint64_t* cells, Py_ssize_t word
+) noexcept nogil:
+    """How many neighbours in a set each place of a word has, by bit-sliced addition."""
+    cdef Triple up = triple_at(cells, 64 * word - survey.stride)
+    cdef Triple down = triple_at(cells, 64 * word + survey.stride)
+    cdef uint64_t left = cells[word] << 1 | cells[word - 1] >> 63
+    cdef uint64_t right = cells[word] >> 1 | cells[word + 1] << 63
+    cdef Triple ones = Triple(odd(up), left ^ right, odd(down))
+    cdef Triple twos = Triple(carry(up), left & right, carry(down))
+    cdef uint64_t more_fours = odd(twos) & carry(ones)
+    return Tally(
+        odd(ones), odd(twos) ^ carry(ones), carry(twos) ^ more_fours, carry(twos) & more_fours
+    )
+
+
+cdef inline uint64_t odd(Triple bits) noexcept nogil:
+    return bits.left ^ bits.middle ^ bits.right
+
+
+cdef inline uint64_t carry(Triple bits) noexcept nogil:
+    return bits.left & bits.middle | bits.right & (bits.left ^ bits.middle)
+
+
+cdef inline void enqueue(Survey* survey, Py_ssize_t word, bint wanted) noexcept nogil:
+    """Without a branch: the ring has a spare entry, which a word that is not added just soils."""
+    cdef bint added = wanted & (survey.queued[word] == 0)
+    survey.queue[survey.tail] = word
+    survey.queued[word] |= added
+    survey.tail += added
+    survey.tail *= survey.tail <= survey.words
+
+
+cdef inline Py_ssize_t dequeue(Survey* survey) noexcept nogil:
+    cdef Py_ssize_t word = survey.queue[survey.head]
+    survey.head = (survey.head + 1) * (survey.head < survey.words)
+    survey.queued[word] = False
+    return word
+
+
+cdef inline void wake_sources(Survey* survey, Py_ssize_t word) noexcept nogil:
+    """Something was decided in a word or next to it. Other numbers than sources cannot care."""
+    cdef int i
+    for i in range(survey.n_reach):
+        enqueue(survey, word + survey.reach[i], survey.sources[word + survey.reach[i]] != 0)
+
+
+cdef inline void decide(Survey* survey, Py_ssize_t place, bint mine) noexcept nogil:
+    put(survey.mines, place, mine)
+    put(survey.maybe, place, mine)
+    wake_sources(survey, place >> 6)
+
+
+cdef inline void show_numbers(
+    Survey* survey, Py_ssize_t word, uint64_t cells, Tally numbers
+) noexcept nogil:
+    """Open cells of a word that have been decided to be safe."""
+    survey.digits[0][word] = survey.digits[0][word] & ~cells | numbers.ones & cells
+    survey.digits[1][word] = survey.digits[1][word] & ~cells | numbers.twos & cells
+    survey.digits[2][word] = survey.digits[2][word] & ~cells | numbers.fours & cells
+    survey.digits[3][word] = survey.digits[3][word] & ~cells | numbers.eights & cells
+    survey.open[word] |= cells
+    survey.hidden[word] &= ~cells
+    enqueue(survey, word, True)
+
+
+cdef inline bint has_safe_cell(const Survey* survey) noexcept nogil:
+    cdef Py_ssize_t word
+    for word in range(survey.words):
+        if proved_safe(survey, word):
+            return True
+    return False

@@ -1,0 +1,242 @@
+import functools
+from collections import defaultdict
+
+import numpy as np
+import pytest
+from scipy.ndimage import maximum_filter
+from scipy.stats import binomtest
+
+import cysweeper as cs
+from cysweeper import Game, Outcomes, Status, encode, probabilities, simulate, suggest
+from cysweeper._core.player import simulation
+from tests import counting
+from tests.oracles import HIDDEN, numbers
+
+EXPERT, STRATEGIES = (16, 30, 99), ["safest", "lookahead"]
+
+
+def test_a_safe_cell_if_there_is_one_and_else_the_safest_and_loneliest():
+    guesses = 0
+    for view, _ in counting.views_from_play(EXPERT, range(25)):
+        risk = np.where(view == HIDDEN, probabilities(view, 99), 2)
+        safest = risk <= risk.min() * (1 + 1e-12)
+        expected = divmod(np.where(safest, numbers(view == HIDDEN), 99).argmin(), 30)
+        assert suggest(view, 99, strategy="safest") == expected
+        assert risk[suggest(view, 99)] < (1 if risk.min() else 1e-300)
+        guesses += risk.min() > 0
+    assert guesses > 40
+
+
+def best_play(view, layouts):
+    """By a plain search of every click: how many layouts each first click can win."""
+    cells, flat = np.flatnonzero(view == HIDDEN).tolist(), layouts.reshape(len(layouts), -1)
+    shows = np.where(flat, -1, flat @ counting.adjacency(view.shape)).tolist()
+
+    def wins_after(possible, cell):
+        parts = defaultdict(list)
+        for layout in possible:
+            parts[shows[layout][cell]].append(layout)
+        if len(parts) == 1:
+            return 0  # a sure mine, or a click that changes nothing
+        return sum(wins(tuple(part)) for number, part in parts.items() if number >= 0)
+
+    @functools.cache
+    def wins(possible):
+        return 1 if len(possible) == 1 else max(wins_after(possible, cell) for cell in cells)
+
+    return {divmod(cell, view.shape[1]): wins_after(range(len(layouts)), cell) for cell in cells}
+
+
+def test_the_endgame_against_a_plain_search():
+    searched = not_the_safest = 0
+    for view, _ in counting.views_from_play((5, 5, 7), range(500)):
+        found = cs.deduce(view, 7)
+        view[*found.mines.T] = cs.Cell.FLAG
+        if len(found.safe) or (view == HIDDEN).sum() > 13 or cs.log_count(view, 7) > np.log(70):
+            continue
+        layouts = counting.all_layouts(view)
+        wins = best_play(view, layouts[layouts.sum(axis=(1, 2)) == 7])
+        assert wins[suggest(view, 7)] == max(wins.values())
+        not_the_safest += wins[suggest(view, 7, strategy="safest")] < max(wins.values())
+        searched += 1
+    assert searched > 100
+    assert not_the_safest > 5
+
+
+def test_an_unavoidable_fifty_fifty_is_taken_first():
+    view = np.full((12, 12), HIDDEN, np.uint8)
+    view[:3, :3] = encode(["EEF", "36F", "FFF"])
+    chances = probabilities(view, 25)
+    assert chances[0, 0] == chances[0, 1] == 0.5
+    assert chances[suggest(view, 25, strategy="safest")] < 0.2
+    assert suggest(view, 25) in [(0, 0), (0, 1)]
+
+
+def test_a_suggestion_depends_on_its_arguments_alone():
+    views = [view for view, _ in counting.views_from_play(EXPERT, range(10))]
+    forwards = [suggest(view, 99) for view in views]
+    suggest(counting.lattice(7), 11)
+    assert [suggest(np.asfortranarray(view), 99) for view in views[::-1]] == forwards[::-1]
+
+
+def test_a_small_budget():
+    view = counting.lattice(7)
+    outcomes = set()
+    for budget in np.geomspace(100, 1e7, 40).astype(int):
+        try:
+            outcomes.add(view[suggest(view, 11, budget=budget)])
+        except cs.BudgetError:
+            outcomes.add("too hard")
+            with pytest.raises(cs.BudgetError):
+                probabilities(view, 11, budget=budget)
+    assert outcomes == {HIDDEN, "too hard"}
+    # A safe cell that one number shows needs no count.
+    hard = np.pad(counting.lattice(41), (0, 3), constant_values=HIDDEN)
+    hard[-1, -1] = 0
+    assert min(suggest(hard, 400, budget=1000)) >= 42
+
+
+@pytest.mark.parametrize(
+    ("rows", "mines", "keywords", "error", "message"),
+    [
+        (["1E"], 1, {}, ValueError, "no hidden cell can be safe"),
+        (["EE"], 2, {}, ValueError, "no hidden cell can be safe"),
+        (["BB"], 0, {}, ValueError, "no hidden cell can be safe"),
+        (["BEE"], 2, {}, cs.ContradictionError, "total of 2"),
+        (["EM"], 1, {}, ValueError, "MINE at row 0, col 1"),
+        (["EE"], 1, {"strategy": "best"}, ValueError, "'safest' or 'lookahead', not 'best'"),
+    ],
+)
+def test_bad_input_to_suggest(rows, mines, keywords, error, message):
+    with pytest.raises(error, match=message):
+        suggest(encode(rows), mines, **keywords)
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize(
+    ("games", "size", "first_click", "click", "default"),
+    [
+        (25, EXPERT, "safe", None, (0, 0)),
+        (10, EXPERT, "opening", None, (3, 3)),
+        (60, (8, 8, 14), "any", (2, 5), None),
+        (40, (2, 40, 12), "safe", None, (0, 0)),
+        (4, (9, 9, 35), "no_guess", None, (4, 4)),
+        (2, (2, 2, 4), "any", None, (0, 0)),
+    ],
+)
+def test_simulate_is_a_loop_over_suggest(strategy, games, size, first_click, click, default):
+    rules = {"seed": 3, "first_click": first_click}
+    outcomes = simulate(games, *size, **rules, click=click, strategy=strategy)
+    assert np.array_equal(outcomes.seeds, cs.Batch(games, *size, **rules).seeds)
+    for seed, won, guesses in zip(outcomes.seeds, outcomes.won, outcomes.guesses, strict=True):
+        game, guessed = Game(*size, seed=seed, first_click=first_click), 0
+        game.reveal(*click or default)
+        while game.status == Status.PLAYING:
+            cell = suggest(game.view, game.n_mines, strategy=strategy)
+            guessed += probabilities(game.view, game.n_mines)[cell] > 0
+            game.reveal(*cell)
+        assert (game.status == Status.WON, guessed) == (won, guesses)
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_moves_do_not_depend_on_the_layout_behind_a_view(strategy):
+    """A player that peeked would survive its first guess in layouts where this one does not."""
+    outcomes = simulate(1500, 3, 4, 3, seed=1, strategy=strategy)
+    moves, layouts_behind = {}, defaultdict(set)
+    for seed, won in zip(outcomes.seeds, outcomes.won, strict=True):
+        game = Game(3, 4, 3, seed=seed)
+        game.reveal(0, 0)
+        while game.status == Status.PLAYING:
+            view = game.view.tobytes()
+            if view not in moves:  # chosen once, with other mines behind the view
+                other = Game.from_layout(cs.sample(game.view, 3, seed=seed), view=game.view)
+                moves[view] = suggest(other.view, 3, strategy=strategy)
+            layouts_behind[view].add(game.layout.tobytes())
+            game.reveal(*moves[view])
+        assert (game.status == Status.WON) == won
+    assert sum(len(layouts) > 1 for layouts in layouts_behind.values()) > 20
+
+
+def play_roughly(layout):
+    """Single numbers, and then the cell whose worst number is the least bad: (won, guesses)."""
+    shown, guesses = numbers(layout), 0
+    is_open, mines = np.zeros_like(layout), np.zeros_like(layout)
+    is_open[0, 0] = True
+    while not (is_open & layout).any() and not (is_open | layout).all():
+        undecided = ~is_open & ~mines
+        need, room = shown.astype(int) - numbers(mines), numbers(undecided)
+        safe = undecided & (numbers(is_open & (need == 0)) > 0)
+        found = undecided & (numbers(is_open & (need == room)) > 0)
+        risk = maximum_filter(np.where(is_open, need / np.maximum(room, 1), 0), 3, mode="constant")
+        risk[numbers(is_open) == 0] = (layout.sum() - mines.sum()) / undecided.sum()
+        if not (safe | found).any():
+            risk[~undecided] = 2
+            safest = risk <= risk.min() * (1 + 1e-12)
+            safe.flat[np.where(safest, numbers(~is_open), 99).argmin()] = True
+            guesses += risk.min() > 0 or bool((undecided & (numbers(is_open) > 0)).any())
+        is_open, mines = is_open | safe, mines | found
+    return not (is_open & layout).any(), guesses
+
+
+def test_simulate_guesses_roughly_where_it_cannot_count(monkeypatch):
+    monkeypatch.setattr(simulation, "BUDGET", 300)  # too little for any frontier
+    outcomes = simulate(150, 7, 7, 8, seed=2, strategy="safest")
+    expected = [play_roughly(cs.generate(7, 7, 8, seed=s, click=(0, 0))) for s in outcomes.seeds]
+    assert list(zip(outcomes.won, outcomes.guesses, strict=True)) == expected
+    assert 0.3 < outcomes.win_rate < 0.9
+
+
+def test_lookahead_wins_more_and_threads_change_nothing():
+    safest, ahead = (simulate(4000, 7, 7, 13, seed=1, strategy=name) for name in STRATEGIES)
+    assert (ahead.won & ~safest.won).sum() > 1.1 * (safest.won & ~ahead.won).sum()
+    shared = simulate(600, 7, 7, 13, seed=1, threads=3)
+    assert np.array_equal(shared.won, ahead.won[:600])
+    assert np.array_equal(shared.guesses, ahead.guesses[:600])
+
+
+def test_progress():
+    calls = []
+    simulate(50, 9, 9, 10, progress=calls.append)
+    assert calls[-1] == 50
+
+    def stop_after_three(done):
+        calls.append(done)
+        if len(calls) == 3:
+            raise LookupError("enough")
+
+    calls.clear()
+    with pytest.raises(LookupError, match="enough"):
+        simulate(10**7, *EXPERT, threads=2, progress=stop_after_three)
+    assert calls == sorted(calls)
+    assert len(calls) == 3
+
+
+@pytest.mark.parametrize(("wins", "games"), [(0, 10), (3, 10), (10, 10), (410, 1000)])
+def test_the_interval_is_wilsons(wins, games):
+    outcomes = Outcomes(won=np.arange(games) < wins, guesses=None, seeds=None)
+    assert outcomes.win_rate == wins / games
+    assert outcomes.interval == pytest.approx(binomtest(wins, games).proportion_ci(method="wilson"))
+
+
+def test_no_games():
+    outcomes = simulate(0, 9, 9, 10)
+    assert np.isnan(outcomes.win_rate)
+    assert (outcomes.won.shape, outcomes.interval) == ((0,), (0, 1))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "keywords", "error", "message"),
+    [
+        ((-1, 9, 9, 10), {}, ValueError, "games must be at least 0"),
+        ((10**30, 9, 9, 10), {}, ValueError, "games must be at most"),
+        ((1, 9, 9, 81), {}, ValueError, "room for 80"),
+        ((1, 9, 9, 10), {"click": (9, 0)}, IndexError, "outside"),
+        ((1, 9, 9, 10), {"strategy": None}, ValueError, "strategy"),
+        ((1, 9, 9, 10), {"threads": 0}, ValueError, "threads"),
+        ((1, 9, 9, 10), {"progress": True}, TypeError, "progress"),
+        ((1, 2, 6, 1), {"first_click": "no_guess", "click": (0, 0)}, cs.BudgetError, "no layout"),
+    ],
+)
+def test_bad_input_to_simulate(arguments, keywords, error, message):
+    with pytest.raises(error, match=message):
+        simulate(*arguments, **keywords)
