@@ -1,4 +1,7 @@
 import functools
+import os
+import subprocess
+import sys
 from collections import defaultdict
 
 import numpy as np
@@ -94,6 +97,8 @@ def test_a_small_budget():
     hard = np.pad(counting.lattice(41), (0, 3), constant_values=HIDDEN)
     hard[-1, -1] = 0
     assert min(suggest(hard, 400, budget=1000)) >= 42
+    # Nor does it wait for one: this budget would outlast the machine's memory.
+    assert min(suggest(hard, 400, budget=10**15)) >= 42
 
 
 @pytest.mark.parametrize(
@@ -209,6 +214,30 @@ def test_progress():
         simulate(10**7, *EXPERT, threads=2, progress=stop_after_three)
     assert calls == sorted(calls)
     assert len(calls) == 3
+
+
+FORK_IN_PROGRESS = """
+import os, signal, cysweeper
+
+def fork(done):
+    if child := os.fork():
+        os._exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+    signal.alarm(60)  # ends a child that hangs
+    {in_child}
+
+try:
+    cysweeper.simulate(10**7, 16, 30, 99, threads=2, progress=fork)
+except RuntimeError as error:
+    print(error)
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.parametrize("in_child", ["return", "raise KeyError"])
+def test_a_child_forked_in_progress_raises(in_child):
+    script = FORK_IN_PROGRESS.format(in_child=in_child)
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert "forked during a call with threads" in run.stdout
 
 
 @pytest.mark.parametrize(("wins", "games"), [(0, 10), (3, 10), (10, 10), (410, 1000)])

@@ -36,6 +36,8 @@ cdef struct Job:
 # What the workers of a job share. The fields after `lock` are read and written under it.
 cdef struct Crew:
     Job job
+    Py_ssize_t n_workers  # they follow this struct in memory
+    long long process  # the one that has their threads
     PyThread_type_lock lock
     Py_ssize_t handed_out
     Py_ssize_t done
@@ -48,6 +50,10 @@ cdef Failure run_in_parallel(const Job* job, Py_ssize_t threads) except *
 
 # For long work to ask every millisecond or so. If so, it returns INTERRUPTED. NULL never stops.
 cdef bint should_stop(Worker* worker) noexcept nogil
+
+# Work that called Python must call this before it goes on, even if that raised. In a child that was
+# forked there, the other threads are gone: this stops the waiting for them, and raises.
+cdef int check_for_fork(Worker* worker) except -1
 
 # After a lone worker was INTERRUPTED: raise what the signal handler raised.
 cdef int raise_interruption() except -1

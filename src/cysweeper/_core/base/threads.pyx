@@ -5,7 +5,9 @@ The threads live for one call. There is no pool that a fork could leave locked.
 
 import os
 
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.pythread cimport (
+    NOWAIT_LOCK,
     WAIT_LOCK,
     PyThread_acquire_lock,
     PyThread_allocate_lock,
@@ -26,11 +28,7 @@ cdef extern from "pythread.h" nogil:
         PyThread_type_lock lock, long long microseconds, int interruptible
     )
 
-# Declared without their errors, so that an exception stays set while the work unwinds.
-cdef extern from "Python.h":
-    int PyErr_CheckSignals()
-    PyObject* PyObject_CallFunction(PyObject* function, const char* format, ...)
-    void Py_XDECREF(PyObject* value)
+ctypedef int (*UncheckedLook)(Worker* worker, PyObject* progress, Py_ssize_t done) noexcept
 
 # Looking takes the GIL, for which a busy Python thread can make us wait 5 ms.
 cdef double SECONDS_BETWEEN_LOOKS = 0.05
@@ -51,7 +49,8 @@ cdef Failure run_in_parallel(const Job* job, Py_ssize_t threads) except *:
     cdef Crew* crew = <Crew*>memory.data
     cdef Worker* workers = <Worker*>(crew + 1)
     cdef Py_ssize_t i
-    crew[0] = Crew(job[0], PyThread_allocate_lock(), 0, 0, Failure(0, job.items))
+    cdef long long process = os.getpid() if threads > 1 and job.interruptible else 0
+    crew[0] = Crew(job[0], threads, process, PyThread_allocate_lock(), 0, 0, Failure(0, job.items))
     if job.interruptible:
         crew.job.task = memcpy(workers + threads, job.task, job.task_size)
     if not crew.lock:
@@ -147,19 +146,37 @@ cdef bint is_interrupted(Worker* worker, PyObject* progress, Py_ssize_t done) no
     """
     if worker.index or monotonic() < worker.next_look:
         return False
-    cdef bint raised = worker.next_look > 0 and python_raises(progress, done)
+    cdef bint raised = worker.next_look > 0 and python_raises(worker, progress, done)
     worker.next_look = monotonic() + SECONDS_BETWEEN_LOOKS
     return raised
 
 
-cdef bint python_raises(PyObject* progress, Py_ssize_t done) noexcept with gil:
-    if PyErr_CheckSignals() < 0:
-        return True
-    if not progress:
-        return False
-    cdef PyObject* result = PyObject_CallFunction(progress, "n", done)
-    Py_XDECREF(result)
-    return not result
+cdef bint python_raises(Worker* worker, PyObject* progress, Py_ssize_t done) noexcept with gil:
+    """The cast drops the check for an exception, which so stays set while the work unwinds."""
+    return (<UncheckedLook>look_at_python)(worker, progress, done) < 0
+
+
+cdef int look_at_python(Worker* worker, PyObject* progress, Py_ssize_t done) except -1:
+    try:
+        PyErr_CheckSignals()
+        if progress:
+            (<object>progress)(done)
+    finally:
+        check_for_fork(worker)
+    return 0
+
+
+cdef int check_for_fork(Worker* worker) except -1:
+    cdef Crew* crew = worker.crew
+    if not crew or not crew.process or crew.process == os.getpid():
+        return 0
+    cdef Py_ssize_t i
+    crew.process = 0
+    for i in range(crew.n_workers):
+        (<Worker*>(crew + 1))[i].running = NULL
+    PyThread_acquire_lock(crew.lock, NOWAIT_LOCK)  # a thread that is gone may have held it
+    PyThread_release_lock(crew.lock)
+    raise RuntimeError("the process was forked during a call with threads, which the child lacks")
 
 
 cdef int raise_interruption() except -1:

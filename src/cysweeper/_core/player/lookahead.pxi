@@ -44,7 +44,7 @@ cdef struct Shortlist:
     Candidate best[MOST_CANDIDATES]
     int size
 
-# A cell that is clicked in thought.
+# A click that is being weighed.
 cdef struct Click:
     Py_ssize_t place
     double safety

@@ -5,14 +5,16 @@ from libc.stdint cimport int64_t
 
 from cysweeper._core.base.checks cimport as_choice, as_count
 from cysweeper._core.base.threads cimport Worker, lone_worker
-from cysweeper._core.codes cimport NO_MEMORY, OUTSIDE, OVER_BUDGET
+from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
 from cysweeper._core.solver.budget cimport Budget, new_budget, renew
 from cysweeper._core.solver.buffer cimport free_buffer, reserve, spare_or_new
 from cysweeper._core.solver.counter cimport (
-    apply_proofs, count, count_view, find_chances, free_counter, write_chances
+    apply_proofs, count, find_chances, free_counter, write_chances
 )
 from cysweeper._core.solver.queries cimport raise_failure, read_budget, stayed_small
-from cysweeper._core.solver.survey cimport View, has_safe_cell, position_of, read_view
+from cysweeper._core.solver.survey cimport (
+    View, has_safe_cell, position_of, read_view, settle, survey_view
+)
 
 include "safest.pxi"
 include "trials.pxi"
@@ -22,8 +24,10 @@ include "lookahead.pxi"
 
 
 cdef enum:
-    NO_MOVE = OUTSIDE
-    MOST_THOUGHT = 30_000_000  # for one guess, in the endgame and in each of the two trials
+    GUESS_BUDGET = 30_000_000  # for one guess, in the endgame and in each of the two trials
+    # A count that only picks among safe cells gets this much, and so much more for each word.
+    BRIEF_BUDGET = 1 << 20
+    BRIEF_BUDGET_PER_WORD = 1 << 14
 
 cdef list spare_players = []
 
@@ -48,11 +52,11 @@ cdef Py_ssize_t guess(Player* player, Strategy strategy, Py_ssize_t mines) noexc
         return NO_MEMORY
     write_chances(position, <double*>player.chances.data, position.survey.stride)
     cdef Py_ssize_t place = NO_MOVE
-    cdef Budget thought, budget = position.budget
+    cdef Budget share, budget = position.budget
     if strategy == LOOKAHEAD:
-        thought = new_budget(min(budget.allowance // 3, MOST_THOUGHT), budget.worker)
-        player.trials[0].budget = player.trials[1].budget = thought
-        place = search_endgame(player, thought)
+        share = new_budget(min(budget.allowance // 3, GUESS_BUDGET), budget.worker)
+        player.trials[0].budget = player.trials[1].budget = share
+        place = search_endgame(player, share)
         if place == NO_MOVE:
             place = weigh_fifty_fifties(player, mines)
         if place == NO_MOVE:
@@ -62,11 +66,18 @@ cdef Py_ssize_t guess(Player* player, Strategy strategy, Py_ssize_t mines) noexc
     return place
 
 
-cdef Py_ssize_t choose(
+cdef Py_ssize_t choose_move(
     Player* player, View view, Py_ssize_t mines, Strategy strategy, int64_t budget, Worker* worker
 ) noexcept nogil:
     cdef Counter* position = &player.position
-    cdef int code = count_view(position, view, mines, budget, worker) or find_chances(position)
+    cdef int code = survey_view(&position.survey, view)
+    if code:
+        return code
+    settle(&position.survey, True)
+    if has_safe_cell(&position.survey):
+        budget = min(budget, BRIEF_BUDGET + BRIEF_BUDGET_PER_WORD * position.survey.words)
+    position.budget = new_budget(budget, worker)
+    code = count(position, mines) or find_chances(position)
     # Counting again without the proved mines gives the very counter that a game arrives at.
     if not code and apply_proofs(position) and not has_safe_cell(&position.survey):
         renew(&position.budget)
@@ -134,7 +145,7 @@ def suggest(view, mines, *, strategy="lookahead", budget=None):
     view = read_view(view, &cells)
     cdef Worker worker = lone_worker()
     with nogil:
-        place = choose(&work.player, cells, total, chosen, limit, &worker)
+        place = choose_move(&work.player, cells, total, chosen, limit, &worker)
     if place == NO_MOVE:
         raise ValueError("no hidden cell can be safe: the game is over")
     if place < 0:
