@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 
 import cysweeper
+from cysweeper._cli import inputs
 from cysweeper._cli.arguments import make_parser
 from cysweeper._core.fill.click import PATHS
 from tests.memory import peak_memory
@@ -99,6 +101,76 @@ def test_a_view_is_called_a_view(run, text, mines):
 def test_a_board_without_mines_is_no_view(run, text):
     Path("empty.txt").write_text(text)
     assert "mines: 0\n3BV: 1\n" in run("stats empty.txt")[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("F1EE\n11EM", 2),
+        ("1MEEF", 2),
+        ("1XEFM", 3),
+        ('{"board": ["1MEEF"], "mines": 2}', 2),
+    ],
+)
+def test_every_command_counts_the_same_mines(run, text, total):
+    Path("flagged.txt").write_text(text)
+    assert f"mines: {total}\n" in run("stats flagged.txt")[1]
+    assert json.loads(run("solve flagged.txt --json")[1])["total"] == total
+    doubting = json.loads(run("solve flagged.txt --ignore-flags --json")[1])["total"]
+    assert inputs.resume(*cysweeper.load_all("flagged.txt"), "file").n_mines == doubting
+
+
+def test_a_flag_beside_a_satisfied_number_is_no_mine(run):
+    Path("flagged.txt").write_text("M1FE")
+    assert "mines: 1\n" in run("stats flagged.txt")[1]
+    assert json.loads(run("solve flagged.txt --ignore-flags --json")[1])["total"] == 1
+
+
+def test_a_total_that_the_cells_do_not_show_is_kept(run):
+    Path("some.json").write_text('{"board": ["1MEEF"], "mines": 3}')
+    assert "mines: 3\n3BV: unknown: the file's total is 3" in run("stats some.json")[1]
+    assert "cannot be played" in run("play some.json")[2]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "advice"),
+    [
+        ("EM\n\nEE", "stats given.txt", "several boards, and a command takes only one"),
+        ("01x\n01x", "stats given.txt", "--format minesweepr"),
+        ("EM", "stats given.txt --format tatham", "--format tatham"),
+        ("", "simulate --first-click last", "--first-click must"),
+        ("", "simulate --strategy luck", "--strategy must"),
+        ("", "simulate --threads 0", "--threads must"),
+        ("", "new --seed -1", "--seed must"),
+        ("", "new 3 3 1 --no-guess", "first-click rule"),
+    ],
+)
+def test_errors_name_flags_and_not_python_calls(run, text, line, advice):
+    Path("given.txt").write_text(text)
+    error = run(line)[2]
+    assert advice in error
+    assert not re.search(r"load_all|first_click|\w=['\"{]", error)
+
+
+@pytest.mark.parametrize("odd", ["\x1b[2J", "\x9b2J", "\x07", "\u202e", "\udc9b"])
+@pytest.mark.parametrize(
+    "line", ["stats {}", "stats board.txt {}", "new -o {}", "new {}", "solve board.txt -o {}"]
+)
+def test_an_argument_never_reaches_the_terminal_as_control_codes(run, line, odd):
+    error = run(line.format(odd))[2]
+    assert error[:-1].isprintable()
+    assert ascii(odd)[1:-1] in error
+
+
+@pytest.mark.parametrize("odd", [r"\u001b[2J", r"\u009b2J", r"\ud800"])
+@pytest.mark.parametrize("form", ['[["{}"]]', '["{}"]', '{{"{}": 1}}'])
+def test_a_file_never_reaches_the_terminal_as_control_codes(run, form, odd):
+    Path("odd.json").write_text(form.format(odd))
+    status, _, error = run("stats odd.json")
+    assert (status, error[:-1].isprintable()) == (1, True)
+    with pytest.raises(ValueError, match="odd.json") as caught:
+        cysweeper.load("odd.json")
+    assert str(caught.value).isprintable()
 
 
 def test_a_readers_warning_is_one_line_that_names_the_flag(run):

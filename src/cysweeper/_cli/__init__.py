@@ -9,6 +9,17 @@ from collections.abc import Sequence
 from cysweeper import BudgetError
 from cysweeper._cli import output
 from cysweeper._cli.arguments import UsageError, make_parser
+from cysweeper._formats.source import printable
+
+# The library's messages name Python arguments and functions. These patterns reword them.
+_IN_FLAGS = {
+    r"""\b(format|logic)=["'](\w+)["']""": r"--\1 \2",
+    r"first_click='(\w+)'": r"the first-click rule '\1'",
+    r"^cysweeper: first_click must": "cysweeper: --first-click must",
+    r"^cysweeper: (seed|strategy|threads|logic) must": r"cysweeper: --\1 must",
+    r", which load_all reads": ", and a command takes only one",
+    r", which `load` refuses; use numpy.save": ", which is the limit for a board file",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -48,7 +59,8 @@ def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
 
 
 def _complain(message: str) -> None:
-    """The library's advice to pass ``format="name"`` is given as this command spells it."""
-    line = " ".join(re.sub(r"""format=["'](\w+)["']""", r"--format \1", message).splitlines())
+    """Print one line to standard error, with any advice in terms of flags."""
+    for python, flags in _IN_FLAGS.items():
+        message = re.sub(python, flags, message)
     with contextlib.suppress(OSError):  # there is nowhere left to report it
-        output.tell(line + "\n")
+        output.tell(printable(message) + "\n")

@@ -34,7 +34,7 @@ def new(arguments: Namespace) -> None:
 
 def reveal(arguments: Namespace) -> None:
     saved = inputs.read(arguments.file, arguments.format)
-    if inputs.is_view(saved):
+    if inputs.why_no_layout(saved) == inputs.ONLY_A_VIEW:
         warnings.warn(f"{inputs.ONLY_A_VIEW}, so the click meets none", stacklevel=1)
     board = saved.board.copy()
     cysweeper.reveal(board, arguments.row, arguments.col)
@@ -45,11 +45,11 @@ def stats(arguments: Namespace) -> None:
     saved = inputs.read(arguments.file, arguments.format)
     rows, cols = saved.board.shape
     fields: dict[str, object] = {"rows": rows, "cols": cols}
-    if inputs.is_view(saved):
+    if cause := inputs.why_no_layout(saved):
         fields["mines"] = "unknown" if saved.mines is None else saved.mines
-        fields["3BV"] = f"unknown: {inputs.ONLY_A_VIEW}"
+        fields["3BV"] = f"unknown: {cause}"
     else:
-        layout = inputs.layout_of(saved.board)
+        layout = inputs.layout_of(saved)
         found = cysweeper.stats(layout)
         fields |= {"mines": layout.sum(), "3BV": found.bbbv}
         fields |= {"openings": found.openings, "islands": found.islands}

@@ -42,10 +42,23 @@ def read(name: str, format: str | None) -> Saved:
     )
 
 
-def layout_of(board: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """The mines that the board began with."""
-    layout: NDArray[np.bool_] = (board == Cell.MINE) | (board == Cell.EXPLODED)
-    return layout
+def layout_of(saved: Saved, *, trust_flags: bool = True) -> NDArray[np.bool_]:
+    """The mines that the board began with. Every command counts them by this one rule.
+
+    On a board with `M` cells, a flag has overwritten whatever was under it. It is taken for a
+    mine unless the file's total or a neighbouring number leaves no room for one. A flag that is
+    not trusted is a mine only if the total or a neighbouring number needs one.
+    """
+    board = saved.board
+    mines: NDArray[np.bool_] = (board == Cell.MINE) | (board == Cell.EXPLODED)
+    if Cell.FLAG not in board or Cell.MINE not in board or saved.mines == mines.sum():
+        return mines
+    is_open, counts = board < Cell.MINE, mine_counts(mines)
+    flags = (board == Cell.FLAG) & (mine_counts(is_open & (board <= counts)) == 0)
+    if not trust_flags and saved.mines is None:
+        flags &= mine_counts(is_open & (board > counts)) > 0
+    mines |= flags
+    return mines
 
 
 def view_of(board: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -56,34 +69,28 @@ def without_flags(view: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return np.where(view == Cell.FLAG, Cell.HIDDEN, view)
 
 
-def is_view(saved: Saved) -> bool:
-    """Whether it has no MINE, though its total or its numbers tell of some."""
-    if (saved.board == Cell.MINE).any():
-        return False
-    return (saved.mines or 0) > layout_of(saved.board).sum() or _lacks_mines(saved.board)
+def why_no_layout(saved: Saved) -> str | None:
+    """Why the file does not tell where all its mines are, or None if it does."""
+    board, layout = saved.board, layout_of(saved)
+    if Cell.MINE in board:
+        if saved.mines in (None, layout.sum()):
+            return None
+        return f"the file's total is {saved.mines}, but its cells show {layout.sum()} mines"
+    numbers_need_more = ((board < Cell.MINE) & (board > mine_counts(layout))).any()
+    return ONLY_A_VIEW if numbers_need_more or (saved.mines or 0) > layout.sum() else None
 
 
 def total_mines(saved: Saved, *, trust_flags: bool = True) -> int | None:
-    """How many mines there are, if the file tells.
-
-    On a whole board a flag has erased what was under it. It counts as a mine if it is trusted, or
-    if the numbers need more mines than are there.
-    """
-    board = saved.board
-    if saved.mines is not None or not (board == Cell.MINE).any():
+    """How many mines there are, if the file states the total or shows its mines."""
+    if saved.mines is not None or Cell.MINE not in saved.board:
         return saved.mines
-    flags = (board == Cell.FLAG).sum()
-    return int(layout_of(board).sum() + (flags if trust_flags or _lacks_mines(board) else 0))
+    return int(layout_of(saved, trust_flags=trust_flags).sum())
 
 
 def resume(saved: Saved, name: str) -> Game:
-    if is_view(saved):
-        raise ValueError(f"{name}: {ONLY_A_VIEW}, so it cannot be played; try cysweeper solve")
+    if cause := why_no_layout(saved):
+        raise ValueError(f"{name}: {cause}, so it cannot be played; try cysweeper solve")
     try:
-        return Game.from_layout(layout_of(saved.board), view=view_of(saved.board))
+        return Game.from_layout(layout_of(saved, trust_flags=False), view=view_of(saved.board))
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
-
-
-def _lacks_mines(board: NDArray[np.uint8]) -> bool:
-    return bool(((board < Cell.MINE) & (board > mine_counts(layout_of(board)))).any())

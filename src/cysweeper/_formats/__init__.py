@@ -16,7 +16,7 @@ from cysweeper._board import as_board
 from cysweeper._codes import Cell
 from cysweeper._formats import json_lists, text
 from cysweeper._formats.replace import replace
-from cysweeper._formats.source import NO_LINE, Fault, SeveralBoards, Source
+from cysweeper._formats.source import NO_LINE, Fault, SeveralBoards, Source, printable
 from cysweeper._formats.table import BY_SUFFIX, FORMATS, Writer, read_boards
 from cysweeper.results import Saved
 
@@ -143,7 +143,7 @@ def save(
     >>> Path("position.mine").read_text()
     '3x2x1\\n01H\\n01H\\n'
     """
-    name = os.fsdecode(path)
+    name = printable(os.fsdecode(path))
     writer = _writer(name)
     # The shape alone refuses a board that is too large, before any cell is read.
     if (shape := _claimed_shape(board)) and writer.size(*shape) > _MOST_BYTES:
@@ -159,7 +159,7 @@ def save(
             f"{name}: the 0s and 1s of a uint8 array are open cells, so no mine is saved; "
             "if 1 is a mine, pass board.astype(bool)"
         )
-    replace(name, itertools.chain([first], blocks))
+    replace(os.fsdecode(path), itertools.chain([first], blocks))
 
 
 def load_saved(path: str | os.PathLike[str], *, format: str | None = None) -> Saved:
@@ -196,6 +196,7 @@ def _read(
 ) -> list[Saved]:
     if format is not None and not (isinstance(format, str) and format in FORMATS):
         raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
+    name = printable(name)
     source = Source(_content(file, name), format, only_one)
     try:
         boards = read_boards(source, suffix)
@@ -206,7 +207,7 @@ def _read(
         if isinstance(error, Fault | SeveralBoards) and error.at != NO_LINE:
             line = source.text.count(b"\n", 0, error.at) + 1
             where = f"line {line}: "
-        raise ValueError(f"{name}: {where}{error}") from None
+        raise ValueError(printable(f"{name}: {where}{error}")) from None
     for doubt in source.doubts:
         _warn(f"{name}: {doubt}")
     return boards

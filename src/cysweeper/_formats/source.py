@@ -98,6 +98,11 @@ def wide_encoding(data: bytes) -> str | None:
     return None
 
 
+def printable(text: str) -> str:
+    """Escape control characters and lone surrogates, so that a terminal shows them as text."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
 def line_end(text: bytes, at: int) -> int:
     """Where the next line starts."""
     return text.find(b"\n", at) + 1 or len(text)
