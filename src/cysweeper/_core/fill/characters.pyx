@@ -31,8 +31,6 @@ cdef enum:
     UNKNOWN = 255
     MANY_COLS = 256
     ROWS_AHEAD = 3
-    LOCKS = 64
-    BYTES_PER_LOCK = 4096
 
 # Nearly every one-character string is the object that Python keeps for it, so a look-up by
 # address finds its code with no branch on what the cell holds.
@@ -205,18 +203,14 @@ cdef class Lists(Characters):
         return 0
 
 
-# NumPy has no lock for the objects in an array, and any number of arrays may share a cell. So
-# a cell's lock is picked by its address. With a GIL, taking one does nothing.
-cdef tuple cell_locks = tuple([object() for _ in range(LOCKS)])
-
-
-cdef inline object lock_of(const char* cell):
-    return cell_locks[(<size_t>cell // BYTES_PER_LOCK) % LOCKS]
+# NumPy has no lock for the objects in an array, and any number of arrays may share a cell, so
+# one lock guards them all. With a GIL, taking it does nothing.
+cdef object cell_lock = object()
 
 
 cdef inline object object_in(const char* cell):
     cdef PyObject* item = NULL
-    with cython.critical_section(lock_of(cell)):
+    with cython.critical_section(cell_lock):
         memcpy(&item, cell, sizeof(item))  # a field of a record may be unaligned
         return <object>item if item else None
 
@@ -224,7 +218,7 @@ cdef inline object object_in(const char* cell):
 cdef inline int replace_object(char* cell, PyObject* new) except -1:
     """NumPy would drop the old object first, and its finaliser could let a thread in on it."""
     cdef PyObject* old = NULL
-    with cython.critical_section(lock_of(cell)):
+    with cython.critical_section(cell_lock):
         Py_XINCREF(new)
         memcpy(&old, cell, sizeof(old))
         memcpy(cell, &new, sizeof(new))
