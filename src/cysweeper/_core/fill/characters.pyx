@@ -105,7 +105,7 @@ cdef class Lists(Characters):
         return (<tuple>self.board)[row]
 
     cdef bint has_one_reference(self, Py_ssize_t row) noexcept:
-        """Then it cannot be another row too. CPython promises nothing of a higher count."""
+        """Such a row cannot be a second row too. Not looking it up halves a small click's time."""
         with cython.critical_section(self.board):
             return (
                 row < PySequence_Fast_GET_SIZE(self.board)

@@ -1,4 +1,5 @@
 # Getting a tile's cells from memory in time. Nothing here changes a result.
+# From tiles.pxi: PITCH, SIDE, Tile.
 
 from libc.stdint cimport uint8_t
 

@@ -12,7 +12,6 @@ from cysweeper._core.codes cimport INVALID, NO_MEMORY
 from cysweeper._core.fill.changes cimport Changes, changes_reserve
 from cysweeper._core.fill.grid cimport Grid
 
-# Each part names its own imports, and may use the parts above it.
 include "tiles.pxi"
 include "fetch.pxi"
 include "scan.pxi"

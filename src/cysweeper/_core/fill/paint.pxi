@@ -1,4 +1,6 @@
 # Writing a tile's result to the grid.
+# From tiles.pxi: EAST, SIDE, Tile, VECTOR_WORDS, WEST, is_finished.
+# From fetch.pxi: fetch_rows, heading_of.
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset

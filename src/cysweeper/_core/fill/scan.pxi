@@ -1,4 +1,5 @@
 # Reading a tile's cells from the grid into its planes.
+# From tiles.pxi: SIDE, Tile, owned. From fetch.pxi: fetch_rows.
 
 from libc.stdint cimport uint8_t, uint64_t
 

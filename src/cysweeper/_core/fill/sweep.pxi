@@ -1,4 +1,5 @@
 # Growing the reached cells within one tile, a row at a time.
+# From tiles.pxi: SIDE, Tile.
 
 from libc.stdint cimport uint64_t
 
@@ -6,7 +7,7 @@ from cysweeper._core.base.primitives cimport bit, highest_bit, lowest_bit, widen
 
 
 cdef enum:
-    REPEATS = 3  # after so many rows of one pattern, a sweep bets on more of it
+    REPEATS = 3  # after so many rows of one pattern, a sweep tries its shortcuts
 
 cdef struct Growth:
     uint64_t rows
@@ -46,11 +47,11 @@ cdef inline void reach_all(Tile* tile, Growth* growth) noexcept nogil:
 
 
 cdef inline uint64_t sweep(
-    const uint64_t* blank, uint64_t* marked, uint64_t pending, int step, bint bets, Growth* growth
+    const uint64_t* blank, uint64_t* marked, uint64_t pending, int step, bint regular, Growth* grown
 ) noexcept nogil:
     """Go one way through the pending rows, and on from each for as long as rows grow.
 
-    Returns the rows left behind in which there is now more to reach. `step` and `bets` are
+    Returns the rows left behind in which there is now more to reach. `step` and `regular` are
     constants, so that each call becomes a loop of its own.
     """
     cdef uint64_t row_bit, first_bit, behind, missed, unreached, seeds, found, pattern
@@ -74,7 +75,7 @@ cdef inline uint64_t sweep(
             behind = marked[row] = marked[row] | found
             row += step
             row_bit = advance(row_bit, step)
-            if not bets:
+            if not regular:
                 continue
             # Rows are alike if the same runs were found, or if nothing was missed in either.
             pattern = found if missed else 0
@@ -88,8 +89,8 @@ cdef inline uint64_t sweep(
                     if row != start:
                         pending &= ~bits_between(bit(start), bit_or_zero(row), step)
                 behind, row_bit, repeats = marked[row - step], bit_or_zero(row), 0
-        growth.rows |= bits_between(first_bit, row_bit, step)
-    growth.cols |= cols
+        grown.rows |= bits_between(first_bit, row_bit, step)
+    grown.cols |= cols
     return advance(turn_back, -step)
 
 

@@ -42,7 +42,7 @@ cdef struct Tile:
     bint on_stack
     bint has_mines
     bint has_walls  # cells that are open or flagged, in the owned columns
-    bint ragged  # few rows have just the mines of the row before, so bets on patterns would lose
+    bint ragged  # few rows have just the mines of the row before, so shortcuts would not pay
     Tile* below_on_stack
     Tile* older  # all tiles form a list, from the newest to the first
     Tile* neighbors[4]
