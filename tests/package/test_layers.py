@@ -1,7 +1,9 @@
-"""Imports and cimports point one way."""
+"""Imports and cimports point one way, between folders and between the modules of a folder."""
 
+import graphlib
 import inspect
 import re
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -9,47 +11,82 @@ import pytest
 import cysweeper
 
 SOURCE = Path(__file__).parents[2] / "src"
-# From the bottom up. A module belongs to the longest name that it starts with.
+# From the bottom up. Each is a module or a folder in cysweeper, and "" is its `__init__`.
 LAYERS = [
-    ["cysweeper._codes", "cysweeper.results", "cysweeper.reference", "cysweeper._core.codes"],
-    ["cysweeper._core.base"],
-    ["cysweeper._core.fill"],
-    ["cysweeper._core.rules"],
-    ["cysweeper._core.solver"],
-    ["cysweeper._core.layouts"],
-    ["cysweeper._core.player"],
-    ["cysweeper._core", "cysweeper.capi"],
-    ["cysweeper._board"],
-    ["cysweeper._formats", "cysweeper._pictures"],
-    ["cysweeper"],
-    ["cysweeper.env", "cysweeper._cli", "cysweeper.__main__"],
+    *("_codes", "results", "reference", "_core", "_core.codes", "_core.pickles"),
+    *("_core.base", "_core.fill", "_core.rules", "_core.solver", "_core.layouts", "_core.player"),
+    *("_board", "_pictures", "_formats"),
+    *("_core.games", "_core.game", "_core.batch", "_core.episodes"),
+    *("capi", "", "numba", "env", "_cli", "__main__"),
 ]
-HEIGHTS = {name: height for height, names in enumerate(LAYERS) for name in names}
-IMPORT = re.compile(r"^\s*(?:from (\S+) c?import \(?\s*(\w+)|c?import (\S+))", re.MULTILINE)
+IMPORT = re.compile(
+    r"^\s*(?:from (\S+) c?import (\([^)]*\)|.*)|c?import (\S+))|sys\.modules\[\"(\S+)\"\]", re.M
+)
+needs_source = pytest.mark.skipif(not SOURCE.exists(), reason="needs the source")
+
+
+def read_modules():
+    """Each module's text, with that of its .pxd, its stub and the files that it includes."""
+    modules = defaultdict(str)
+    for path in SOURCE.rglob("*"):
+        if path.suffix in (".py", ".pyi", ".pyx", ".pxd"):
+            name = ".".join(path.relative_to(SOURCE).with_suffix("").parts)
+            modules[name.removesuffix(".__init__")] += with_includes(path)
+    return dict(modules)
+
+
+def with_includes(path):
+    text = path.read_text("utf-8")
+    included = re.findall(r'^include "(.*)"', text, re.MULTILINE)
+    return text + "".join(with_includes(path.parent / name) for name in included)
+
+
+def import_graph(modules):
+    graph = {module: set() for module in modules}
+    for module, text in modules.items():
+        for origin, names, alone, looked_up in IMPORT.findall(text):
+            assert not origin.startswith("."), f"{module} has a relative import"
+            names = re.findall(r"\w+", re.sub(r" as \w+|#.*", "", names))
+            parts = [f"{origin}.{name}" for name in names]
+            used = {part if part in modules else origin for part in parts} | {alone, looked_up}
+            graph[module] |= used & modules.keys() - {module}
+    return graph
 
 
 def height(module):
-    return HEIGHTS[max((name for name in HEIGHTS if f"{module}.".startswith(f"{name}.")), key=len)]
+    """A new folder or top-level module has no layer, and fails here until it is given one."""
+    parts = module.split(".")[1:]
+    return LAYERS.index(".".join(parts[: 2 if parts[:1] == ["_core"] else 1]))
 
 
-def upward_imports(module, text):
-    used = [alone or f"{origin}.{name}" for origin, name, alone in IMPORT.findall(text)]
-    assert not [name for name in used if name.startswith(".")], "a relative import"
-    return [name for name in used if name.startswith("cysweeper") and height(name) > height(module)]
+def check(modules):
+    graph = import_graph(modules)
+    for module, used in graph.items():
+        own = height(module)
+        assert not [name for name in used if height(name) > own], f"{module} imports upwards"
+    graphlib.TopologicalSorter(graph).prepare()
 
 
-def test_an_upward_import_is_seen():
-    text = "from cysweeper._core.rules.seeds cimport (\n    next_seed\n)\nimport cysweeper\n"
-    assert len(upward_imports("cysweeper._core.fill.grid", text)) == 2
+@needs_source
+def test_imports_point_down_and_form_no_cycle():
+    check(read_modules())
 
 
-@pytest.mark.skipif(not SOURCE.exists(), reason="needs the source")
-def test_no_module_uses_a_layer_above_its_own():
-    files = [path for path in SOURCE.rglob("*") if re.fullmatch(r"\.p(y[ix]?|x[di])", path.suffix)]
-    assert len(files) > 50
-    for path in files:
-        module = ".".join(path.relative_to(SOURCE).with_suffix("").parts)
-        assert not upward_imports(module, path.read_text("utf-8")), path
+@needs_source
+@pytest.mark.parametrize(
+    ("module", "line", "error"),
+    [
+        ("_core.fill.grid", "from cysweeper._core.rules.seeds cimport (\n  a\n)", AssertionError),
+        ("_core.batch", "from cysweeper._core.episodes import a, steps", AssertionError),
+        ("_core.game", 'sys.modules["cysweeper"].render()', AssertionError),
+        ("env._engine", "    from cysweeper.env._vector import a", graphlib.CycleError),
+        ("_core.unlisted.module", "", ValueError),
+    ],
+)
+def test_a_fault_is_seen(module, line, error):
+    modules, module = read_modules(), f"cysweeper.{module}"
+    with pytest.raises(error):
+        check(modules | {module: f"{modules.get(module, '')}\n{line}"})
 
 
 def test_classes_written_in_python_show_their_source():

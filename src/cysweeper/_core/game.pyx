@@ -1,7 +1,5 @@
 """One game, with the mines kept apart from what the player sees."""
 
-import sys
-
 import numpy as np
 
 from cysweeper._core import pickles
@@ -16,7 +14,6 @@ from cysweeper._core.base.block cimport Block, new_block, read_only_array
 from cysweeper._core.base.checks cimport (
     Position, as_grid, check_total_cells, read_position, unknown_cell
 )
-from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.primitives cimport bit, lowest_bit
 from cysweeper._core.codes cimport EXPLODED, MINE
 from cysweeper._core.fill.changes cimport (
@@ -37,7 +34,6 @@ from cysweeper._core.games.entries cimport count_positions, read_positions
 from cysweeper._core.layouts.generation cimport layer_for, raise_move_error
 from cysweeper._core.rules.moves cimport (
     Progress,
-    Resumed,
     Rules,
     chord_move,
     copy_game,
@@ -345,10 +341,6 @@ cdef class Game:
     def copy(self):
         """Return an independent game in the same state.
 
-        Returns
-        -------
-        Game
-
         Examples
         --------
         >>> game = Game(9, 9, 10)
@@ -455,8 +447,8 @@ cdef class Game:
         return read_positions(cells, self.rules.setup.rows, self.rules.setup.cols)
 
     cdef object picture(self):
-        # Looked up at the call: pictures lie above the core, and load at their first use.
-        return sys.modules["cysweeper"].render(self.view)
+        from cysweeper._pictures import render  # here, so that `import cysweeper` stays quick
+        return render(self.view)
 
     cdef inline Py_ssize_t set_flags(self, const Position* at, Py_ssize_t n, bint on) except -1:
         cdef Py_ssize_t i, index
@@ -478,7 +470,8 @@ cdef class Game:
             )
         view = cnp.PyArray_GETCONTIGUOUS(view)
         memcpy(self.state.view, cnp.PyArray_DATA(view), self.rules.setup.cells)
-        cdef Resumed resumed = resume_for_python(self.state)
+        with nogil:
+            resumed = resume(self.state)
         if resumed.fault >= 0:
             raise disagreement(self.state, resumed.fault)
         self.flags = resumed.flags
@@ -515,13 +508,6 @@ cdef object game_like(GameState source, bint has_seed):
     game.rules.release_gil = True
     copy_game(game.state, source)
     return game
-
-
-cdef Resumed resume_for_python(GameState state) noexcept nogil:
-    gil = release_gil_if(state.rules.setup.cells >= MANY_CELLS)
-    cdef Resumed resumed = resume(state)
-    restore_gil(gil)
-    return resumed
 
 
 cdef object disagreement(GameState state, Py_ssize_t index):
@@ -599,7 +585,8 @@ def _restore(
     memset(game.state.layout, 0, cells)
     if layout is not None:
         memcpy(game.state.layout, <const uint8_t*>layout, cells)
-    cdef Resumed resumed = resume_for_python(game.state)
+    with nogil:
+        resumed = resume(game.state)
     if not is_whole(game.state, resumed) or game.progress.laid != (layout is not None):
         raise ValueError("the view, the layout and the number of mines do not agree")
     game.flags = resumed.flags
