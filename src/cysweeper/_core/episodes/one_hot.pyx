@@ -5,17 +5,12 @@ import numpy as np
 cimport cython
 cimport numpy as cnp
 from cpython.buffer cimport PyObject_CheckBuffer
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.checks cimport unknown_cell
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.primitives cimport prefetch
 from cysweeper._core.codes cimport EXPLODED, HIDDEN, MINE
-
-
-cdef extern from "marks.h" nogil:
-    void mark_bytes(const uint8_t* run, uint8_t value, uint8_t* marks)
-    void mark_floats(const uint8_t* run, uint8_t value, float* marks)
 
 cnp.import_array()
 
@@ -23,14 +18,9 @@ cdef object NOT_GIVEN = object()
 
 cdef enum:
     MOST_AXES = 64  # that NumPy allows
-    RUN = 16  # cells that marks.h takes at once
+    RUN = 16  # cells that fill one vector of bytes
     CACHE_LINE = 64
     BYTES_AHEAD = 2048  # between fetching a line of the planes and writing it
-    BYTES_IN_CACHE = 1 << 23
-
-ctypedef fused Mark:
-    uint8_t
-    float
 
 
 @cython.embedsignature(False)
@@ -158,7 +148,7 @@ cdef object first_fault(object stack):
 
 cdef bint write_if_valid(
     const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, void* planes, bint floats
-) noexcept nogil:
+) noexcept:
     gil = release_gil_if(n * cells >= MANY_CELLS)
     cdef bint valid = are_view_codes(views, n * cells)
     if valid and floats:
@@ -181,75 +171,50 @@ cdef bint are_view_codes(const uint8_t* codes, Py_ssize_t size) noexcept nogil:
 cdef void write_float_planes(
     const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, float* planes
 ) noexcept nogil:
-    write_plane_by_plane(views, n, cells, planes)
+    """Clear a view's planes, and then write each cell's 1 while they are still in the cache."""
+    cdef Py_ssize_t i
+    cdef uint8_t code
+    for _ in range(n):
+        memset(planes, 0, PLANES * cells * sizeof(float))
+        for i in range(cells):
+            code = views[i]
+            if code <= HIDDEN:
+                planes[min(code, PLANES - 1) * cells + i] = 1
+        views += cells
+        planes += PLANES * cells
 
 
 cdef void write_byte_planes(
     const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, uint8_t* planes
 ) noexcept nogil:
-    if cells < RUN or (cells >= 4 * CACHE_LINE and n * cells > BYTES_IN_CACHE // PLANES):
-        write_plane_by_plane(views, n, cells, planes)
-    else:
-        write_run_by_run(views, n, cells, planes)
+    """With bytes it is faster to compare every cell with every code, which is vectorised.
 
-
-# In both orders, a view's last run overlaps the one before it, so that none leaves its plane.
-
-cdef inline void write_plane_by_plane(
-    const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, Mark* planes
-) noexcept nogil:
-    """In the order of memory, which is fastest where that is the limit."""
-    cdef int plane
+    A small view goes in runs of one vector. A large one is written in the order of memory.
+    """
+    cdef Py_ssize_t i, start, plane
     for _ in range(n):
-        for plane in range(PLANES):
-            write_plane(views, cells, code_of(plane), planes)
-            planes += cells
-        views += cells
-
-
-cdef inline void write_plane(
-    const uint8_t* view, Py_ssize_t cells, uint8_t code, Mark* plane
-) noexcept nogil:
-    cdef Py_ssize_t run, i = 0, line = CACHE_LINE // sizeof(Mark)
-    if cells < RUN:
-        for i in range(cells):
-            plane[i] = view[i] == code
-        return
-    while i + line <= cells:
-        prefetch(<char*>(plane + i) + BYTES_AHEAD)
-        for run in range(line // RUN):
-            mark(view + i + run * RUN, code, plane + i + run * RUN)
-        i += line
-    while i + RUN < cells:
-        mark(view + i, code, plane + i)
-        i += RUN
-    if i < cells:
-        mark(view + cells - RUN, code, plane + cells - RUN)
-
-
-cdef inline void write_run_by_run(
-    const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, uint8_t* planes
-) noexcept nogil:
-    """All ten planes of a run at once, which takes the fewest instructions."""
-    cdef uint8_t[RUN] run  # a copy that the planes cannot alias, so it stays in a register
-    cdef Py_ssize_t i, start
-    cdef int plane
-    for _ in range(n):
-        for i in range((cells + RUN - 1) // RUN):
-            start = min(i * RUN, cells - RUN)
-            memcpy(run, views + start, RUN)
+        if RUN <= cells <= 16 * RUN:
+            for i in range((cells + RUN - 1) // RUN):
+                start = min(i * RUN, cells - RUN)  # The last run overlaps the one before it.
+                write_run(views + start, planes + start, cells)
+        else:
             for plane in range(PLANES):
-                mark_bytes(run, code_of(plane), planes + plane * cells + start)
+                for i in range(min(cells, BYTES_AHEAD) // CACHE_LINE):
+                    prefetch(planes + plane * cells + i * CACHE_LINE + BYTES_AHEAD)
+                for i in range(cells):
+                    planes[plane * cells + i] = views[i] == code_of(plane)
         views += cells
         planes += PLANES * cells
 
 
-cdef inline void mark(const uint8_t* run, uint8_t code, Mark* marks) noexcept nogil:
-    if Mark is float:
-        mark_floats(run, code, marks)
-    else:
-        mark_bytes(run, code, marks)
+cdef inline void write_run(const uint8_t* codes, uint8_t* planes, Py_ssize_t cells) noexcept nogil:
+    cdef uint8_t[RUN] run  # The compiler knows that this copy does not overlap the planes.
+    cdef Py_ssize_t i, plane
+    memcpy(run, codes, RUN)
+    for plane in range(PLANES):
+        for i in range(RUN):
+            planes[plane * cells + i] = run[i] == code_of(plane)
 
 
-cdef inline uint8_t code_of(int plane) noexcept nogil:
+cdef inline uint8_t code_of(Py_ssize_t plane) noexcept nogil:
     return plane if plane < MINE else HIDDEN
