@@ -4,6 +4,10 @@ from cpython.buffer cimport PyBuffer_FillInfo
 
 from cysweeper._core.base.memory cimport reallocate, release
 
+
+cdef extern from "word_size.h":
+    pass
+
 cnp.import_array()
 
 
