@@ -283,10 +283,6 @@ cdef class Batch:
     def copy(self):
         """Return an independent batch in the same state.
 
-        Returns
-        -------
-        Batch
-
         Examples
         --------
         >>> batch = Batch(1, 2, 2, 0)
@@ -345,20 +341,12 @@ cdef class Batch:
     @property
     def n_mines(self):
         """An (n,) intp copy of each game's total of mines."""
-        cdef cnp.npy_intp[1] shape = [self.n]
-        cdef cnp.ndarray totals = cnp.PyArray_EMPTY(1, shape, cnp.NPY_INTP, False)
-        memcpy(cnp.PyArray_DATA(totals), self.slots.totals, self.total_memory.size)
-        return totals
+        return np.frombuffer(self.total_memory, np.intp).copy()
 
     @property
     def seeds(self):
         """A uint64 copy of the seeds with which `Game` replays the games; 0 for a given layout."""
-        cdef cnp.ndarray seeds = all_seeds(self)
-        cdef Py_ssize_t i
-        for i in range(self.n):
-            if self.slots.origins[i] == FROM_LAYOUT:
-                (<uint64_t*>cnp.PyArray_DATA(seeds))[i] = 0
-        return seeds
+        return all_seeds(self) * (np.frombuffer(self.origin_memory, np.uint8) != FROM_LAYOUT)
 
     @property
     def layouts(self):
@@ -492,7 +480,7 @@ def _restore(
         threads=threads,
     )
     cdef Slots* slots = &batch.slots
-    cdef cnp.ndarray own_seeds = np.frombuffer(seeds, "<u8").astype(np.uint64)
+    cdef list own_seeds = np.frombuffer(seeds, "<u8").tolist()
     cdef cnp.ndarray own_totals = np.frombuffer(totals, "<i8").astype(np.intp)
     cdef cnp.ndarray seeded = np.frombuffer(origins, np.uint8) == SEEDED
     read_totals(own_totals, count, <uint8_t*>cnp.PyArray_DATA(seeded), setup, &slots.most_mines)
@@ -500,8 +488,6 @@ def _restore(
     memcpy(slots.origins, <const uint8_t*>origins, count)
     memcpy(slots.layouts, <const uint8_t*>layouts, size)
     for i in range(count):
-        if not restore_slot(
-            slots, i, (<uint64_t*>cnp.PyArray_DATA(own_seeds))[i], <const uint8_t*>views
-        ):
+        if not restore_slot(slots, i, own_seeds[i], <const uint8_t*>views):
             raise ValueError(f"in game {i}, the view, the layout and the mines do not agree")
     return batch

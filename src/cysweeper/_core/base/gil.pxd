@@ -1,5 +1,7 @@
 # Releasing the GIL on a condition known only at run time, which `with nogil` cannot do.
-# Cython does not check what stands between the two calls, so make them in a nogil function.
+# Cython does not check what stands between the two calls, so put only calls of nogil functions
+# there. The condition may be true only while the thread holds the GIL: a nogil function must
+# include in it a flag from its caller that says so.
 
 cdef extern from "Python.h" nogil:
     ctypedef struct PyThreadState

@@ -153,9 +153,7 @@ cdef class Episodes:
             ended[i] = outcome.terminated[i] | outcome.truncated[i]
         return 0
 
-    cdef void observe(
-        self, Py_ssize_t first, Py_ssize_t count, uint8_t* observations
-    ) noexcept nogil:
+    cdef void observe(self, Py_ssize_t first, Py_ssize_t count, uint8_t* observations) noexcept:
         """Write what some slots show."""
         cdef const uint8_t* views = self.batch.slots.views + first * self.cells
         cdef Py_ssize_t size = count * self.cells
@@ -166,7 +164,7 @@ cdef class Episodes:
             memcpy(observations, views, size)
         restore_gil(gil)
 
-    cdef void write_masks(self, uint8_t* masks) noexcept nogil:
+    cdef void write_masks(self, uint8_t* masks) noexcept:
         cdef Py_ssize_t size = self.n * self.cells
         gil = release_gil_if(size >= 4 * MANY_CELLS)
         mark_hidden(self.batch.slots.views, size, masks)

@@ -43,7 +43,7 @@ cdef struct Resumed:
 
 cdef int lay_for_python(
     LayMines lay, const Setup* setup, uint64_t seed, Position click, uint8_t* layout
-) noexcept nogil
+) noexcept with gil
 cdef Py_ssize_t copy_layout(uint8_t* layout, const uint8_t* given, Py_ssize_t cells) noexcept nogil
 cdef Resumed resume(GameState state) noexcept nogil
 cdef bint is_whole(GameState state, Resumed resumed) noexcept nogil

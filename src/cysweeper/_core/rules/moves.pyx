@@ -12,8 +12,8 @@ cdef enum:
 
 cdef int lay_for_python(
     LayMines lay, const Setup* setup, uint64_t seed, Position click, uint8_t* layout
-) noexcept nogil:
-    """For a caller that holds the GIL: long work lets go of it, and Ctrl-C stops that."""
+) noexcept with gil:
+    """Lay mines for a call from Python. Long work releases the GIL, and Ctrl-C can stop it."""
     cdef Worker worker = lone_worker()
     gil = release_gil_if(setup.cells >= MANY_CELLS or setup.first_click == NO_GUESS)
     cdef int code = lay(setup, seed, click, layout, &worker)
