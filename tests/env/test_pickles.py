@@ -40,7 +40,9 @@ def future(env, envs):
     return [*results, envs.reset(seed=[3, 4]), envs.np_random_seed, envs.call("action_masks")]
 
 
-@pytest.mark.parametrize(("version", "make"), [(1, as_in_version_1), (2, as_in_version_2)])
+@pytest.mark.parametrize(
+    ("version", "make"), [(1, as_in_version_1), (2, as_in_version_2), (3, as_in_version_2)]
+)
 def test_stored_environments(version, make):
     stored = pickle.loads((FIXTURES / f"environments-v{version}.pickle").read_bytes())
     assert data_equivalence(future(*stored), future(*make()), exact=True)
@@ -50,7 +52,10 @@ def test_stored_environments(version, make):
 def test_version_1_stored_the_limit_as_it_was_given(limit, steps):
     made = MinesweeperVectorEnv(1, **SMALL, max_episode_steps=limit)
     loaded = MinesweeperVectorEnv.__new__(MinesweeperVectorEnv)
-    loaded.__setstate__(copy.deepcopy(made).__getstate__() | {"_most_steps": limit})
+    state = vars(copy.deepcopy(made))
+    engine = state.pop("_engine")
+    parts = {f"_{name}": getattr(engine, name) for name in ("batch", "task", "steps", "ended")}
+    loaded.__setstate__(state | parts | {"_most_steps": limit})
     for envs in (made, loaded):
         envs.reset(options={"layouts": np.eye(3, 5, 1, bool)[None]})
         assert [envs.step([0])[3][0] for _ in range(steps)] == [False] * (steps - 1) + [True]
@@ -71,9 +76,9 @@ def test_copies_are_independent(duplicate):
 
 def test_a_damaged_state_is_refused():
     envs = MinesweeperVectorEnv(3)
-    state = envs.__getstate__()
+    envs._engine.ended = np.zeros(2, bool)
     with pytest.raises(ValueError, match="damaged"):
-        MinesweeperVectorEnv(3).__setstate__(state | {"_ended": state["_ended"][:2]})
+        pickle.loads(pickle.dumps(envs))
 
 
 def test_a_spec_makes_the_same_environment():

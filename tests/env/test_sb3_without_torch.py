@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 
+from cysweeper.env import MinesweeperVectorEnv
 from tests.env.common import ID, REWARDS, SMALL, N, assert_same, layouts
 
 
@@ -16,10 +17,15 @@ class BaseVecEnv:
     """What the adapter uses of `stable_baselines3.common.vec_env.VecEnv`."""
 
     def __init__(self, num_envs, observation_space, action_space):
+        self.num_envs = num_envs
         self.observation_space, self.action_space = observation_space, action_space
         self.render_mode, self.metadata = self.get_attr("render_mode")[0], {}
         self._reset_seeds()
         self._reset_options()
+
+    def seed(self, seed):
+        self._seeds = [seed + i for i in range(self.num_envs)]
+        return self._seeds
 
     def _reset_seeds(self):
         self._seeds = [None] * self.num_envs
@@ -71,7 +77,7 @@ def step_each(singles, actions):
 def test_it_steps_as_single_environments_do(adapter, options):
     envs = adapter(N, **SMALL, **options)
     singles = [gymnasium.make(ID, **SMALL, **options) for _ in range(N)]
-    envs._seeds = seeds = list(range(3, 3 + N))
+    seeds = envs.seed(3)
     envs._options = each = [{}, {"mines": 1}, {"layout": layouts(1)[0]}, {"mines": 4}, {}, {}]
     first = [
         env.reset(seed=s, options=o)[0] for env, s, o in zip(singles, seeds, each, strict=True)
@@ -85,6 +91,25 @@ def test_it_steps_as_single_environments_do(adapter, options):
     assert_same(ours, theirs)  # only now, which shows that no later step wrote to a result
     ends = [info for (*_, infos), _ in ours for info in infos if "terminal_observation" in info]
     assert {info["TimeLimit.truncated"] for info in ends} == {False, True}
+
+
+def test_numpy_integers_do_not_overflow(adapter):
+    envs = adapter(np.int8(2), **SMALL)
+    envs.seed(np.int32(2**31 - 1)), envs.reset()
+    assert envs.batch.seeds.tolist() == [2**31 - 1, 2**31]
+
+
+def test_a_setting_warns(adapter):
+    with pytest.warns(UserWarning, match="'mines' does not change the games"):
+        adapter(2).set_attr("mines", 6)
+
+
+def test_a_pickle_of_version_2_held_a_vector_environment(adapter):
+    made, loaded = adapter(2, **SMALL), adapter.__new__(adapter)
+    state = vars(made) | {"_envs": MinesweeperVectorEnv(2, **SMALL)}
+    del state["_engine"]
+    loaded.__setstate__(state)
+    assert_same(*[(e.seed(1), e.reset(), e.step([0, 7])) for e in (made, loaded)])
 
 
 def test_a_refused_step_changes_no_game(adapter):

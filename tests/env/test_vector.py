@@ -32,7 +32,7 @@ def test_it_steps_as_single_environments_do(mode, options):
     for name in "observation_space", "action_space", "single_observation_space", "metadata":
         assert getattr(ours, name) == getattr(theirs, name)
     results = []
-    for seed in 7, None, [5, 2**64 - 1, None, 5, 0, None]:
+    for seed in 7, None, [5, 2**64 - 1, None, 5, 2**127, None], 2**64 - 2:
         assert_same(ours.reset(seed=seed), theirs.reset(seed=seed))
         assert_same(found := play(ours, 40), play(theirs, 40))
         results += [result for result in found if len(result) == 5]
@@ -120,7 +120,9 @@ def full_in_slot_one():
         ("step", {"actions": [0, 0]}, ValueError, "shape"),
         ("step", {"actions": np.zeros(3)}, TypeError, "integers"),
         ("reset", {"seed": [0, -1, 0]}, ValueError, "slot 1.*seed"),
-        ("reset", {"seed": 2**64 - 2}, ValueError, "slot 2.*seed"),
+        ("reset", {"seed": np.ma.array([1, 2, 3], mask=[0, 1, 0])}, TypeError, "slot 1.*seed"),
+        ("reset", {"seed": -1, "options": {"reset_mask": np.arange(3) > 0}}, ValueError, "seed"),
+        ("reset", {"seed": 0, "options": {"reset_mask": [True] * 4}}, ValueError, "shape"),
         ("reset", {"seed": [0, 1]}, ValueError, "shape"),
         ("reset", {"seed": 1.5}, TypeError, "integer"),
         ("reset", {"seed": 0, "options": {"mines": [1, 1, 16]}}, ValueError, "slot 2.*16"),

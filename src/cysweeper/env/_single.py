@@ -11,16 +11,17 @@ from numpy.typing import NDArray
 from cysweeper import Game, Status
 from cysweeper._core.episodes.steps import hidden_cells, reward
 from cysweeper.env._task import (
-    RENDER_FPS,
-    RENDER_MODES,
+    METADATA,
     Info,
     Observation,
     Rewards,
     Task,
     draw,
-    plain,
+    game_seed,
+    overridable_property,
     read_options,
-    yielding_property,
+    read_seed,
+    warn_if_setting,
 )
 
 
@@ -54,9 +55,9 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
     True
     """
 
-    metadata = {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}  # noqa: RUF012
+    metadata = METADATA.copy()
 
-    # A game from a layout has no seed. While one is played, this game holds its place in the chain.
+    # A game from a layout has no seed. While one is played, this keeps the seed for the next game.
     _stand_in: Game | None = None
 
     def __init__(
@@ -84,7 +85,7 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
             stored: Any = self._game.__reduce__()
             self._first_click, self._cascade = stored[1][4:6]
 
-    @yielding_property
+    @overridable_property
     def game(self) -> Game:
         """The game being played, not a copy. A reset may put another in its place."""
         return self._game
@@ -97,7 +98,7 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
         Parameters
         ----------
         seed : int, optional
-            As for `Game`. The seeds of later games follow from it.
+            From 0 up. Below 2**64 it is the `Game`'s seed. Later games' seeds follow from it.
         options : dict, optional
             ``"mines"``: the total of this game and of later ones. Or ``"layout"``: the mines of
             this game; later ones are as after `Game.from_layout`. Any other key warns.
@@ -119,15 +120,16 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
         (1, 40)
         """
         mines, layout = read_options(options, "mines", "layout")
+        seed = read_seed(seed)
         seeded = self._stand_in or self._game
         if mines is None and layout is None:
-            seeded.reset(seed=seed)
+            seeded.reset(seed=game_seed(seed))
             self._game, self._stand_in = seeded, None
         else:
             seeded = seeded.copy()
-            seeded.reset(seed=seed)
+            seeded.reset(seed=game_seed(seed))
             self._game, self._stand_in = self._new_games(seeded.seed, mines, layout)
-        super().reset(seed=plain(seed))
+        super().reset(seed=seed)
         self._steps = 0
         return self._observe(self._game.status)
 
@@ -170,12 +172,7 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
         return observation, earned, status != Status.PLAYING, self._steps >= task.cells, info
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Say which actions would open a cell, as sb3-contrib asks.
-
-        Returns
-        -------
-        ndarray
-            ``(rows * cols,)`` bool.
+        """Return which actions would open a cell, as ``(rows * cols,)`` bools for sb3-contrib.
 
         Examples
         --------
@@ -185,12 +182,7 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
         return hidden_cells(self._game.view).view(np.bool_)
 
     def render(self) -> Any:
-        """Draw the view.
-
-        Returns
-        -------
-        str, ndarray or None
-            Text, or ``(height, width, 3)`` uint8 pixels, as `render_mode` says.
+        """Return the view as text or ``(height, width, 3)`` uint8 pixels, as `render_mode` says.
 
         Examples
         --------
@@ -200,6 +192,18 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
         'EEEEEEEEEEEEEEEEEEEEEEEEEEEEEE\\n'
         """
         return draw(self._game.view, self.render_mode)
+
+    def set_wrapper_attr(self, name: str, value: Any, *, force: bool = True) -> bool:
+        """As in Gymnasium, but a name such as "mines" warns, since it changes no game.
+
+        Examples
+        --------
+        >>> gymnasium.make("cysweeper/Minesweeper-v0").set_wrapper_attr("level", 2)
+        True
+        """
+        if type(self) is MinesweeperEnv:  # A subclass may read such an attribute.
+            warn_if_setting(name, stacklevel=3)
+        return super().set_wrapper_attr(name, value, force=force)
 
     def _observe(self, status: Status) -> tuple[Observation, Info]:
         view = self._game.view

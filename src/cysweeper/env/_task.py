@@ -1,5 +1,6 @@
-"""What all the environments agree on: spaces, observations, rewards, options and pictures."""
+"""What all the environments share: spaces, observations, rewards, seeds, options and pictures."""
 
+import hashlib
 import math
 import operator
 import warnings
@@ -24,7 +25,9 @@ Observation = NDArray[Any]
 _Value = TypeVar("_Value")
 
 RENDER_MODES = ("ansi", "rgb_array")
-RENDER_FPS = 4
+METADATA: Info = {"render_modes": list(RENDER_MODES), "render_fps": 4}
+_SETTINGS = {"rows", "cols", "mines", "n_mines", "layout", "game", "first_click", "cascade"}
+_SETTINGS |= {"observation", "rewards", "max_episode_steps", "autoreset_mode", "threads"}
 
 
 @dataclass(frozen=True)
@@ -72,8 +75,8 @@ class Rewards:
 class Task:
     """The settings that outlast an episode. Its methods take one view, or a stack of them.
 
-    Environments pickle as their attributes, so their classes and this one can never move, and an
-    attribute that stored pickles lack needs a default on its class.
+    Environments are pickled as their attributes, so neither their classes nor this one can move.
+    An attribute that older pickles lack needs a default on its class.
     """
 
     observation: str = "codes"
@@ -112,8 +115,8 @@ class Task:
         return views.copy() if self.observation == "codes" else one_hot(views)
 
 
-class yielding_property(Generic[_Value]):
-    """A property that gives way to an attribute of its name, which subclasses are free to set."""
+class overridable_property(Generic[_Value]):
+    """A property that a subclass can replace by setting an attribute of the same name."""
 
     def __init__(self, read: Callable[[Any], _Value]) -> None:
         self._read, self.__doc__ = read, read.__doc__
@@ -147,9 +150,33 @@ def read_options(options: Info | None, *names: str) -> list[Any]:
     return [options.get(name) for name in names]
 
 
-def plain(seed: SupportsIndex | None) -> int | None:
-    """Gymnasium refuses NumPy's integers as seeds."""
-    return None if seed is None else operator.index(seed)
+def read_seed(seed: Any, slot: int | None = None) -> int | None:
+    """None, or a Python integer from 0 up. Gymnasium refuses NumPy's integers as seeds."""
+    try:
+        if seed is None or (seed := operator.index(seed)) >= 0:
+            return seed  # type: ignore[no-any-return]
+        kind: type[Exception] = ValueError
+    except TypeError:
+        kind = TypeError
+    place = "" if slot is None else f"slot {slot}: "
+    raise kind(f"{place}seed must be an integer from 0 up, not {seed!r}")
+
+
+def game_seed(seed: int | None) -> int | None:
+    """The 64-bit seed of a game. Users store seeds, so this rule of docs/batches.md is frozen."""
+    if seed is None or seed < 2**64:
+        return seed
+    return int.from_bytes(hashlib.sha256(b"%x" % seed).digest()[:8], "big")
+
+
+def warn_if_setting(name: str, stacklevel: int) -> None:
+    """The games never read an attribute that the user sets, although its name may suggest so."""
+    if name in _SETTINGS:
+        warnings.warn(
+            f"setting {name!r} does not change the games: pass settings to a new environment, "
+            "or change the mines with the options of reset, as in options={'mines': 10}",
+            stacklevel=stacklevel,
+        )
 
 
 def draw(view: NDArray[np.uint8], render_mode: str | None) -> Any:

@@ -1,6 +1,5 @@
 """The environment of many games, in one `Batch`."""
 
-import operator
 import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
@@ -12,28 +11,26 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from cysweeper import Batch
-from cysweeper._core.episodes.steps import Episodes, hidden_cells, step_limit, vector_info
-from cysweeper.env._slots import Slots
+from cysweeper._core.episodes.steps import hidden_cells, vector_info
+from cysweeper.env._engine import Engine, Flags
+from cysweeper.env._slots import Slot
 from cysweeper.env._task import (
-    RENDER_FPS,
-    RENDER_MODES,
+    METADATA,
     Info,
     Observation,
     Rewards,
     Task,
-    plain,
+    overridable_property,
     read_options,
-    yielding_property,
+    read_seed,
 )
-
-Flags = NDArray[np.bool_]
 
 # Looking a member up on its enum would be a measurable part of a small step.
 _SAME_STEP, _DISABLED = AutoresetMode.SAME_STEP, AutoresetMode.DISABLED
 
 
 class ResetNeededWarning(ResetNeeded, UserWarning):
-    """Only a warning, since programs may step without a reset. As an error, it is Gymnasium's."""
+    """Stepping before a reset only warns. Turned into an error, it is Gymnasium's `ResetNeeded`."""
 
 
 class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
@@ -67,14 +64,9 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     ((8, 16, 30), (8, 480))
     """
 
-    metadata = {  # noqa: RUF012
-        "render_modes": list(RENDER_MODES),
-        "render_fps": RENDER_FPS,
-        "autoreset_mode": AutoresetMode.NEXT_STEP,
-    }
+    metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
     autoreset_mode = AutoresetMode.NEXT_STEP
-    _needs_reset = False
-    _seeded_apart = False  # the last seeds came as a list
+    _seeded_apart = False  # whether the last seeds came as a list
 
     def __init__(
         self,
@@ -93,39 +85,28 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         render_mode: str | None = None,
         disable_env_checker: bool | None = None,
     ) -> None:
-        self._batch = Batch(
+        batch = Batch(
             num_envs, rows, cols, mines, first_click=first_click, cascade=cascade, threads=threads
         )
-        self._task = Task(self._batch.views.shape[1:], mines, observation, rewards, render_mode)
-        # Gymnasium's TimeLimit wraps only single environments, and leaves this one to us.
-        self._most_steps = step_limit(max_episode_steps, self._task.cells)
-        self._steps, self._ended = np.zeros(num_envs, np.intp), np.zeros(num_envs, bool)
-        self._all, self._slots = np.ones(num_envs, bool), Slots(num_envs)
-        self._episodes, self._needs_reset = self._new_episodes(), True
-        self.num_envs, self.render_mode = num_envs, render_mode
+        task = Task(batch.views.shape[1:], mines, observation, rewards, render_mode)
+        self._engine = Engine(batch, task, max_episode_steps)
+        self.num_envs, self.render_mode = len(batch), render_mode
         self.autoreset_mode = _read_mode(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
-        self.single_observation_space, self.single_action_space = self._task.spaces()
-        self.observation_space = batch_space(self.single_observation_space, num_envs)
-        self.action_space = batch_space(self.single_action_space, num_envs)
-
-    def __getstate__(self) -> Info:
-        return {name: value for name, value in vars(self).items() if name != "_episodes"}
+        self.single_observation_space, self.single_action_space = task.spaces()
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     def __setstate__(self, state: Info) -> None:
-        # The oldest pickles lack the first two, and out-of-band arrays load read-only.
-        self._all, self._slots = np.ones(state["num_envs"], bool), Slots(state["num_envs"])
+        if "_engine" not in state:
+            state["_engine"] = Engine.from_old_pickle(state)
+            state["num_envs"] = len(state["_engine"].batch)
         vars(self).update(state)
-        self._steps, self._ended = self._steps.astype(np.intp), self._ended.copy()
-        # The oldest also hold the limit as it was given, which may be a float or negative.
-        limit = self._most_steps if self._most_steps > 0 else None
-        self._most_steps = step_limit(limit, self._task.cells)
-        self._episodes = self._new_episodes()
 
-    @yielding_property
+    @overridable_property
     def batch(self) -> Batch:
         """The games being played, not a copy."""
-        return self._batch
+        return self._engine.batch
 
     @property
     def np_random_seed(self) -> Any:
@@ -140,7 +121,7 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         Parameters
         ----------
         seed : int, or one for each slot, optional
-            As in Gymnasium's own vector environments, an integer seeds slot i with ``seed + i``.
+            From 0 up. As in Gymnasium, an integer seeds slot i with ``seed + i``.
         options : dict, optional
             ``"reset_mask"``, ``"mines"`` and ``"layouts"`` are the `mask`, `mines` and `layouts`
             of `Batch.reset`. Any other key warns.
@@ -162,23 +143,23 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         ([7, 8], [10, 20])
         """
         mask, mines, layouts = read_options(options, "reset_mask", "mines", "layouts")
-        mask = self._all if mask is None else np.asarray(mask)
-        seeds: Any = seed
+        mask = np.ones(self.num_envs, bool) if mask is None else np.asarray(mask)
         listed = isinstance(seed, Sequence) or np.ndim(seed) > 0  # type: ignore[arg-type]
-        if seed is not None and not listed:
-            seeds = range(operator.index(seeds), operator.index(seeds) + self.num_envs)
-        self._restart(seeds, [(mask, mines, layouts)])
+        first = None if listed else read_seed(seed)
+        seeds = seed if first is None else range(first, first + self.num_envs)
+        self._engine.reset(seeds, [(mask, mines, layouts)])
         if seed is not None:
             self._seeded_apart = listed
-            super().reset(seed=None if listed else plain(seed))  # type: ignore[arg-type]
+            super().reset(seed=first)
 
-        views = self._batch.views
+        views = self._engine.batch.views
         hidden = hidden_cells(views)
         # Gymnasium has zeros for the slots that it left alone. In the default mode programs may
         # rely on finding their masks there.
         if self.autoreset_mode is not AutoresetMode.NEXT_STEP:
             hidden[~mask] = 0
-        return self._task.observe(views), vector_info(hidden, ~self._all, mask.copy(), mask.copy())
+        info = vector_info(hidden, np.zeros_like(mask), mask.copy(), mask.copy())
+        return self._engine.task.observe(views), info
 
     def step(
         self, actions: ArrayLike
@@ -212,41 +193,31 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         >>> rewards.tolist(), info["is_success"].tolist()
         ([1.0, 1.0], [True, True])
         """
-        mode = self.autoreset_mode
-        if self._needs_reset:
+        mode, engine = self.autoreset_mode, self._engine
+        if engine.needs_reset:
             self._warn_of_reset("step")
-        if mode is _DISABLED and self._ended.any():
+        if mode is _DISABLED and engine.ended.any():
             raise ResetNeeded(
-                f"slot {self._ended.argmax()}: its episode has ended, and autoreset is disabled: "
+                f"slot {engine.ended.argmax()}: its episode has ended, and autoreset is disabled: "
                 "reset it with options={'reset_mask': terminated | truncated}"
             )
-        result = self._episodes.step(actions)
-        if mode is _SAME_STEP and self._ended.any():
+        result = engine.episodes.step(actions)
+        if mode is _SAME_STEP and engine.ended.any():
             self._restart_ended(result[0], result[4])
         return result
 
     def action_masks(self) -> Flags:
-        """Say which actions would open a cell.
-
-        Returns
-        -------
-        ndarray
-            ``(num_envs, rows * cols)`` bool.
+        """Return which actions would open a cell, as ``(num_envs, rows * cols)`` bools.
 
         Examples
         --------
         >>> gymnasium.make_vec("cysweeper/Minesweeper-v0", 8).action_masks().shape
         (8, 480)
         """
-        return hidden_cells(self._batch.views).view(np.bool_)
+        return self._engine.action_masks()
 
     def render(self) -> Any:
-        """Draw each view.
-
-        Returns
-        -------
-        tuple or None
-            What `MinesweeperEnv.render` gives for each, or None without a `render_mode`.
+        """Return a tuple of what `MinesweeperEnv.render` gives, or None without a `render_mode`.
 
         Examples
         --------
@@ -256,13 +227,13 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         >>> envs.render()
         ('EEE\\n', 'EEE\\n')
         """
-        if self._needs_reset:
+        if self._engine.needs_reset:
             self._warn_of_reset("render")
         frames = self.call("render")
         return frames if self.render_mode or any(each is not None for each in frames) else None
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
-        """Call a method of `MinesweeperEnv` for each slot, or read an attribute.
+        """Call a method of `MinesweeperEnv` for each slot, or read an attribute. Return a tuple.
 
         Parameters
         ----------
@@ -270,10 +241,6 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             Any public name but "step". A slot's "game" is a copy.
         *args, **kwargs
             For a method.
-
-        Returns
-        -------
-        tuple
 
         Raises
         ------
@@ -286,24 +253,11 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         >>> [mask.shape for mask in envs.call("action_masks")]
         [(480,), (480,)]
         """
-        found = (self._slots.get(self, i, name) for i in range(self.num_envs))
+        found = (getattr(slot, name) for slot in self._as_slots())
         return tuple(each(*args, **kwargs) if callable(each) else each for each in found)
 
     def get_attr(self, name: str) -> tuple[Any, ...]:
-        """Read an attribute of each slot. As in Gymnasium, this is `call` with no arguments.
-
-        Parameters
-        ----------
-        name : str
-
-        Returns
-        -------
-        tuple
-
-        Raises
-        ------
-        AttributeError
-            If there is no such name.
+        """Return each slot's attribute. As in Gymnasium, this is `call` with no arguments.
 
         Examples
         --------
@@ -315,7 +269,9 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         return self.call(name)
 
     def set_attr(self, name: str, values: Any) -> None:
-        """Give each slot an attribute, for `get_attr` to find. It changes no rule of the games.
+        """Give each slot an attribute, for `get_attr` to find.
+
+        It changes no game, so a name such as "mines" warns. Use the options of `reset` for that.
 
         Parameters
         ----------
@@ -339,45 +295,18 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             values = [values] * self.num_envs
         if len(values) != self.num_envs:
             raise ValueError(f"values must have {self.num_envs} entries, not {len(values)}")
-        self._slots.set(range(self.num_envs), name, values)
+        for slot, value in zip(self._as_slots(), values, strict=True):
+            setattr(slot, name, value)
 
-    def _new_episodes(self) -> Episodes:
-        rewards, one_hot = self._task.rewards, self._task.observation == "one_hot"
-        return Episodes(self._batch, self._steps, self._ended, self._most_steps, rewards, one_hot)
-
-    def _restart(self, seeds: Any, orders: list[tuple[Flags, Any, Any]]) -> None:
-        """Carry out all the orders, each a mask with its mines and layouts, or none of them."""
-        if any(mines is not None or layouts is not None for _, mines, layouts in orders):
-            trial = self._batch.copy()
-            for mask, mines, layouts in orders:
-                trial.reset(mask, seeds=seeds, mines=mines, layouts=layouts)
-            totals = trial.n_mines
-            if len(totals):
-                self._task.check_playable(int(totals.max()), f"slot {totals.argmax()}: ")
-        for mask, mines, layouts in orders:
-            self._batch.reset(mask, seeds=seeds, mines=mines, layouts=layouts)
-            self._steps[mask], self._ended[mask] = 0, False
-            if seeds is not None:
-                self._slots.seed(mask, seeds)
-        self._needs_reset = False
-
-    def _reset_each(self, calls: Mapping[int, tuple[int | None, Info | None]]) -> None:
-        """Reset some slots, each with the seed and the options of a single environment."""
-        seeds: list[Any] = [None] * self.num_envs
-        mines, layouts = seeds.copy(), seeds.copy()
-        masks: dict[tuple[bool, bool], Flags] = {}
-        for i, (seed, options) in calls.items():
-            seeds[i], (mines[i], layouts[i]) = seed, read_options(options, "mines", "layout")
-            masks.setdefault((mines[i] is not None, layouts[i] is not None), ~self._all)[i] = True
-        orders = [
-            (mask, mines if has_mines else None, layouts if has_layouts else None)
-            for (has_mines, has_layouts), mask in masks.items()
-        ]
-        self._restart(seeds, orders)
+    def _as_slots(self) -> list[Slot]:
+        shared = {name: getattr(self, name) for name in ("metadata", "render_mode", "spec")}
+        shared["observation_space"] = self.single_observation_space
+        shared["action_space"] = self.single_action_space
+        return [Slot(self._engine, i, shared) for i in range(self.num_envs)]
 
     def _restart_ended(self, observations: Observation, info: Info) -> None:
         """Put new episodes into a step's results, and the ends of the old under "final"."""
-        ended, masks = self._ended.copy(), info["action_mask"]
+        ended, masks = self._engine.ended.copy(), info["action_mask"]
         last = np.full(self.num_envs, None)
         for i, observation in zip(ended.nonzero()[0].tolist(), observations[ended], strict=True):
             last[i] = observation
@@ -385,11 +314,11 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         last_masks[ended] = masks[ended]
         last_info = vector_info(last_masks, info["is_success"], ended.copy(), ended.copy())
         info.update(final_obs=last, _final_obs=ended.copy(), final_info=last_info)
-        info.update(_final_info=ended, is_success=~self._all)
+        info.update(_final_info=ended, is_success=np.zeros_like(ended))
 
-        self._episodes.restart_ended()
-        views = self._batch.views[ended]
-        observations[ended], masks[ended] = self._task.observe(views), hidden_cells(views)
+        self._engine.episodes.restart_ended()
+        views = self._engine.batch.views[ended]
+        observations[ended], masks[ended] = self._engine.task.observe(views), hidden_cells(views)
 
     def _warn_of_reset(self, method: str) -> None:
         # Gymnasium asks this only of environments that it made itself.

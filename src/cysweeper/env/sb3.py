@@ -1,17 +1,17 @@
 """Stable-Baselines3's vector environment, over one `Batch`. It needs the extra ``sb3``."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
 
 import numpy as np
 from gymnasium.error import ResetNeeded
-from gymnasium.vector import AutoresetMode
 from numpy.typing import ArrayLike, NDArray
 
 from cysweeper import Batch
 from cysweeper._core.episodes.steps import hidden_cells
-from cysweeper.env._task import RENDER_FPS, Info, Observation
-from cysweeper.env._vector import MinesweeperVectorEnv
+from cysweeper.env._engine import Engine
+from cysweeper.env._slots import Slot
+from cysweeper.env._task import METADATA, Info, Observation, Rewards, Task, read_seed
 
 try:
     from stable_baselines3.common import vec_env
@@ -28,13 +28,13 @@ class VecEnv(vec_env.VecEnv):
     """One `Batch` that steps exactly as ``DummyVecEnv`` over single environments would.
 
     The methods are those of Stable-Baselines3's ``VecEnv``. `set_options` takes the options of
-    `MinesweeperEnv.reset`, and `get_attr` and `env_method` its public names but "step".
+    `MinesweeperEnv.reset`, and `get_attr` and `env_method` its public names except "step".
 
     Parameters
     ----------
     num_envs : int
-    **keywords
-        Those of `MinesweeperVectorEnv`, but for `autoreset_mode`: an episode that ends is
+    rows, cols, mines, ...
+        As for `MinesweeperVectorEnv`. There is no `autoreset_mode`: an episode that ends is
         followed by the next in the same step.
 
     Raises
@@ -50,37 +50,62 @@ class VecEnv(vec_env.VecEnv):
     ((64, 10, 6, 6), (64, 36))
     """
 
-    def __init__(self, num_envs: int, **keywords: Any) -> None:
-        if "autoreset_mode" in keywords:
-            raise TypeError("VecEnv takes no autoreset_mode: it always resets in the same step")
-        envs = MinesweeperVectorEnv(num_envs, **keywords, autoreset_mode=AutoresetMode.SAME_STEP)
-        if not envs.num_envs:
+    def __init__(
+        self,
+        num_envs: int,
+        *,
+        rows: int = 16,
+        cols: int = 30,
+        mines: int = 99,
+        first_click: Literal["any", "safe", "opening", "no_guess"] = "safe",
+        cascade: bool = True,
+        threads: int = 1,
+        observation: Literal["codes", "one_hot"] = "codes",
+        rewards: Rewards | Mapping[str, float] | None = None,
+        max_episode_steps: int | None = None,
+        render_mode: str | None = None,
+        disable_env_checker: bool | None = None,
+    ) -> None:
+        batch = Batch(
+            num_envs, rows, cols, mines, first_click=first_click, cascade=cascade, threads=threads
+        )
+        if not len(batch):
             raise ValueError("num_envs must be at least 1, not 0")
-        self._envs, self.num_envs = envs, len(envs.batch)
+        task = Task(batch.views.shape[1:], mines, observation, rewards, render_mode)
+        self._engine, self.render_mode = Engine(batch, task, max_episode_steps), render_mode
         self._actions: ArrayLike = []
-        super().__init__(self.num_envs, envs.single_observation_space, envs.single_action_space)
-        self.metadata["render_fps"] = RENDER_FPS
+        super().__init__(len(batch), *task.spaces())
+        self.metadata["render_fps"] = METADATA["render_fps"]
+
+    def __setstate__(self, state: Info) -> None:
+        if "_envs" in state:  # Pickles of 0.2 hold a whole `MinesweeperVectorEnv`.
+            state["_engine"] = vars(state.pop("_envs"))["_engine"]
+        self.__dict__.update(state)
 
     @property
     def batch(self) -> Batch:
         """The games being played, not a copy."""
-        return self._envs.batch
+        return self._engine.batch
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions would open a cell: ``(num_envs, rows * cols)`` bool."""
-        return self._envs.action_masks()
+        return self._engine.action_masks()
+
+    def seed(self, seed: int | None = None) -> Any:
+        """Give slot i the seed ``seed + i`` at the next `reset`, and return those seeds."""
+        return super().seed(read_seed(seed))  # A NumPy integer could overflow in that sum.
 
     def reset(self) -> Observation:
         """Start new games, with what `seed` and `set_options` were given since the last reset."""
         if len(self._options) != self.num_envs:
             raise ValueError(f"options must have {self.num_envs} entries, not {len(self._options)}")
-        self._envs._reset_each(dict(enumerate(zip(self._seeds, self._options, strict=True))))
+        self._engine.reset_each(dict(enumerate(zip(self._seeds, self._options, strict=True))))
         self._reset_seeds()
         self._reset_options()
         views = self.batch.views
         masks = hidden_cells(views)
         self.reset_infos = [{"action_mask": mask, "is_success": False} for mask in masks]
-        return self._envs._task.observe(views)
+        return self._engine.task.observe(views)
 
     def step_async(self, actions: ArrayLike) -> None:
         """Note the actions for `step_wait`."""
@@ -88,10 +113,10 @@ class VecEnv(vec_env.VecEnv):
 
     def step_wait(self) -> tuple[Observation, NDArray[np.float32], NDArray[np.bool_], list[Info]]:
         """Reveal one cell in each game, and restart the games that end."""
-        if self._envs._needs_reset:
+        if self._engine.needs_reset:
             raise ResetNeeded("call reset before step")
         # All games start alike, so `reset_infos` holds for the new ones too.
-        return self._envs._episodes.step_and_restart(self._actions)
+        return self._engine.episodes.step_and_restart(self._actions)
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -104,19 +129,19 @@ class VecEnv(vec_env.VecEnv):
 
     def get_attr(self, attr_name: str, indices: _Indices = None) -> list[Any]:
         """An attribute that `MinesweeperEnv` would have, for some slots or all."""
-        return [self._envs._slots.get(self._envs, i, attr_name) for i in self._chosen(indices)]
+        return [getattr(slot, attr_name) for slot in self._chosen(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: _Indices = None) -> None:
-        """Give slots an attribute, for `get_attr` to find. It changes no rule of the games."""
-        chosen = self._chosen(indices)
-        self._envs._slots.set(chosen, attr_name, [value] * len(chosen))
+        """Give slots an attribute. It changes no game, so a name such as "mines" warns."""
+        for slot in self._chosen(indices):
+            setattr(slot, attr_name, value)
 
     def env_method(
         self, method_name: str, *method_args: Any, indices: _Indices = None, **method_kwargs: Any
     ) -> list[Any]:
         """Call a method that `MinesweeperEnv` would have, for some slots or all."""
         if method_name == "action_masks" and indices is None:  # MaskablePPO asks at every step.
-            return self._envs._episodes.action_masks(*method_args, **method_kwargs)
+            return self._engine.episodes.action_masks(*method_args, **method_kwargs)
         methods = self.get_attr(method_name, indices)
         return [method(*method_args, **method_kwargs) for method in methods]
 
@@ -124,9 +149,11 @@ class VecEnv(vec_env.VecEnv):
         """No slot has a wrapper. For episode statistics, wrap the whole in ``VecMonitor``."""
         return [False] * len(self._chosen(indices))
 
-    def _chosen(self, indices: _Indices) -> list[int]:
+    def _chosen(self, indices: _Indices) -> list[Slot]:
         slots, chosen = range(self.num_envs), list(self._get_indices(indices))
         for i in chosen:
             if not -len(slots) <= i < len(slots):  # As in a list of environments, -1 is the last.
                 raise IndexError(f"slot {i} is outside the batch of {len(slots)}")
-        return [slots[i] for i in chosen]
+        shared = {"spec": None, "metadata": dict(METADATA), "render_mode": self.render_mode}
+        shared.update(observation_space=self.observation_space, action_space=self.action_space)
+        return [Slot(self._engine, slots[i], shared) for i in chosen]
