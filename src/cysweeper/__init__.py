@@ -28,12 +28,16 @@ from cysweeper.results import (
 __version__ = "0.2.0"
 
 __all__ = [
+    "Advice",
     "Batch",
     "BudgetError",
+    "Candidate",
     "Cell",
+    "Comparison",
     "Constraints",
     "ContradictionError",
     "Deductions",
+    "Disagreement",
     "Game",
     "Outcomes",
     "Picture",
@@ -41,6 +45,8 @@ __all__ = [
     "Solution",
     "Stats",
     "Status",
+    "advise",
+    "compare",
     "constraints",
     "decode",
     "deduce",
@@ -63,12 +69,15 @@ __all__ = [
     "stats",
     "suggest",
     "update_board",
+    "win_chances",
 ]
 
 # Loaded at their first use, so that a program that only clicks does not wait for them.
 _ON_DEMAND = {
-    "cysweeper._core.player.player": ("suggest",),
-    "cysweeper._core.player.simulation": ("simulate",),
+    "cysweeper._advice": ("Advice", "Candidate"),
+    "cysweeper._comparison": ("Comparison", "Disagreement"),
+    "cysweeper._core.player.advice": ("advise", "suggest", "win_chances"),
+    "cysweeper._core.player.simulation": ("compare", "simulate"),
     "cysweeper._core.episodes.one_hot": ("one_hot",),
     "cysweeper._formats": ("load", "load_all", "save"),
     "cysweeper._pictures": ("Picture", "render"),
@@ -90,9 +99,11 @@ for _name in globals().keys() & __all__:
     _publish(globals()[_name])
 
 if _typing.TYPE_CHECKING:
+    from cysweeper._advice import Advice, Candidate
+    from cysweeper._comparison import Comparison, Disagreement
     from cysweeper._core.episodes.one_hot import one_hot
-    from cysweeper._core.player.player import suggest
-    from cysweeper._core.player.simulation import simulate
+    from cysweeper._core.player.advice import advise, suggest, win_chances
+    from cysweeper._core.player.simulation import compare, simulate
     from cysweeper._formats import load, load_all, save
     from cysweeper._pictures import Picture, render
 else:

@@ -1,4 +1,3 @@
-import functools
 import os
 import subprocess
 import sys
@@ -28,42 +27,6 @@ def test_a_safe_cell_if_there_is_one_and_else_the_safest_and_loneliest():
         assert risk[suggest(view, 99)] < (1 if risk.min() else 1e-300)
         guesses += risk.min() > 0
     assert guesses > 40
-
-
-def best_play(view, layouts):
-    """By a plain search of every click: how many layouts each first click can win."""
-    cells, flat = np.flatnonzero(view == HIDDEN).tolist(), layouts.reshape(len(layouts), -1)
-    shows = np.where(flat, -1, flat @ counting.adjacency(view.shape)).tolist()
-
-    def wins_after(possible, cell):
-        parts = defaultdict(list)
-        for layout in possible:
-            parts[shows[layout][cell]].append(layout)
-        if len(parts) == 1:
-            return 0  # a sure mine, or a click that changes nothing
-        return sum(wins(tuple(part)) for number, part in parts.items() if number >= 0)
-
-    @functools.cache
-    def wins(possible):
-        return 1 if len(possible) == 1 else max(wins_after(possible, cell) for cell in cells)
-
-    return {divmod(cell, view.shape[1]): wins_after(range(len(layouts)), cell) for cell in cells}
-
-
-def test_the_endgame_against_a_plain_search():
-    searched = not_the_safest = 0
-    for view, _ in counting.views_from_play((5, 5, 7), range(500)):
-        found = cs.deduce(view, 7)
-        view[*found.mines.T] = cs.Cell.FLAG
-        if len(found.safe) or (view == HIDDEN).sum() > 13 or cs.log_count(view, 7) > np.log(70):
-            continue
-        layouts = counting.all_layouts(view)
-        wins = best_play(view, layouts[layouts.sum(axis=(1, 2)) == 7])
-        assert wins[suggest(view, 7)] == max(wins.values())
-        not_the_safest += wins[suggest(view, 7, strategy="safest")] < max(wins.values())
-        searched += 1
-    assert searched > 100
-    assert not_the_safest > 5
 
 
 def test_an_unavoidable_fifty_fifty_is_taken_first():

@@ -35,6 +35,8 @@ cdef Py_ssize_t weigh_fifty_fifties(Player* player, Py_ssize_t mines) noexcept n
     cdef Py_ssize_t i, word, place, down = survey.stride
     for i in range(64 * survey.words):
         (<double*>player.bonuses.data)[i] = 1
+    if not uses(player, FIFTY_FIFTIES):
+        return NO_MOVE
     cdef Trap[3] traps
     traps[0] = Trap(2, 6, [0, 1, 0, 0], [-down - 1, -1, down - 1, 2 - down, 2, down + 2])
     traps[1] = Trap(
@@ -104,6 +106,7 @@ cdef Py_ssize_t weigh_trap(
         return code
     for i in range(trap.n_cells):
         if chances[start + trap.cells[i]] < loss * (1 + 1e-7):
+            player.reason, player.score = FIFTY_FIFTY, 1 - chances[start + trap.cells[i]]
             return start + trap.cells[i]
         bonuses[start + trap.cells[i]] /= 1 - loss
     for i in range(trap.n_walls):

@@ -9,7 +9,6 @@ from cysweeper._core.base.primitives cimport bit, count_bits, lowest_bit
 from cysweeper._core.codes cimport OVER_BUDGET
 from cysweeper._core.solver.counter cimport apply_proofs, find_chances, groups_of, log_layouts
 from cysweeper._core.solver.survey cimport (
-    MIDDLE,
     Survey,
     Tally,
     decide,
@@ -23,9 +22,6 @@ from cysweeper._core.solver.survey cimport (
 )
 
 
-cdef enum:
-    MOST_CANDIDATES = 10
-
 # Tuned by play.
 cdef double NEARLY_AS_SAFE = 0.9  # a candidate's safety, over that of the safest cell
 cdef double COST_OF_NEIGHBOR = 0.006  # in the order of the candidates
@@ -33,16 +29,6 @@ cdef double PROGRESS = 1.025  # the worth of a position that needs no guess
 cdef double WEIGHT_OF_LONE_CELL = 0.8  # how far what follows a lone safe cell replaces that
 cdef double UNLIKELY = 0.1  # of a lone cell's numbers, so much is taken to be like the others
 cdef double WEIGHT_OF_SECOND = 0.1  # of the second safest cell, in the risk of the next guess
-
-cdef double ROUNDING = 1e-9
-
-cdef struct Candidate:
-    Py_ssize_t place
-    double rank  # its safety times its bonus, less the cost of its neighbours
-
-cdef struct Shortlist:
-    Candidate best[MOST_CANDIDATES]
-    int size
 
 # A click that is being weighed.
 cdef struct Click:
@@ -53,26 +39,41 @@ cdef struct Click:
 
 
 cdef Py_ssize_t look_ahead(Player* player, Py_ssize_t mines) noexcept nogil:
-    cdef const Survey* survey = &player.position.survey
-    cdef const double* chances = <double*>player.chances.data
     cdef Shortlist shortlist = list_candidates(player)
-    cdef Py_ssize_t place, best = NO_MOVE
-    cdef double bonus, score = 0, best_score = 0
-    cdef uint32_t around
-    cdef Click click
-    cdef int i, code
+    cdef Candidate other, best = Candidate(NO_MOVE, 0)
+    cdef int i, code = 0
     for i in range(shortlist.size):
-        place = shortlist.best[i].place
-        bonus, around = (<double*>player.bonuses.data)[place], undecided_neighbors(survey, place)
-        click = Click(place, 1 - chances[place], 0, best_score * (1 + ROUNDING) / bonus)
-        while around:
-            click.expected += chances[take_place(survey, place, &around)]
-        code = weigh_click(player, &player.position, mines, click, &score)
+        other = shortlist.best[i]
+        code = score_guess(player, mines, &other, best.score * (1 + ROUNDING))
         if code:
-            return best if code == OVER_BUDGET else code
-        if score > click.to_beat:
-            best, best_score = place, score * bonus
-    return best
+            break
+        if other.score > best.score * (1 + ROUNDING):
+            best = other
+    player.reason, player.score = BEST_OUTLOOK, best.score
+    # Cells were dropped as soon as they could not win, so their scores are still to be found.
+    if player.lists_candidates and not code:
+        renew(&player.trials[0].budget)
+        renew(&player.trials[1].budget)
+        for i in range(shortlist.size):
+            code = code or score_guess(player, mines, &shortlist.best[i], 0)
+            if not code:
+                add_candidate(&player.candidates, shortlist.best[i])
+    return best.place if code in (0, OVER_BUDGET) else code
+
+
+cdef int score_guess(
+    Player* player, Py_ssize_t mines, Candidate* guess, double to_beat
+) noexcept nogil:
+    cdef const Survey* survey = &player.position.survey
+    cdef const double* chances = chances_of(player)
+    cdef double bonus = (<double*>player.bonuses.data)[guess.place]
+    cdef uint32_t around = undecided_neighbors(survey, guess.place)
+    cdef Click click = Click(guess.place, 1 - chances[guess.place], 0, to_beat / bonus)
+    while around:
+        click.expected += chances[take_place(survey, guess.place, &around)]
+    cdef int code = weigh_click(player, &player.position, mines, click, &guess.score)
+    guess.score *= bonus
+    return code
 
 
 cdef Shortlist list_candidates(const Player* player) noexcept nogil:
@@ -100,27 +101,11 @@ cdef Shortlist list_candidates(const Player* player) noexcept nogil:
             # Cells with no neighbour on the frontier differ only in how many neighbours they have.
             if informed >> (place & 63) & 1 or bonuses[place] > 1:
                 add_candidate(&shortlist, candidate)
-            elif candidate.rank > remote.rank + ROUNDING:
+            elif candidate.score > remote.score + ROUNDING:
                 remote = candidate
     if remote.place >= 0:
         add_candidate(&shortlist, remote)
     return shortlist
-
-
-cdef inline void add_candidate(Shortlist* shortlist, Candidate candidate) noexcept nogil:
-    cdef int i = shortlist.size
-    shortlist.size = min(i + 1, MOST_CANDIDATES)
-    while i and candidate.rank > shortlist.best[i - 1].rank + ROUNDING:
-        if i < MOST_CANDIDATES:
-            shortlist.best[i] = shortlist.best[i - 1]
-        i -= 1
-    if i < MOST_CANDIDATES:
-        shortlist.best[i] = candidate
-
-
-cdef inline uint32_t undecided_neighbors(const Survey* survey, Py_ssize_t place) noexcept nogil:
-    cdef uint32_t cells = vicinity(survey, survey.maybe, place) & ~(<uint32_t>1 << MIDDLE)
-    return cells & ~vicinity(survey, survey.mines, place)
 
 
 cdef int weigh_click(

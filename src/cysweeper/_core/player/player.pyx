@@ -1,27 +1,21 @@
-"""Choosing a move from a view."""
+"""Choosing a move from a view. Each idea for guessing has a file of its own."""
 
-cimport cython
-from libc.stdint cimport int64_t
+from libc.math cimport NAN
 
-from cysweeper._core.base.checks cimport as_choice, as_count
-from cysweeper._core.base.threads cimport Worker, lone_worker
+from cysweeper._core.base.checks cimport as_choice
 from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
+from cysweeper._core.rules.setup cimport NO_GUESS, OPENING
 from cysweeper._core.solver.budget cimport Budget, new_budget, renew
-from cysweeper._core.solver.buffer cimport free_buffer, reserve, spare_or_new
+from cysweeper._core.solver.buffer cimport free_buffer, reserve
 from cysweeper._core.solver.counter cimport (
     apply_proofs, count, find_chances, free_counter, write_chances
 )
-from cysweeper._core.solver.queries cimport raise_failure, read_budget, stayed_small
-from cysweeper._core.solver.survey cimport (
-    View, has_safe_cell, position_of, read_view, settle, survey_view
-)
+from cysweeper._core.solver.survey cimport has_safe_cell, settle, size_of, survey_view
 
-include "safest.pxi"
-include "trials.pxi"
-include "endgame.pxi"
-include "fifty_fifties.pxi"
-include "lookahead.pxi"
+IDEAS = ("endgame", "fifty_fifties", "lookahead")
 
+cdef enum Idea:  # in the order of IDEAS
+    ENDGAME_SEARCH, FIFTY_FIFTIES, ONE_MOVE_AHEAD
 
 cdef enum:
     GUESS_BUDGET = 30_000_000  # for one guess, in the endgame and in each of the two trials
@@ -29,7 +23,18 @@ cdef enum:
     BRIEF_BUDGET = 1 << 20
     BRIEF_BUDGET_PER_WORD = 1 << 14
 
-cdef list spare_players = []
+include "candidates.pxi"
+include "safest.pxi"
+include "trials.pxi"
+include "search.pxi"
+include "win_chances.pxi"
+include "endgame.pxi"
+include "fifty_fifties.pxi"
+include "lookahead.pxi"
+
+
+cdef inline bint uses(const Player* player, Idea idea) noexcept nogil:
+    return not player.ideas_off >> <int>idea & 1
 
 
 cdef void free_player(Player* player) noexcept nogil:
@@ -38,32 +43,46 @@ cdef void free_player(Player* player) noexcept nogil:
     free_counter(&player.trials[1])
     free_buffer(&player.chances)
     free_buffer(&player.bonuses)
-    free_buffer(&player.endgame)
+    free_buffer(&player.layouts)
+    free_buffer(&player.memos)
 
 
 cdef Strategy read_strategy(object name) except *:
     return <Strategy>as_choice(name, "strategy", ("safest", "lookahead"))
 
 
+cdef Position usual_first_click(FirstClick rule, Py_ssize_t rows, Py_ssize_t cols) noexcept nogil:
+    """A corner is the likeliest blank. If a blank is promised, some way in opens more."""
+    if rule == NO_GUESS:
+        return Position(rows // 2, cols // 2)
+    if rule == OPENING:
+        return Position(min(3, rows // 4), min(3, cols // 4))
+    return Position(0, 0)
+
+
+cdef int note_chances(Player* player) noexcept nogil:
+    if not reserve(&player.chances, 64 * player.position.survey.words, sizeof(double)):
+        return NO_MEMORY
+    write_chances(&player.position, chances_of(player), player.position.survey.stride)
+    return 0
+
+
 cdef Py_ssize_t guess(Player* player, Strategy strategy, Py_ssize_t mines) noexcept nogil:
     """Each way of choosing gives a place, an error, or NO_MOVE to leave it to the next."""
     cdef Counter* position = &player.position
-    if not reserve(&player.chances, 64 * position.survey.words, sizeof(double)):
-        return NO_MEMORY
-    write_chances(position, <double*>player.chances.data, position.survey.stride)
-    cdef Py_ssize_t place = NO_MOVE
+    cdef Py_ssize_t place = note_chances(player) or NO_MOVE
     cdef Budget share, budget = position.budget
+    player.win_chance, player.candidates.size = NAN, 0
     if strategy == LOOKAHEAD:
         share = new_budget(min(budget.allowance // 3, GUESS_BUDGET), budget.worker)
         player.trials[0].budget = player.trials[1].budget = share
-        place = search_endgame(player, share)
+        if place == NO_MOVE and uses(player, ENDGAME_SEARCH):
+            place = search_endgame(player, position, share)
         if place == NO_MOVE:
             place = weigh_fifty_fifties(player, mines)
-        if place == NO_MOVE:
+        if place == NO_MOVE and uses(player, ONE_MOVE_AHEAD):
             place = look_ahead(player, mines)
-    if place == NO_MOVE or place == OVER_BUDGET:
-        return safest_cell(&position.survey, <double*>player.chances.data)
-    return place
+    return guess_safest(player) if place == NO_MOVE or place == OVER_BUDGET else place
 
 
 cdef Py_ssize_t choose_move(
@@ -83,75 +102,11 @@ cdef Py_ssize_t choose_move(
         renew(&position.budget)
         code = count(position, mines) or find_chances(position)
     if code in (0, OVER_BUDGET) and has_safe_cell(&position.survey):
+        player.reason, player.score, player.win_chance = SAFE_CELL, 1, NAN
+        player.candidates.size = 0
         return safe_cell(&position.survey)
-    if code:
-        return code
-    return guess(player, strategy, mines) if position.n_undecided else NO_MOVE
-
-
-@cython.final
-@cython.internal
-cdef class Workspace:
-    """A player for one call. One that stayed small is kept for the next."""
-
-    cdef Player player
-
-    def __dealloc__(self):
-        free_player(&self.player)
-
-
-def suggest(view, mines, *, strategy="lookahead", budget=None):
-    """Return a hidden cell that is safe if there is one, and otherwise the best guess.
-
-    The result depends on the arguments alone. Flags are taken to be right.
-
-    Parameters
-    ----------
-    view : 2-D uint8 array
-    mines : int
-        The total on the board.
-    strategy : {"lookahead", "safest"}
-        "safest" takes the lowest chance of a mine, and among equals the fewest hidden
-        neighbours. "lookahead" is the strongest play, and may get stronger in a later release.
-    budget : int, optional
-        As for `probabilities`. The view may be counted a second time, without its proved mines.
-        Looking ahead has as much again, up to about 10**8, and stops early if that runs out.
-
-    Returns
-    -------
-    (row, col)
-
-    Raises
-    ------
-    ValueError
-        No hidden cell can be safe.
-    ContradictionError
-        No layout fits.
-    BudgetError
-        The position is too hard to count, and no single number shows a safe cell.
-
-    Examples
-    --------
-    >>> suggest(encode(["121", "EEE"]), 2)
-    (1, 1)
-    >>> suggest(encode(["2EE", "EEE", "EEE"]), 3, strategy="safest")
-    (0, 2)
-    """
-    cdef int64_t limit = read_budget(budget)
-    cdef Strategy chosen = read_strategy(strategy)
-    cdef Py_ssize_t place, total = as_count(mines, "mines", 0)
-    cdef Workspace work = spare_or_new(spare_players, Workspace)
-    cdef View cells
-    view = read_view(view, &cells)
-    cdef Worker worker = lone_worker()
-    with nogil:
-        place = choose_move(&work.player, cells, total, chosen, limit, &worker)
-    if place == NO_MOVE:
-        raise ValueError("no hidden cell can be safe: the game is over")
-    if place < 0:
-        raise_failure(&work.player.position, <int>place, total)
-    at = position_of(&work.player.position.survey, place)
-    cdef const Counter* trials = work.player.trials
-    if stayed_small(&work.player.position) and stayed_small(trials) and stayed_small(trials + 1):
-        spare_players.append(work)
-    return at.row, at.col
+    if code or not position.n_undecided:
+        return code or NO_MOVE
+    # A game begins in a corner, which is where the rule of the safest cell leads.
+    cdef bint untouched = size_of(&position.survey, position.survey.hidden) == view.rows * view.cols
+    return guess(player, SAFEST if untouched else strategy, mines)

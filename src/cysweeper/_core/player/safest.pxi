@@ -1,5 +1,7 @@
 # The lowest chance of a mine; among equals, the fewest hidden neighbours; and then the first.
 # A cell with few neighbours is the likeliest to be blank, or to show a number that decides them.
+#
+# It uses add_candidate from candidates.pxi.
 
 from libc.stdint cimport uint32_t, uint64_t
 
@@ -7,10 +9,12 @@ from cysweeper._core.base.primitives cimport count_bits, lowest_bit
 from cysweeper._core.codes cimport NO_MEMORY
 from cysweeper._core.solver.buffer cimport reserve
 from cysweeper._core.solver.survey cimport (
+    MIDDLE,
     Survey,
     Tally,
     Walk,
     advance,
+    has,
     number_at,
     proved_safe,
     take_place,
@@ -80,13 +84,30 @@ cdef Py_ssize_t safest_cell(const Survey* survey, const double* chances) noexcep
     return best.place
 
 
+cdef inline uint32_t undecided_neighbors(const Survey* survey, Py_ssize_t place) noexcept nogil:
+    cdef uint32_t cells = vicinity(survey, survey.maybe, place) & ~(<uint32_t>1 << MIDDLE)
+    return cells & ~vicinity(survey, survey.mines, place)
+
+
+cdef Py_ssize_t guess_safest(Player* player) noexcept nogil:
+    cdef const Survey* survey = &player.position.survey
+    cdef const double* chances = chances_of(player)
+    cdef Py_ssize_t place = safest_cell(survey, chances)
+    player.reason, player.score, player.candidates.size = LOWEST_CHANCE, 1 - chances[place], 0
+    cdef Walk walk = walk_over(survey, survey.maybe)
+    while player.lists_candidates and advance(&walk):
+        if not has(survey.mines, walk.place):
+            add_candidate(&player.candidates, Candidate(walk.place, 1 - chances[walk.place]))
+    return place
+
+
 cdef Py_ssize_t guess_roughly(Player* player, Py_ssize_t mines) noexcept nogil:
     """Judge a cell by the worst of its numbers alone, or by the mean density if it has none."""
     cdef const Counter* position = &player.position
     cdef const Survey* survey = &position.survey
     if not reserve(&player.chances, 64 * survey.words, sizeof(double)):
         return NO_MEMORY
-    cdef double* chances = <double*>player.chances.data
+    cdef double* chances = chances_of(player)
     cdef double density = (mines - position.known_mines) / <double>position.n_undecided
     cdef Walk walk = walk_over(survey, survey.maybe)
     cdef uint32_t sources

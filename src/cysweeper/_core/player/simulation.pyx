@@ -1,53 +1,42 @@
-"""Whole games between the player and a referee."""
+"""Playing many games, with one strategy or with two side by side."""
 
 import numpy as np
 
-from cysweeper.results import Outcomes
+from cysweeper._comparison import summarize
+from cysweeper._core.player.player import IDEAS
+from cysweeper.results import BudgetError, Outcomes
 
 cimport numpy as cnp
-from cpython.object cimport PyObject
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memset
 
-from cysweeper._core.base.checks cimport Position, as_count, as_pair, read_position, show
+from cysweeper._core.base.checks cimport as_count, as_pair, read_position, show
 from cysweeper._core.base.memory cimport release
 from cysweeper._core.base.threads cimport Failure, Job, Worker, run_in_parallel, scratch_of
-from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
+from cysweeper._core.codes cimport NO_MEMORY
 from cysweeper._core.layouts.generation cimport layer_for, raise_move_error
-from cysweeper._core.layouts.referee cimport Referee, play_by_logic, start_game, survives
-from cysweeper._core.player.player cimport (
-    Player, Strategy, free_player, guess, guess_roughly, read_strategy
-)
-from cysweeper._core.rules.layout cimport LayMines
-from cysweeper._core.rules.seeds cimport slot_seed
-from cysweeper._core.rules.setup cimport (
-    NO_GUESS, OPENING, Setup, check_any_click_fits, read_seed, read_setup
-)
-from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
-from cysweeper._core.solver.buffer cimport Buffer, free_buffer, reserve
-from cysweeper._core.solver.counter cimport Counter
+from cysweeper._core.player.player cimport LOOKAHEAD, free_player, read_strategy, usual_first_click
+from cysweeper._core.rules.setup cimport NO_GUESS, check_any_click_fits, read_seed, read_setup
+from cysweeper._core.solver.budget cimport DEFAULT_BUDGET
+from cysweeper._core.solver.buffer cimport free_buffer
 
 cnp.import_array()
+
+include "policy.pxi"
+include "luck.pxi"
+include "turns.pxi"
+include "pairs.pxi"
 
 BUDGET = DEFAULT_BUDGET  # for each position; tests lower it, since play hardly ever exceeds it
 
 cdef enum:
     CELLS_AT_ONCE = 1 << 12  # the games that a thread is handed have about so many together
 
-cdef struct Tournament:
-    Setup setup
-    LayMines lay
-    Position click
-    Strategy strategy
-    int64_t budget
-    uint64_t seed
-    uint8_t* won
-    Py_ssize_t* guesses
-    uint64_t* seeds
 
-cdef struct Table:
-    Player player
-    Referee referee
-    Buffer layout
+class Without:
+    """The "lookahead" strategy less some of its IDEAS, to measure what those add. It is private."""
+
+    def __init__(self, *ideas):
+        self.bits = sum({1 << IDEAS.index(idea) for idea in ideas})
 
 
 def simulate(
@@ -65,8 +54,9 @@ def simulate(
 ):
     """Play the games of ``Batch(games, rows, cols, mines, seed=seed, first_click=first_click)``.
 
-    After the first click, each goes as it would by calling `suggest` on its view. In a position too
-    hard to count, the guess is the cell whose worst number makes it look safest.
+    After the first click, every cell that is proved safe is opened, and the strategy guesses when
+    there is none. In a position too hard to count, the strategy is not asked, and the guess is the
+    cell whose worst number makes it look safest.
 
     Parameters
     ----------
@@ -78,9 +68,12 @@ def simulate(
     click : (row, col), optional
         The first click. By default the corner; for "opening" a few cells in from it, and for
         "no_guess" the middle.
-    strategy : {"lookahead", "safest"}
+    strategy : {"lookahead", "safest"} or callable
+        A name guesses as `suggest` does. A *policy* is called as ``policy(view, chances)``, with a
+        view that has no flags and its `probabilities`, and returns the ``(row, col)`` of a hidden
+        cell. It may keep both arrays. Its exceptions pass through.
     threads : int
-        It never changes the result.
+        It never changes the result. A policy is then called from several threads.
     progress : callable, optional
         Called with the number of games done, several times a second and at the end.
 
@@ -92,6 +85,9 @@ def simulate(
     ------
     ValueError
         A count is out of range, the mines do not fit, or a rule or strategy is unknown.
+    TypeError, IndexError, ValueError
+        A policy's move is no position, is outside the board, or is open. The error names the
+        game's seed.
     BudgetError
         A no-guess layout was not found.
 
@@ -100,47 +96,121 @@ def simulate(
     >>> outcomes = simulate(1000, 9, 9, 10, seed=1)
     >>> outcomes.won.shape, 0.88 < outcomes.win_rate < 0.95
     ((1000,), True)
+    >>> def first_safest(view, chances):
+    ...     return divmod(np.where(view == Cell.HIDDEN, chances, 2).argmin(), 9)
+    >>> 0.85 < simulate(1000, 9, 9, 10, seed=1, strategy=first_safest).win_rate < 0.95
+    True
     """
-    cdef Py_ssize_t n = as_count(games, "games", 0), most_threads = as_count(threads, "threads", 1)
-    cdef Tournament all_games
-    cdef Setup setup = read_setup(rows, cols, mines, first_click)
-    check_any_click_fits(&setup)
-    all_games.setup, all_games.lay = setup, layer_for(setup.first_click)
-    all_games.strategy, all_games.seed = read_strategy(strategy), read_seed(seed)
-    all_games.click, all_games.budget = best_click(&setup), BUDGET
-    if click is not None:
-        row, col = as_pair(click, "click")
-        read_position(row, col, setup.rows, setup.cols, &all_games.click)
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function or None, not {show(progress)}")
-    if n > 1LL << 33:
-        raise ValueError(f"games must be at most 2**33, not {show(games)}")
-
+    cdef Py_ssize_t n = read_games(games), most_threads = as_count(threads, "threads", 1)
+    cdef Tournament all_games = read_rules(rows, cols, mines, seed, first_click, click)
+    all_games.guessers[0] = read_guesser(strategy)
     cdef cnp.ndarray won = np.empty(n, bool), guesses = np.empty(n, np.intp)
     cdef cnp.ndarray seeds = np.empty(n, np.uint64)
     all_games.won, all_games.seeds = <uint8_t*>won.data, <uint64_t*>seeds.data
     all_games.guesses = <Py_ssize_t*>guesses.data
-    cdef Py_ssize_t grain = 1 + CELLS_AT_ONCE // setup.cells
-    cdef Job job = Job(play_games, &all_games, sizeof(all_games), n, grain, True, free_table, NULL)
-    if progress is not None:
-        job.progress = <PyObject*>progress
-    cdef Failure failure = run_in_parallel(&job, most_threads)
-    if failure.code == NO_MEMORY:
-        raise MemoryError("no memory to play the games")
-    if failure.code:
-        raise_move_error(failure.code, &setup)
-    if progress is not None:
-        progress(n)
+    run_games(&all_games, n, most_threads, progress)
     return Outcomes(won=won, guesses=guesses, seeds=seeds)
 
 
-cdef Position best_click(const Setup* setup) noexcept:
-    """A corner is the likeliest blank. If a blank is promised, some way in opens more."""
-    if setup.first_click == NO_GUESS:
-        return Position(setup.rows // 2, setup.cols // 2)
-    if setup.first_click == OPENING:
-        return Position(min(3, setup.rows // 4), min(3, setup.cols // 4))
-    return Position(0, 0)
+def compare(
+    first,
+    second,
+    games,
+    rows,
+    cols,
+    mines,
+    *,
+    seed=None,
+    first_click="safe",
+    click=None,
+    threads=1,
+    progress=None,
+):
+    """Estimate how much more often one strategy wins than another.
+
+    Both play the games of `simulate`, but with the luck taken out of each guess: it always
+    survives, and the game then counts for the chance that it would have. The estimate is unbiased,
+    and needs several times fewer games than counting wins does.
+
+    Parameters
+    ----------
+    first, second : {"lookahead", "safest"} or callable
+        As `strategy` is for `simulate`, whose other arguments and errors hold here too.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> result = compare("lookahead", "safest", 2000, 9, 9, 10, seed=1)
+    >>> abs(result.difference) < 0.01, [0.9 < rate < 0.93 for rate in result.win_rates]
+    (True, [True, True])
+    """
+    cdef Py_ssize_t n = read_games(games), most_threads = as_count(threads, "threads", 1)
+    cdef Tournament all_games = read_rules(rows, cols, mines, seed, first_click, click)
+    all_games.guessers[0], all_games.guessers[1] = read_guesser(first), read_guesser(second)
+    cdef cnp.ndarray weights = np.empty((n, 2))
+    cdef dict found = {}
+    all_games.weights, all_games.disagreements = <double*>weights.data, <PyObject*>found
+    run_games(&all_games, n, most_threads, progress)
+    return summarize(weights, tuple([found[i] for i in sorted(found)[:MOST_DISAGREEMENTS]]))
+
+
+cdef Py_ssize_t read_games(object games) except -1:
+    cdef Py_ssize_t n = as_count(games, "games", 0)
+    if n > 1LL << 33:
+        raise ValueError(f"games must be at most 2**33, not {show(games)}")
+    return n
+
+
+cdef Tournament read_rules(rows, cols, mines, seed, first_click, click) except *:
+    cdef Tournament games
+    memset(&games, 0, sizeof(games))
+    cdef Setup setup = read_setup(rows, cols, mines, first_click)
+    check_any_click_fits(&setup)
+    games.setup, games.lay = setup, layer_for(setup.first_click)
+    games.seed, games.budget = read_seed(seed), BUDGET
+    games.click = usual_first_click(setup.first_click, setup.rows, setup.cols)
+    if click is not None:
+        row, col = as_pair(click, "click")
+        read_position(row, col, setup.rows, setup.cols, &games.click)
+    return games
+
+
+cdef Guesser read_guesser(object strategy) except *:
+    """The caller keeps a policy alive."""
+    if callable(strategy):
+        return Guesser(<PyObject*>strategy, LOOKAHEAD, 0)
+    if isinstance(strategy, Without):
+        return Guesser(NULL, LOOKAHEAD, strategy.bits)
+    try:
+        return Guesser(NULL, read_strategy(strategy), 0)
+    except ValueError as error:
+        raise ValueError(f"{error}; or pass a function policy(view, chances)") from None
+
+
+cdef int run_games(Tournament* games, Py_ssize_t n, Py_ssize_t threads, object progress) except -1:
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function or None, not {show(progress)}")
+    cdef dict errors = {}
+    games.errors = <PyObject*>errors
+    cdef Py_ssize_t grain = 1 + CELLS_AT_ONCE // games.setup.cells
+    cdef Job job = Job(play_games, games, sizeof(Tournament), n, grain, True, free_table, NULL)
+    if progress is not None:
+        job.progress = <PyObject*>progress
+    cdef Failure failure = run_in_parallel(&job, threads)
+    if failure.code == PYTHON_RAISED:
+        raise errors[failure.item]
+    if failure.code == NO_MEMORY:
+        raise MemoryError("no memory to play the games")
+    if failure.code and games.setup.first_click != NO_GUESS:
+        raise BudgetError(f"a position of game {failure.item} is too hard to count")
+    if failure.code:
+        raise_move_error(failure.code, &games.setup)
+    if progress is not None:
+        progress(n)
+    return 0
 
 
 cdef void free_table(void* scratch) noexcept nogil:
@@ -148,50 +218,28 @@ cdef void free_table(void* scratch) noexcept nogil:
     free_player(&table.player)
     free_buffer(&table.referee.memory)
     free_buffer(&table.layout)
+    free_buffer(&table.saved_survey.memory)
+    free_buffer(&table.saved_mines)
     release(table)
 
 
 cdef int play_games(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
     cdef const Tournament* games = <Tournament*>task
-    cdef const Setup* setup = &games.setup
     cdef Table* table = <Table*>scratch_of(worker, sizeof(Table))
-    if not table or not reserve(&table.layout, setup.cells, 1):
-        return NO_MEMORY
-    cdef uint8_t* layout = <uint8_t*>table.layout.data
-    cdef Counter* position = &table.player.position
     cdef Py_ssize_t i
+    cdef Play play
     cdef int code
-    position.budget, table.referee.total = new_budget(games.budget, worker), setup.mines
+    if not table:
+        return NO_MEMORY
     for i in range(start, stop):
-        worker.item, games.seeds[i] = i, slot_seed(games.seed, i)
-        games.won[i] = setup.mines == setup.cells  # a game with no safe cell starts won
-        games.guesses[i] = 0
-        code = (
-            games.lay(setup, games.seeds[i], games.click, layout, worker)
-            or start_game(&table.referee, &position.survey, layout, setup.rows, setup.cols)
-            or play_game(table, games, i)
-        )
-        if code:
-            return code
-    return 0
-
-
-cdef int play_game(Table* table, const Tournament* games, Py_ssize_t i) noexcept nogil:
-    cdef Counter* position = &table.player.position
-    cdef Py_ssize_t place = games.click.row * position.survey.stride + games.click.col
-    cdef int code
-    while survives(&table.referee, &position.survey, place):
-        code = play_by_logic(&table.referee, position)
-        if code and code != OVER_BUDGET:
-            return code
-        if not position.n_undecided:
-            games.won[i] = True
-            break
-        if code:
-            place = guess_roughly(&table.player, games.setup.mines)
+        worker.item = i
+        if games.weights:
+            code = play_pair(table, games, worker)
         else:
-            place = guess(&table.player, games.strategy, games.setup.mines)
-        if place < 0:
-            return <int>place
-        games.guesses[i] += 1
+            code = open_game(table, games, worker, &play)
+            code = code or play_to_end(table, games, &games.guessers[0], &play)
+            games.seeds[i], games.guesses[i] = play.seed, play.guesses
+            games.won[i] = play.weight > 0
+        if code:
+            return code
     return 0

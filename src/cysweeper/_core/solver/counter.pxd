@@ -125,10 +125,10 @@ cdef int draw_layouts(Counter* counter, uint64_t seed, Py_ssize_t n, uint8_t* ou
 cdef void write_chances(const Counter* counter, double* out, Py_ssize_t stride) noexcept nogil
 # Decide in the survey all that is proved, and say whether that was anything.
 cdef bint apply_proofs(Counter* counter) noexcept nogil
-# With fewer than 64 undecided cells: list their places, and each layout as a bit for each of them.
-# Returns how many layouts there are, of which the first `room` are written.
-cdef Py_ssize_t list_layouts(
-    const Counter* counter, Py_ssize_t* places, uint64_t* layouts, Py_ssize_t room
+# List the places of the undecided cells, and up to `room` layouts as rows of `width` bytes, with a 0
+# or 1 for each of those cells. It writes in one row more.
+cdef void list_layouts(
+    const Counter* counter, Py_ssize_t* places, uint8_t* rows, Py_ssize_t width, Py_ssize_t room
 ) noexcept nogil
 
 

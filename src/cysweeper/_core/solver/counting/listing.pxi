@@ -1,4 +1,9 @@
-# Listing every layout of a small position, along the edges that have a weight.
+# Listing every layout of a small position, along the edges that have a weight. The recursion is as
+# deep as there are undecided cells.
+#
+# It uses parts_of from totals.pxi, and ways_of and weight_at from weights.pxi.
+
+from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.primitives cimport lowest_bit
 from cysweeper._core.solver.survey cimport Walk, advance, has, take_place, walk_over
@@ -6,13 +11,13 @@ from cysweeper._core.solver.survey cimport Walk, advance, has, take_place, walk_
 
 cdef struct Listing:
     const Counter* counter
-    uint64_t* layouts
+    uint8_t* row  # the layout that is being put together
+    Py_ssize_t width
     Py_ssize_t room
-    Py_ssize_t size
 
 
-cdef Py_ssize_t list_layouts(
-    const Counter* counter, Py_ssize_t* places, uint64_t* layouts, Py_ssize_t room
+cdef void list_layouts(
+    const Counter* counter, Py_ssize_t* places, uint8_t* rows, Py_ssize_t width, Py_ssize_t room
 ) noexcept nogil:
     cdef const Survey* survey = &counter.survey
     cdef Py_ssize_t step, n = 0
@@ -26,17 +31,17 @@ cdef Py_ssize_t list_layouts(
     while advance(&walk):
         if not has(survey.mines, walk.place) and not has(survey.frontier, walk.place):
             places[n], n = walk.place, n + 1
-    cdef Listing listing = Listing(counter, layouts, room, 0)
+    cdef Listing listing = Listing(counter, rows, width, room)
+    memset(rows, 0, width)
     parts_of(counter)[counter.n_parts - 1].drawn = counter.shared_mines
     list_shares(&listing, counter.n_parts - 1)
-    return listing.size
 
 
 cdef void list_shares(Listing* listing, Py_ssize_t index) noexcept nogil:
     """Each way to divide the mines of the parts from this one down."""
     cdef const Counter* counter = listing.counter
     if index < counter.n_leaves:
-        list_from_component(listing, 0, 0, 0)
+        list_from_component(listing, 0, 0)
         return
     cdef Part* part = parts_of(counter) + index
     cdef Py_ssize_t mines
@@ -48,27 +53,30 @@ cdef void list_shares(Listing* listing, Py_ssize_t index) noexcept nogil:
                 list_shares(listing, index - 1)
 
 
-cdef void list_from_component(
-    Listing* listing, Py_ssize_t index, uint64_t layout, int n_bits
-) noexcept nogil:
+cdef void list_from_component(Listing* listing, Py_ssize_t index, Py_ssize_t cell) noexcept nogil:
     cdef const Counter* counter = listing.counter
-    cdef const Component* component
-    cdef Py_ssize_t mines
-    cdef uint64_t subset
-    if index < counter.n_components:
-        component = <Component*>counter.components.data + index
-        mines = ways_of(counter, component).least
-        if component.part >= 0:
-            mines = parts_of(counter)[component.part].drawn
-        state = (<Step*>counter.steps.data)[component.first_step].first_state
-        list_from_state(listing, index, component.first_step, state, mines, layout, n_bits)
+    if index == counter.n_components:
+        list_interior(listing, cell, parts_of(counter)[counter.n_leaves - 1].drawn)
         return
-    subset = first_subset(parts_of(counter)[counter.n_leaves - 1].drawn)
-    while subset >> counter.interior == 0:
-        if listing.size < listing.room:
-            listing.layouts[listing.size] = layout | subset << n_bits
-        listing.size += 1
-        subset = next_subset(subset)
+    cdef const Component* component = <Component*>counter.components.data + index
+    cdef Py_ssize_t mines = ways_of(counter, component).least
+    if component.part >= 0:
+        mines = parts_of(counter)[component.part].drawn
+    state = (<Step*>counter.steps.data)[component.first_step].first_state
+    list_from_state(listing, index, component.first_step, state, mines, cell)
+
+
+cdef void list_interior(Listing* listing, Py_ssize_t first, Py_ssize_t mines) noexcept nogil:
+    """Each way to put that many mines in the cells from `first` on, which are clear."""
+    cdef Py_ssize_t cell
+    if mines:
+        for cell in range(first, listing.counter.n_undecided - mines + 1):
+            listing.row[cell] = 1
+            list_interior(listing, cell + 1, mines - 1)
+            listing.row[cell] = 0
+    elif listing.room:
+        memcpy(listing.row + listing.width, listing.row, listing.width)
+        listing.row, listing.room = listing.row + listing.width, listing.room - 1
 
 
 cdef void list_from_state(
@@ -77,24 +85,23 @@ cdef void list_from_state(
     Py_ssize_t step,
     Py_ssize_t state,
     Py_ssize_t mines,
-    uint64_t layout,
-    int n_bits,
+    Py_ssize_t cell,
 ) noexcept nogil:
     cdef const Counter* counter = listing.counter
     if step == (<Component*>counter.components.data)[index].stop_step:
-        list_from_component(listing, index + 1, layout, n_bits)
+        list_from_component(listing, index + 1, cell)
         return
     cdef const State* states = <State*>counter.states.data
-    cdef int size = groups_of(counter)[(<Step*>counter.steps.data)[step].group].size
+    cdef int j, size = groups_of(counter)[(<Step*>counter.steps.data)[step].group].size
     cdef Py_ssize_t i, after, left
     cdef uint64_t edge, subset
     for i in range(states[state].first_edge, states[state + 1].first_edge):
         edge = (<uint64_t*>counter.edges.data)[i]
         after, left, subset = edge >> 4, mines - (edge & 15), first_subset(edge & 15)
         while weight_at(counter, states[after].completions, left).value and not subset >> size:
-            list_from_state(
-                listing, index, step + 1, after, left, layout | subset << n_bits, n_bits + size
-            )
+            for j in range(size):
+                listing.row[cell + j] = subset >> j & 1
+            list_from_state(listing, index, step + 1, after, left, cell + size)
             subset = next_subset(subset)
 
 

@@ -1,0 +1,77 @@
+"""What `compare` returns. Pickles name this module, so it can never move."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Disagreement:
+    """The first position of a game in which two strategies guessed differently.
+
+    >>> found = compare("lookahead", "safest", 100, 9, 9, 10, seed=1).disagreements[0]
+    >>> found.moves[1] == suggest(found.view, 10, strategy="safest") != found.moves[0]
+    True
+
+    Attributes
+    ----------
+    view
+        The position, with no flags.
+    moves
+        The ``(row, col)`` of the first strategy, and that of the second.
+    """
+
+    view: NDArray[np.uint8]
+    moves: tuple[tuple[int, int], tuple[int, int]]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Comparison:
+    """How two strategies did on the same games.
+
+    The intervals are 95% confidence intervals from the normal approximation, so they need some
+    hundreds of games, and some dozens in which the two disagree.
+
+    >>> result = compare("lookahead", "safest", 5000, 8, 8, 16, seed=1)
+    >>> 0 < result.interval[0] < result.difference < result.interval[1]
+    True
+
+    Attributes
+    ----------
+    difference, interval
+        The first's win rate less the second's, and its interval as ``(low, high)``.
+    win_rates, intervals
+        A pair of each, for the two strategies.
+    disagreements
+        One for each of the first 100 games in which the two guessed differently.
+    """
+
+    difference: float
+    interval: tuple[float, float]
+    win_rates: tuple[float, float]
+    intervals: tuple[tuple[float, float], tuple[float, float]]
+    disagreements: tuple[Disagreement, ...]
+
+
+def summarize(weights: NDArray[np.float64], disagreements: tuple[Disagreement, ...]) -> Comparison:
+    """From each game's estimate of a win by each strategy, as an array ``(games, 2)``."""
+    first, second = (_estimate(weights[:, side], 0.0) for side in (0, 1))
+    difference, interval = _estimate(weights[:, 0] - weights[:, 1], -1.0)
+    return Comparison(
+        difference=difference,
+        interval=interval,
+        win_rates=(first[0], second[0]),
+        intervals=(first[1], second[1]),
+        disagreements=disagreements,
+    )
+
+
+def _estimate(values: NDArray[np.float64], least: float) -> tuple[float, tuple[float, float]]:
+    """The mean and its interval, which is cut to the possible values, from `least` to 1."""
+    mean = float(values.mean()) if len(values) else math.nan
+    if len(values) < 2:
+        return mean, (least, 1.0)
+    spread = 1.959963984540054 * float(values.std(ddof=1)) / math.sqrt(len(values))
+    return mean, (max(mean - spread, least), min(mean + spread, 1.0))

@@ -1,0 +1,233 @@
+"""The player, for Python: a move, the reasons for it, and perfect play."""
+
+from cysweeper._advice import Advice
+from cysweeper._advice import Candidate as Record
+from cysweeper.results import BudgetError
+
+cimport cython
+cimport numpy as cnp
+from libc.math cimport isnan
+from libc.stdint cimport int64_t
+
+from cysweeper._core.base.checks cimport Position, as_count
+from cysweeper._core.base.threads cimport Worker, lone_worker
+from cysweeper._core.codes cimport OVER_BUDGET
+from cysweeper._core.player.player cimport (
+    NO_MOVE,
+    SAFE_CELL,
+    Candidate,
+    Player,
+    Strategy,
+    chances_of,
+    choose_move,
+    free_player,
+    read_strategy,
+    usual_first_click,
+    write_win_chances,
+)
+from cysweeper._core.rules.setup cimport OPENING, FirstClick, read_setup
+from cysweeper._core.solver.buffer cimport spare_or_new
+from cysweeper._core.solver.queries cimport raise_failure, read_budget, stayed_small
+from cysweeper._core.solver.survey cimport Survey, View, has, position_of, read_view, size_of
+
+cnp.import_array()
+
+cdef enum:
+    CANDIDATES_SHOWN = 5
+    FEW_MEMOS = 1 << 18
+
+cdef tuple REASONS = ("safe", "endgame", "fifty_fifty", "lookahead", "safest")
+cdef list spare_players = []
+
+
+@cython.final
+@cython.internal
+cdef class Workspace:
+    """A player for one call. One that stayed small is kept for the next."""
+
+    cdef Player player
+
+    def __dealloc__(self):
+        free_player(&self.player)
+
+    cdef Py_ssize_t choose(self, view, mines, strategy, budget, bint lists_candidates) except -1:
+        cdef int64_t limit = read_budget(budget)
+        cdef Strategy chosen = read_strategy(strategy)
+        cdef Py_ssize_t place, total = as_count(mines, "mines", 0)
+        cdef View cells
+        view = read_view(view, &cells)
+        cdef Worker worker = lone_worker()
+        self.player.lists_candidates = lists_candidates
+        with nogil:
+            place = choose_move(&self.player, cells, total, chosen, limit, &worker)
+        if place == NO_MOVE:
+            raise ValueError("no hidden cell can be safe: the game is over")
+        if place < 0:
+            raise_failure(&self.player.position, <int>place, total)
+        return place
+
+    cdef tuple cell_at(self, Py_ssize_t place):
+        cdef Position at = position_of(&self.player.position.survey, place)
+        return at.row, at.col
+
+    cdef object record_of(self, Candidate candidate):
+        cdef double safety = 1
+        if self.player.reason != SAFE_CELL:
+            safety -= chances_of(&self.player)[candidate.place]
+        return Record(cell=self.cell_at(candidate.place), safety=safety, score=candidate.score)
+
+    cdef int put_back(self) except -1:
+        cdef const Player* player = &self.player
+        if (
+            stayed_small(&player.position)
+            and stayed_small(&player.trials[0])
+            and stayed_small(&player.trials[1])
+            and player.memos.capacity < FEW_MEMOS
+        ):
+            spare_players.append(self)
+        return 0
+
+
+def suggest(view, mines, *, strategy="lookahead", budget=None, first_click="safe"):
+    """Return a hidden cell that is safe if there is one, and otherwise the best guess.
+
+    The result depends on the arguments alone. Flags are taken to be right.
+
+    Parameters
+    ----------
+    view : 2-D uint8 array
+    mines : int
+        The total on the board.
+    strategy : {"lookahead", "safest"}
+        "safest" takes the lowest chance of a mine, and among equals the fewest hidden
+        neighbours. "lookahead" is the strongest play, and may get stronger in a later release.
+    budget : int, optional
+        As for `probabilities`. The view may be counted a second time, without its proved mines.
+        Looking ahead has as much again, up to about 10**8, and stops early if that runs out.
+    first_click : {"safe", "any", "opening", "no_guess"}
+        What the game promises of its first click. It matters only on a view with nothing open,
+        where the move is the first click that `simulate` makes by default.
+
+    Returns
+    -------
+    (row, col)
+
+    Raises
+    ------
+    ValueError
+        No hidden cell can be safe.
+    ContradictionError
+        No layout fits.
+    BudgetError
+        The position is too hard to count, and no single number shows a safe cell.
+
+    Examples
+    --------
+    >>> suggest(encode(["121", "EEE"]), 2)
+    (1, 1)
+    >>> suggest(encode(["2EE", "EEE", "EEE"]), 3, strategy="safest")
+    (0, 2)
+    >>> suggest(Game(16, 30, 99).view, 99, first_click="opening")
+    (3, 3)
+    """
+    cdef FirstClick rule = read_setup(1, 1, 0, first_click).first_click
+    cdef Workspace work = spare_or_new(spare_players, Workspace)
+    cell = work.cell_at(work.choose(view, mines, strategy, budget, False))
+    cdef const Survey* survey = &work.player.position.survey
+    cdef Position at = usual_first_click(rule, survey.rows, survey.cols)
+    if rule >= OPENING and not size_of(survey, survey.open):
+        if has(survey.hidden, at.row * survey.stride + at.col):
+            cell = at.row, at.col
+    work.put_back()
+    return cell
+
+
+def advise(view, mines, *, strategy="lookahead", budget=None):
+    """Return the move that `suggest` gives, with the reason for it and the best other moves.
+
+    The arguments and errors are those of `suggest`. Scoring the other moves may take as much of
+    the budget again.
+
+    Returns
+    -------
+    Advice
+
+    Examples
+    --------
+    >>> advice = advise(encode(["1EE", "EEE"]), 2)
+    >>> advice.move, advice.reason, round(advice.win_chance, 2)
+    ((1, 2), 'endgame', 0.33)
+    """
+    cdef Workspace work = spare_or_new(spare_players, Workspace)
+    cdef const Player* player = &work.player
+    cdef Py_ssize_t i, place = work.choose(view, mines, strategy, budget, True)
+    cdef Candidate other
+    candidates = [work.record_of(Candidate(place, player.score))]
+    for i in range(player.candidates.size):
+        other = player.candidates.best[i]
+        if other.place != place and len(candidates) < CANDIDATES_SHOWN:
+            # Scores that differ only by rounding count as equal, and are shown so.
+            other.score = min(other.score, <double>candidates[len(candidates) - 1].score)
+            candidates.append(work.record_of(other))
+    advice = Advice(
+        move=work.cell_at(place),
+        reason=REASONS[<int>player.reason],
+        candidates=tuple(candidates),
+        win_chance=None if isnan(player.win_chance) else player.win_chance,
+    )
+    work.put_back()
+    return advice
+
+
+def win_chances(view, mines, *, budget=None):
+    """Return each hidden cell's exact chance of winning, by a click on it and then perfect play.
+
+    This searches every line of play, so it is for endgames and tiny boards.
+
+    Parameters
+    ----------
+    view : 2-D uint8 array
+    mines : int
+        The total on the board.
+    budget : int, optional
+        As for `probabilities`. It pays for the search's memory too, and a larger one goes further,
+        up to 2**30 layouts and 512 cells that are undecided or could tell something.
+
+    Returns
+    -------
+    float64 array
+        Of the view's shape, with NaN on cells that are not hidden.
+
+    Raises
+    ------
+    ContradictionError
+        No layout fits.
+    BudgetError
+        The position has too many layouts or lines of play.
+
+    Examples
+    --------
+    >>> win_chances(encode(["EEEE"] * 4), 4)[0].round(4).tolist()
+    [0.5214, 0.528, 0.528, 0.5214]
+    """
+    cdef int64_t limit = read_budget(budget)
+    cdef Py_ssize_t total = as_count(mines, "mines", 0)
+    cdef View cells
+    view = read_view(view, &cells)
+    cdef cnp.npy_intp[2] shape = [cells.rows, cells.cols]
+    cdef cnp.ndarray chances = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_FLOAT64)
+    cdef double* out = <double*>cnp.PyArray_DATA(chances)
+    cdef Workspace work = spare_or_new(spare_players, Workspace)
+    cdef Worker worker = lone_worker()
+    cdef int code
+    with nogil:
+        code = write_win_chances(&work.player, cells, total, limit, &worker, out)
+    if code == OVER_BUDGET:
+        raise BudgetError(
+            f"the position is too large to search with a budget of {limit} "
+            "(no budget goes past 2**30 layouts or 512 cells in play)"
+        )
+    if code:
+        raise_failure(&work.player.position, code, total)
+    work.put_back()
+    return chances

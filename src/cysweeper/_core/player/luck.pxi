@@ -1,0 +1,100 @@
+# Taking the luck out of a guess, which statisticians call implicit capture or survival biasing.
+#
+# The guess always survives, and the game's weight is multiplied by its chance of doing so. If there
+# is a mine under it, the layout is replaced by a uniform sample of those that fit the view and have
+# that cell safe. So the weight at the end is an unbiased estimate of a win.
+#
+# Two strategies are best compared on layouts that stay alike, so little is replaced. Given how many
+# mines each component and the interior hold, their arrangements are uniform and independent. An old
+# arrangement is therefore as good as the new one, wherever the number of mines is the same.
+
+from cysweeper._core.base.random cimport draw_below, splitmix
+from cysweeper._core.player.player cimport chances_of, note_chances
+from cysweeper._core.solver.budget cimport new_budget
+from cysweeper._core.solver.counter cimport (
+    Component, Counter, Step, anchor_of, count, draw_layouts, groups_of
+)
+from cysweeper._core.solver.survey cimport (
+    Walk, advance, copy_survey, decide, has, index_of, put, take_place, walk_over
+)
+
+
+cdef int take_luck_out(Table* table, Play* play, Py_ssize_t place) noexcept nogil:
+    cdef const Counter* position = &table.player.position
+    cdef int code = note_chances(&table.player)
+    if code:
+        return code
+    play.weight *= 1 - chances_of(&table.player)[place]
+    if not has(table.referee.mines, place) or has(position.survey.mines, place):
+        return 0
+
+    cdef Counter* survived = &table.player.trials[0]
+    cdef uint8_t* sample = <uint8_t*>table.layout.data
+    cdef uint64_t seed = splitmix(~play.seed, play.guesses)
+    survived.budget = new_budget(position.budget.allowance, position.budget.worker)
+    code = copy_survey(&survived.survey, &position.survey)
+    if not code:
+        decide(&survived.survey, place, False)
+        code = count(survived, table.referee.total) or draw_layouts(survived, seed, 1, sample)
+    if code:
+        return code
+    cdef Py_ssize_t i
+    for i in range(position.n_components):
+        component = <Component*>position.components.data + i
+        if follow_component(position, component, place, sample, table.referee.mines, False):
+            follow_component(position, component, place, sample, table.referee.mines, True)
+    follow_interior(&position.survey, place, sample, table.referee.mines, seed)
+    put(table.referee.mines, place, False)
+    return 0
+
+
+cdef bint follow_component(
+    const Counter* position,
+    const Component* component,
+    Py_ssize_t guess,
+    const uint8_t* sample,
+    uint64_t* mines,
+    bint copy,
+) noexcept nogil:
+    """Say whether the component must take the sample's mines. With `copy`, give it those."""
+    cdef const Survey* survey = &position.survey
+    cdef Py_ssize_t step, place, surplus = 0
+    cdef bint has_guess = False
+    for step in range(component.first_step, component.stop_step):
+        group = groups_of(position) + (<Step*>position.steps.data)[step].group
+        cells = group.cells
+        while cells:
+            place = take_place(survey, anchor_of(position, group), &cells)
+            surplus += sample[index_of(survey, place)] - has(mines, place)
+            has_guess |= place == guess
+            if copy:
+                put(mines, place, sample[index_of(survey, place)])
+    return has_guess or surplus != 0
+
+
+cdef void follow_interior(
+    const Survey* survey, Py_ssize_t guess, const uint8_t* sample, uint64_t* mines, uint64_t seed
+) noexcept nogil:
+    """Add or take away mines at random until the interior has as many as in the sample."""
+    cdef Py_ssize_t cells = 0, old = 0, new = 0
+    cdef Walk walk = walk_over(survey, survey.maybe)
+    while advance(&walk):
+        if walk.place != guess and is_interior(survey, walk.place):
+            cells, old = cells + 1, old + has(mines, walk.place)
+            new += sample[index_of(survey, walk.place)]
+    # Selection sampling (Knuth's Algorithm S) picks the cells to change.
+    cdef bint adding = new > old
+    cdef uint64_t drawn = 0, wanted = new - old if adding else old - new
+    cdef uint64_t left = cells - old if adding else old
+    walk = walk_over(survey, survey.maybe)
+    while wanted and advance(&walk):
+        if walk.place != guess and is_interior(survey, walk.place):
+            if has(mines, walk.place) != adding:
+                if draw_below(left, seed, &drawn) < wanted:
+                    put(mines, walk.place, adding)
+                    wanted -= 1
+                left -= 1
+
+
+cdef inline bint is_interior(const Survey* survey, Py_ssize_t place) noexcept nogil:
+    return not has(survey.mines, place) and not has(survey.frontier, place)

@@ -1,0 +1,305 @@
+# Perfect play: how many layouts the best line of play wins, by branch and bound with a memo.
+#
+# A position is the set of layouts that are still possible. A click loses those with a mine there,
+# and splits the rest by the number shown. One layout alone is a win. These facts cut the search:
+#
+# - A cell that splits nothing can wait until it is known to be safe, so it is never tried.
+# - Of layouts that differ only in such cells just one can be won, so the others can be dropped.
+# - A cell that is a mine wherever another is can wait until that other is open. So one that is
+#   safe in all the layouts, and splits them, is the only move to try.
+# - A click wins no more layouts than it survives.
+#
+# It uses undecided_neighbors from safest.pxi.
+
+from libc.math cimport exp, log
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from cysweeper._core.base.primitives cimport lowest_bit
+from cysweeper._core.base.random cimport splitmix
+from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
+from cysweeper._core.solver.budget cimport Budget, spend
+from cysweeper._core.solver.buffer cimport Buffer, reserve
+from cysweeper._core.solver.counter cimport Counter, list_layouts, log_layouts
+from cysweeper._core.solver.survey cimport Survey, proved_safe
+
+
+cdef enum:
+    MOST_CELLS = 512  # the recursion goes as deep as there are cells
+    MOST_LAYOUTS = 1 << 30
+    VECTOR = 16  # bytes
+    SHOWS_MINE = 255  # above every number as a byte, and below them as a signed one
+    PRICE_OF_POSITION = 32
+
+cdef struct Move:
+    int cell
+    int survivals
+
+cdef struct Memo:
+    uint64_t key
+    int wins
+    bint exact  # or else an upper bound
+
+cdef struct Search:
+    int n_layouts
+    int n_cells  # the undecided ones, and then the safe hidden ones beside them
+    int width  # n_cells, rounded up to whole vectors
+    Py_ssize_t* places  # of the cells
+    uint8_t* shows  # for each layout, a row of what its cells would show
+    uint64_t* keys  # random, for each layout; a set's key is the sum of its layouts'
+    # Three stacks, with an entry for each depth: a set of layouts, `width` moves, `width` flags.
+    int* layouts
+    Move* moves
+    uint8_t* can_wait
+    int depth
+    Buffer* memos
+    Py_ssize_t n_memos  # a power of two
+    Py_ssize_t n_searched
+    Budget budget
+    int code  # once this is set, the search only unwinds
+    int move  # the best cell of the position that was searched last, or -1 if none wins two
+
+
+cdef int begin_search(
+    Search* search, Player* player, const Counter* position, Budget budget
+) noexcept nogil:
+    """List the layouts of a counted position. The memory for them is paid from the budget."""
+    cdef const Survey* survey = &position.survey
+    cdef Py_ssize_t i, cells = position.n_undecided + list_safe_cells(survey, NULL)
+    if cells > MOST_CELLS or log_layouts(position) > log(MOST_LAYOUTS):
+        return OVER_BUDGET
+    cdef Py_ssize_t n = <Py_ssize_t>(exp(log_layouts(position)) + 0.5), depths = min(n, cells) + 2
+    cdef Py_ssize_t width = (cells + VECTOR) // VECTOR * VECTOR
+    cdef Py_ssize_t size = (
+        (n + 1) * (sizeof(uint64_t) + depths * sizeof(int) + width)
+        + width * (sizeof(Py_ssize_t) + depths * (sizeof(Move) + 1))
+    )
+    search.budget = budget
+    search.code = spend(&search.budget, size)
+    if search.code:
+        return search.code
+    if not (reserve(&player.layouts, size, 1) and reserve(&player.memos, 256, sizeof(Memo))):
+        return NO_MEMORY
+    search.n_layouts, search.n_cells, search.width = <int>n, <int>cells, <int>width
+    search.keys = <uint64_t*>player.layouts.data
+    search.places = <Py_ssize_t*>(search.keys + n)
+    search.moves = <Move*>(search.places + width)
+    search.layouts = <int*>(search.moves + depths * width)
+    search.can_wait = <uint8_t*>(search.layouts + depths * n)
+    search.shows = search.can_wait + depths * width
+    search.memos, search.n_memos = &player.memos, 256
+    search.depth, search.n_searched, search.move = 0, 0, -1
+    memset(player.memos.data, 0, search.n_memos * sizeof(Memo))
+    for i in range(n):
+        search.keys[i], search.layouts[i] = splitmix(0, i + 1), <int>i
+    list_layouts(position, search.places, search.shows, width, n)
+    list_safe_cells(survey, search.places + position.n_undecided)
+    write_shows(search, survey.stride)
+    return 0
+
+
+cdef Py_ssize_t list_safe_cells(const Survey* survey, Py_ssize_t* places) noexcept nogil:
+    """The safe hidden cells beside the frontier or the interior. With NULL it only counts them."""
+    cdef Py_ssize_t word, place, n = 0
+    cdef uint64_t cells
+    for word in range(survey.words):
+        cells = proved_safe(survey, word)
+        while cells:
+            place, cells = 64 * word + lowest_bit(cells), cells & cells - 1
+            if undecided_neighbors(survey, place):
+                if places:
+                    places[n] = place
+                n += 1
+    return n
+
+
+cdef void write_shows(Search* search, Py_ssize_t stride) noexcept nogil:
+    """Turn the rows of 0s and 1s into numbers. Known mines add the same in every layout, so they
+    are left out.
+    """
+    cdef Py_ssize_t[8] neighbors
+    cdef Py_ssize_t i, j, cell, distance, n, width = search.width
+    cdef uint8_t* row
+    cdef uint8_t mines
+    # The number goes into the upper bits, so that the lowest still says where the mines are.
+    for cell in range(search.n_cells):
+        n = 0
+        for i in range(search.n_cells):
+            distance = search.places[i] - search.places[cell]
+            distance = max(distance, -distance)
+            if distance == 1 or stride - 1 <= distance <= stride + 1:
+                neighbors[n], n = i, n + 1
+        for i in range(search.n_layouts):
+            row, mines = search.shows + i * width, 0
+            for j in range(n):
+                mines += row[neighbors[j]] & 1
+            row[cell] |= mines << 1
+    row = search.shows
+    for i in range(search.n_layouts * width):
+        row[i] = SHOWS_MINE if row[i] & 1 else row[i] >> 1
+
+
+cdef int most_wins_of_all(Search* search) noexcept nogil:
+    """Search from the start, with one of each class of layouts that no move can tell apart."""
+    cdef int i, j, kept = 0, n = search.n_layouts
+    cdef int n_moves = list_moves(search, search.layouts, n, search.moves)
+    cdef uint64_t key
+    if not make_room_for_memos(search, n):
+        return 0
+    for i in range(n):
+        key = 1
+        for j in range(n_moves):
+            key = splitmix(key, search.shows[<int64_t>i * search.width + search.moves[j].cell] + 1)
+        # A class that the table has forgotten is only searched twice.
+        if memo_of(search, key).key != key:
+            memo_of(search, key).key = key
+            search.layouts[kept], kept = i, kept + 1
+    cdef int wins = most_wins(search, search.layouts, kept, 0)
+    for i in range(n):
+        search.layouts[i] = i
+    return wins
+
+
+cdef double chance_of_winning(Search* search, int cell) noexcept nogil:
+    """By a click on that cell, and perfect play after it."""
+    return wins_after(search, search.layouts, search.n_layouts, cell, 0) / <double>search.n_layouts
+
+
+cdef int most_wins(Search* search, int* layouts, int n, int to_beat) noexcept nogil:
+    """How many of the layouts the best play wins. If not more than `to_beat`, an upper bound."""
+    if n <= max(1, to_beat):
+        return n
+    cdef uint64_t key = 0
+    cdef int i, wins, move = -1, best = 1, bound = 1
+    for i in range(n):
+        key += search.keys[layouts[i]]
+    cdef const Memo* memo = memo_of(search, key)
+    if memo.key == key and (memo.exact or memo.wins <= to_beat):
+        return memo.wins
+    search.code = search.code or spend(
+        &search.budget, PRICE_OF_POSITION + <int64_t>n * search.width // 4
+    )
+    search.n_searched += 1
+    if search.code or not make_room_for_memos(search, search.n_searched):
+        return 0
+
+    cdef Move* moves = search.moves + search.depth * search.width
+    cdef uint8_t* can_wait = search.can_wait + search.depth * search.width
+    memset(can_wait, 0, search.width)
+    search.depth += 1
+    for i in range(list_moves(search, layouts, n, moves)):
+        if can_wait[moves[i].cell] == SHOWS_MINE:
+            continue
+        wins = moves[i].survivals
+        if wins > max(best, to_beat):
+            wins = wins_after(search, layouts, n, moves[i].cell, max(best, to_beat))
+        if search.code:
+            break
+        if wins > max(best, to_beat):
+            best, move = wins, moves[i].cell
+        bound = max(bound, wins)
+        if moves[i].survivals == n or moves[i].survivals <= max(best, to_beat):
+            break
+        mark_mines_along_with(search, layouts, n, moves[i].cell, can_wait)
+    search.depth -= 1
+    if not search.code:
+        memo_of(search, key)[0] = Memo(key, bound, bound == best)
+    search.move = move
+    return bound
+
+
+cdef inline Memo* memo_of(const Search* search, uint64_t key) noexcept nogil:
+    return <Memo*>search.memos.data + (key & search.n_memos - 1)
+
+
+cdef inline bint make_room_for_memos(Search* search, Py_ssize_t n) noexcept nogil:
+    """Double the table until it is at most half full. An entry then belongs in one of its two
+    copies, and the other is never matched.
+    """
+    cdef Py_ssize_t size
+    while search.n_memos < 2 * n and not search.code:
+        size = search.n_memos * sizeof(Memo)
+        search.code = spend(&search.budget, size + size // 2)  # `reserve` may add a quarter
+        if not search.code and not reserve(search.memos, 2 * search.n_memos, sizeof(Memo)):
+            search.code = NO_MEMORY
+        if not search.code:
+            memcpy(<char*>search.memos.data + size, search.memos.data, size)
+            search.n_memos *= 2
+    return not search.code
+
+
+cdef void mark_mines_along_with(
+    const Search* search, const int* layouts, int n, int cell, uint8_t* marks
+) noexcept nogil:
+    """Mark with SHOWS_MINE the cells that are mines in every layout in which this one is."""
+    cdef uint8_t[VECTOR] always
+    cdef const uint8_t* shows
+    cdef Py_ssize_t i, j, first, width = search.width
+    cdef uint8_t ignored
+    for first in range(0, width, 16):  # VECTOR, which Cython does not take as a step
+        memset(always, SHOWS_MINE, VECTOR)
+        for i in range(n):
+            shows = search.shows + layouts[i] * width
+            ignored = -(shows[cell] != SHOWS_MINE)
+            for j in range(VECTOR):
+                always[j] &= shows[first + j] | ignored
+        for j in range(VECTOR):
+            marks[first + j] = max(marks[first + j], always[j])
+
+
+cdef int list_moves(const Search* search, const int* layouts, int n, Move* moves) noexcept nogil:
+    """The cells that split the layouts, safest first."""
+    cdef uint8_t[MOST_CELLS + VECTOR] least, few_mines
+    cdef int8_t[MOST_CELLS + VECTOR] most
+    cdef int[MOST_CELLS + VECTOR] mines
+    cdef const uint8_t* shows
+    cdef Py_ssize_t i, cell, start, width = search.width & -VECTOR  # shows gcc whole vectors
+    cdef int n_moves = 0
+    for cell in range(width):
+        least[cell], most[cell], mines[cell] = SHOWS_MINE, -1, 0
+    # Counting in bytes is quickest, and is good for 255 layouts at a time.
+    for start in range(0, n, 255):
+        memset(few_mines, 0, width)
+        for i in range(start, min(n, start + 255)):
+            shows = search.shows + layouts[i] * width
+            for cell in range(width):
+                least[cell] = min(least[cell], shows[cell])
+                most[cell] = max(most[cell], <int8_t>shows[cell])
+                few_mines[cell] += <int8_t>shows[cell] < 0
+        for cell in range(width):
+            mines[cell] += few_mines[cell]
+    for cell in range(search.n_cells):
+        if least[cell] < most[cell]:
+            i = n_moves
+            while i and moves[i - 1].survivals <= n - mines[cell]:
+                moves[i], i = moves[i - 1], i - 1
+            moves[i] = Move(<int>cell, n - mines[cell])
+            n_moves += 1
+    return n_moves
+
+
+cdef int wins_after(Search* search, int* layouts, int n, int cell, int to_beat) noexcept nogil:
+    """As `most_wins`, for one click. The parts are sorted into the memory after the layouts."""
+    cdef int[10] sizes, starts  # by the number shown, and then the mines
+    cdef const uint8_t* shows = search.shows + cell
+    cdef Py_ssize_t width = search.width
+    cdef int* parts = layouts + n
+    cdef int i, number
+    memset(sizes, 0, sizeof(sizes))
+    for i in range(n):
+        sizes[min(9, shows[layouts[i] * width])] += 1
+    starts[9] = 0
+    for number in range(8, -1, -1):
+        starts[number] = starts[number + 1] + sizes[number + 1]
+    for i in range(n):
+        number = min(9, shows[layouts[i] * width])
+        parts[starts[number]] = layouts[i]
+        starts[number] += 1
+    # The last part goes first, since its search overwrites what lies after it.
+    cdef int size, bound = n - sizes[9]
+    for number in range(9):
+        size = sizes[number]
+        if size > 1 and bound > to_beat:
+            bound += most_wins(search, parts + starts[number] - size, size, to_beat - bound + size)
+            bound -= size
+    return bound

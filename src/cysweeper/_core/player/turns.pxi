@@ -1,0 +1,73 @@
+# One game, turn by turn. It uses ask_policy from policy.pxi, and take_luck_out from luck.pxi.
+
+from cysweeper._core.base.threads cimport Worker
+from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
+from cysweeper._core.layouts.referee cimport play_by_logic, start_game, survives
+from cysweeper._core.player.player cimport guess, guess_roughly
+from cysweeper._core.rules.seeds cimport slot_seed
+from cysweeper._core.rules.setup cimport ANY
+from cysweeper._core.solver.budget cimport new_budget
+from cysweeper._core.solver.buffer cimport reserve
+
+
+cdef int open_game(
+    Table* table, const Tournament* games, Worker* worker, Play* play
+) noexcept nogil:
+    """Lay the mines of the worker's item, and make the first click."""
+    cdef const Setup* setup = &games.setup
+    cdef Survey* survey = &table.player.position.survey
+    # A game with no safe cell starts won.
+    play[0] = Play(slot_seed(games.seed, worker.item), setup.mines == setup.cells, False, 1, 0)
+    if not reserve(&table.layout, setup.cells, 1):
+        return NO_MEMORY
+    cdef uint8_t* layout = <uint8_t*>table.layout.data
+    table.player.position.budget = new_budget(games.budget, worker)
+    table.referee.total = setup.mines
+    cdef int code = (
+        games.lay(setup, play.seed, games.click, layout, worker)
+        or start_game(&table.referee, survey, layout, setup.rows, setup.cols)
+    )
+    if not code and games.weights and setup.first_click == ANY:  # the first click is a guess too
+        code = open_proved_cells(table, play)
+    if code or play.over:
+        return code
+    return click(table, games, play, games.click.row * survey.stride + games.click.col)
+
+
+cdef int click(Table* table, const Tournament* games, Play* play, Py_ssize_t place) noexcept nogil:
+    cdef int code = take_luck_out(table, play, place) if games.weights and play.counted else 0
+    if code:
+        return code
+    if survives(&table.referee, &table.player.position.survey, place):
+        return open_proved_cells(table, play)
+    play.over, play.weight = True, 0
+    return 0
+
+
+cdef int open_proved_cells(Table* table, Play* play) noexcept nogil:
+    cdef int code = play_by_logic(&table.referee, &table.player.position)
+    play.over, play.counted = not table.player.position.n_undecided, not code
+    return 0 if code == OVER_BUDGET else code
+
+
+cdef Py_ssize_t next_guess(Table* table, const Guesser* guesser, const Play* play) noexcept nogil:
+    """A place, or an error code."""
+    cdef Py_ssize_t place = OVER_BUDGET
+    if play.counted and guesser.policy:
+        place = ask_policy(table, guesser.policy, play.seed)
+    elif play.counted:
+        table.player.ideas_off = guesser.ideas_off
+        place = guess(&table.player, guesser.strategy, table.referee.total)
+    return guess_roughly(&table.player, table.referee.total) if place == OVER_BUDGET else place
+
+
+cdef int play_to_end(
+    Table* table, const Tournament* games, const Guesser* guesser, Play* play
+) noexcept nogil:
+    cdef Py_ssize_t place
+    cdef int code = 0
+    while not code and not play.over:
+        place = next_guess(table, guesser, play)
+        play.guesses += 1
+        code = <int>place if place < 0 else click(table, games, play, place)
+    return code
