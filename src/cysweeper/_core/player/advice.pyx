@@ -191,7 +191,7 @@ def win_chances(view, mines, *, budget=None):
         The total on the board.
     budget : int, optional
         As for `probabilities`. It pays for the search's memory too, and a larger one goes further,
-        up to 2**30 layouts and 512 cells that are undecided or could tell something.
+        up to 4 million layouts and 512 cells that are undecided or could tell something.
 
     Returns
     -------
@@ -225,7 +225,7 @@ def win_chances(view, mines, *, budget=None):
     if code == OVER_BUDGET:
         raise BudgetError(
             f"the position is too large to search with a budget of {limit} "
-            "(no budget goes past 2**30 layouts or 512 cells in play)"
+            "(no budget goes past 4 million layouts or 512 cells in play)"
         )
     if code:
         raise_failure(&work.player.position, code, total)

@@ -15,7 +15,7 @@ from libc.math cimport exp, log
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from cysweeper._core.base.primitives cimport lowest_bit
+from cysweeper._core.base.primitives cimport load8, lowest_bit
 from cysweeper._core.base.random cimport splitmix
 from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
 from cysweeper._core.solver.budget cimport Budget, spend
@@ -26,14 +26,13 @@ from cysweeper._core.solver.survey cimport Survey, proved_safe
 
 cdef enum:
     MOST_CELLS = 512  # the recursion goes as deep as there are cells
-    MOST_LAYOUTS = 1 << 30
+    MOST_LAYOUTS = (1 << 22) - 1  # so that a rank fits an int
     VECTOR = 16  # bytes
     SHOWS_MINE = 255  # above every number as a byte, and below them as a signed one
     PRICE_OF_POSITION = 32
-
-cdef struct Move:
-    int cell
-    int survivals
+    # A move's *rank* is MOST_CELLS * the layouts that it loses + its cell, so the least is the
+    # safest. A cell that is not worth trying has this one.
+    NO_RANK = 0x7FFFFFFF
 
 cdef struct Memo:
     uint64_t key
@@ -47,10 +46,9 @@ cdef struct Search:
     Py_ssize_t* places  # of the cells
     uint8_t* shows  # for each layout, a row of what its cells would show
     uint64_t* keys  # random, for each layout; a set's key is the sum of its layouts'
-    # Three stacks, with an entry for each depth: a set of layouts, `width` moves, `width` flags.
+    # Two stacks, with an entry for each depth: a set of layouts, and a row of ranks.
     int* layouts
-    Move* moves
-    uint8_t* can_wait
+    int* ranks
     int depth
     Buffer* memos
     Py_ssize_t n_memos  # a power of two
@@ -69,10 +67,10 @@ cdef int begin_search(
     if cells > MOST_CELLS or log_layouts(position) > log(MOST_LAYOUTS):
         return OVER_BUDGET
     cdef Py_ssize_t n = <Py_ssize_t>(exp(log_layouts(position)) + 0.5), depths = min(n, cells) + 2
-    cdef Py_ssize_t width = (cells + VECTOR) // VECTOR * VECTOR
+    cdef Py_ssize_t width = max(1, (cells + VECTOR - 1) // VECTOR) * VECTOR
     cdef Py_ssize_t size = (
         (n + 1) * (sizeof(uint64_t) + depths * sizeof(int) + width)
-        + width * (sizeof(Py_ssize_t) + depths * (sizeof(Move) + 1))
+        + width * (sizeof(Py_ssize_t) + depths * sizeof(int))
     )
     search.budget = budget
     search.code = spend(&search.budget, size)
@@ -83,10 +81,9 @@ cdef int begin_search(
     search.n_layouts, search.n_cells, search.width = <int>n, <int>cells, <int>width
     search.keys = <uint64_t*>player.layouts.data
     search.places = <Py_ssize_t*>(search.keys + n)
-    search.moves = <Move*>(search.places + width)
-    search.layouts = <int*>(search.moves + depths * width)
-    search.can_wait = <uint8_t*>(search.layouts + depths * n)
-    search.shows = search.can_wait + depths * width
+    search.ranks = <int*>(search.places + width)
+    search.layouts = search.ranks + depths * width
+    search.shows = <uint8_t*>(search.layouts + depths * n)
     search.memos, search.n_memos = &player.memos, 256
     search.depth, search.n_searched, search.move = 0, 0, -1
     memset(player.memos.data, 0, search.n_memos * sizeof(Memo))
@@ -142,14 +139,18 @@ cdef void write_shows(Search* search, Py_ssize_t stride) noexcept nogil:
 cdef int most_wins_of_all(Search* search) noexcept nogil:
     """Search from the start, with one of each class of layouts that no move can tell apart."""
     cdef int i, j, kept = 0, n = search.n_layouts
-    cdef int n_moves = list_moves(search, search.layouts, n, search.moves)
-    cdef uint64_t key
+    cdef uint64_t key, eight
     if not make_room_for_memos(search, n):
         return 0
+    cdef uint8_t[MOST_CELLS] worth_trying
+    rank_moves(search, search.layouts, n, search.ranks)
+    for j in range(search.width):
+        worth_trying[j] = -(search.ranks[j] != NO_RANK)
     for i in range(n):
         key = 1
-        for j in range(n_moves):
-            key = splitmix(key, search.shows[<int64_t>i * search.width + search.moves[j].cell] + 1)
+        for j in range(0, search.width, 8):
+            eight = load8(search.shows + <int64_t>i * search.width + j) & load8(worth_trying + j)
+            key = splitmix(key ^ eight, 1)
         # A class that the table has forgotten is only searched twice.
         if memo_of(search, key).key != key:
             memo_of(search, key).key = key
@@ -169,6 +170,8 @@ cdef int most_wins(Search* search, int* layouts, int n, int to_beat) noexcept no
     """How many of the layouts the best play wins. If not more than `to_beat`, an upper bound."""
     if n <= max(1, to_beat):
         return n
+    if n == 2 and search.depth:
+        return 1 + tells_apart(search, layouts[0], layouts[1])
     cdef uint64_t key = 0
     cdef int i, wins, move = -1, best = 1, bound = 1
     for i in range(n):
@@ -183,29 +186,38 @@ cdef int most_wins(Search* search, int* layouts, int n, int to_beat) noexcept no
     if search.code or not make_room_for_memos(search, search.n_searched):
         return 0
 
-    cdef Move* moves = search.moves + search.depth * search.width
-    cdef uint8_t* can_wait = search.can_wait + search.depth * search.width
-    memset(can_wait, 0, search.width)
+    cdef int* ranks = search.ranks + search.depth * search.width
+    cdef int cell, survivals, rank = rank_moves(search, layouts, n, ranks)
     search.depth += 1
-    for i in range(list_moves(search, layouts, n, moves)):
-        if can_wait[moves[i].cell] == SHOWS_MINE:
-            continue
-        wins = moves[i].survivals
-        if wins > max(best, to_beat):
-            wins = wins_after(search, layouts, n, moves[i].cell, max(best, to_beat))
+    while rank != NO_RANK:
+        cell, survivals = rank % MOST_CELLS, n - rank // MOST_CELLS
+        wins = survivals
+        if survivals > max(best, to_beat):
+            wins = wins_after(search, layouts, n, cell, max(best, to_beat))
         if search.code:
             break
         if wins > max(best, to_beat):
-            best, move = wins, moves[i].cell
+            best, move = wins, cell
         bound = max(bound, wins)
-        if moves[i].survivals == n or moves[i].survivals <= max(best, to_beat):
+        if survivals == n or survivals <= max(best, to_beat):
             break
-        mark_mines_along_with(search, layouts, n, moves[i].cell, can_wait)
+        rank = drop_mines_along_with(search, layouts, n, cell, ranks)
     search.depth -= 1
     if not search.code:
         memo_of(search, key)[0] = Memo(key, bound, bound == best)
     search.move = move
     return bound
+
+
+cdef inline bint tells_apart(const Search* search, int first, int second) noexcept nogil:
+    """Whether a cell is safe in both of two layouts, and shows different numbers."""
+    cdef const uint8_t* one = search.shows + <int64_t>first * search.width
+    cdef const uint8_t* other = search.shows + <int64_t>second * search.width
+    cdef uint8_t found = 0
+    cdef Py_ssize_t cell
+    for cell in range(search.width & 0x3F0):
+        found |= (one[cell] != other[cell]) & (<int8_t>(one[cell] | other[cell]) >= 0)
+    return found
 
 
 cdef inline Memo* memo_of(const Search* search, uint64_t key) noexcept nogil:
@@ -228,54 +240,51 @@ cdef inline bint make_room_for_memos(Search* search, Py_ssize_t n) noexcept nogi
     return not search.code
 
 
-cdef void mark_mines_along_with(
-    const Search* search, const int* layouts, int n, int cell, uint8_t* marks
+cdef int rank_moves(const Search* search, const int* layouts, int n, int* ranks) noexcept nogil:
+    """Rank the cells that split the layouts, and return the least rank."""
+    cdef uint8_t[MOST_CELLS] least, mines
+    cdef int8_t[MOST_CELLS] most
+    cdef const uint8_t* shows
+    cdef Py_ssize_t i, start, width = search.width & 0x3F0  # no change, but shows whole vectors
+    cdef int cell, best = NO_RANK
+    shows = search.shows + layouts[0] * width
+    for cell in range(<int>width):
+        least[cell], most[cell], mines[cell] = shows[cell], shows[cell], <int8_t>shows[cell] < 0
+        ranks[cell] = cell
+    for i in range(1, n):
+        shows = search.shows + layouts[i] * width
+        for cell in range(<int>width):
+            least[cell] = min(least[cell], shows[cell])
+            most[cell] = max(most[cell], <int8_t>shows[cell])
+            mines[cell] += <int8_t>shows[cell] < 0
+        if i % 128 == 0:  # counting in bytes is quickest, but they would overflow
+            for cell in range(<int>width):
+                ranks[cell], mines[cell] = ranks[cell] + MOST_CELLS * mines[cell], 0
+    for cell in range(<int>width):
+        ranks[cell] = ranks[cell] + MOST_CELLS * mines[cell] | NO_RANK * (least[cell] >= most[cell])
+        best = min(best, ranks[cell])
+    return best
+
+
+cdef int drop_mines_along_with(
+    const Search* search, const int* layouts, int n, int tried, int* ranks
 ) noexcept nogil:
-    """Mark with SHOWS_MINE the cells that are mines in every layout in which this one is."""
-    cdef uint8_t[VECTOR] always
+    """Drop a cell, and those that are mines wherever it is. Returns the least rank that is left."""
+    cdef uint8_t[MOST_CELLS] always
     cdef const uint8_t* shows
-    cdef Py_ssize_t i, j, first, width = search.width
-    cdef uint8_t ignored
-    for first in range(0, width, 16):  # VECTOR, which Cython does not take as a step
-        memset(always, SHOWS_MINE, VECTOR)
-        for i in range(n):
-            shows = search.shows + layouts[i] * width
-            ignored = -(shows[cell] != SHOWS_MINE)
-            for j in range(VECTOR):
-                always[j] &= shows[first + j] | ignored
-        for j in range(VECTOR):
-            marks[first + j] = max(marks[first + j], always[j])
-
-
-cdef int list_moves(const Search* search, const int* layouts, int n, Move* moves) noexcept nogil:
-    """The cells that split the layouts, safest first."""
-    cdef uint8_t[MOST_CELLS + VECTOR] least, few_mines
-    cdef int8_t[MOST_CELLS + VECTOR] most
-    cdef int[MOST_CELLS + VECTOR] mines
-    cdef const uint8_t* shows
-    cdef Py_ssize_t i, cell, start, width = search.width & -VECTOR  # shows gcc whole vectors
-    cdef int n_moves = 0
-    for cell in range(width):
-        least[cell], most[cell], mines[cell] = SHOWS_MINE, -1, 0
-    # Counting in bytes is quickest, and is good for 255 layouts at a time.
-    for start in range(0, n, 255):
-        memset(few_mines, 0, width)
-        for i in range(start, min(n, start + 255)):
-            shows = search.shows + layouts[i] * width
-            for cell in range(width):
-                least[cell] = min(least[cell], shows[cell])
-                most[cell] = max(most[cell], <int8_t>shows[cell])
-                few_mines[cell] += <int8_t>shows[cell] < 0
-        for cell in range(width):
-            mines[cell] += few_mines[cell]
-    for cell in range(search.n_cells):
-        if least[cell] < most[cell]:
-            i = n_moves
-            while i and moves[i - 1].survivals <= n - mines[cell]:
-                moves[i], i = moves[i - 1], i - 1
-            moves[i] = Move(<int>cell, n - mines[cell])
-            n_moves += 1
-    return n_moves
+    cdef Py_ssize_t i, width = search.width & 0x3F0
+    cdef int cell, best = NO_RANK
+    for cell in range(<int>width):
+        always[cell] = SHOWS_MINE
+    for i in range(n):
+        shows = search.shows + layouts[i] * width
+        if shows[tried] == SHOWS_MINE:
+            for cell in range(<int>width):
+                always[cell] &= shows[cell]
+    for cell in range(<int>width):
+        ranks[cell] |= NO_RANK * (always[cell] == SHOWS_MINE)
+        best = min(best, ranks[cell])
+    return best
 
 
 cdef int wins_after(Search* search, int* layouts, int n, int cell, int to_beat) noexcept nogil:
