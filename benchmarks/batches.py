@@ -8,7 +8,7 @@ from benchmarks import baselines
 from benchmarks.boards import EXPERT
 from benchmarks.report import duration, figure
 from benchmarks.timing import Rival, race
-from cysweeper import Batch, Status
+from cysweeper import Batch, Status, deduce
 
 ROWS, COLS, MINES = EXPERT
 ID = "cysweeper.env:cysweeper/Minesweeper-v0"
@@ -84,6 +84,32 @@ def on_gymnasium(n, mode, steps=STEPS):
     return Rival(lambda: envs.reset(seed=0), play, np.copy, actions.size)
 
 
+def revealing_safe_cells(n=1024):
+    """From an opening in the middle, to the first guess or the win."""
+    start = Batch(n, *EXPERT, seed=0, first_click="opening")
+    start.step(np.full(n, ROWS // 2 * COLS + COLS // 2))
+
+    def in_batch(batch):
+        batch.reveal_safe()
+        return batch.views
+
+    def in_loop(games):
+        for game in games:
+            while not game.status and game.reveal_many(deduce(game.view, MINES).safe):
+                pass
+        return games
+
+    return {
+        "Batch.reveal_safe": Rival(start.copy, in_batch, np.copy, n),
+        "loop": Rival(
+            lambda: [start.game(i) for i in range(n)],
+            in_loop,
+            lambda games: [game.view for game in games],
+            n,
+        ),
+    }
+
+
 def batches(report):
     report.section("Batches of expert boards")
 
@@ -112,6 +138,14 @@ def batches(report):
     small, large = on_batch(4096), on_batch(40960)
     large.answer = None
     add({"4096 boards, again": small, "40960 boards": large})
+
+    report.section("Opening every cell that is proved safe")
+    seconds = race(revealing_safe_cells())
+    ours, loop = seconds.values()
+    columns = {"Batch.reveal_safe": duration(ours), "deduce and reveal_many": duration(loop)}
+    report.add(
+        "An expert game, from its opening", seconds, **columns, Ratio=f"{figure(loop / ours)}x"
+    )
 
     report.section("Memory of a batch")
     tracemalloc.start()

@@ -1,5 +1,6 @@
 """Memory, failed allocations and threads, for the calls that take or copy many values."""
 
+import contextlib
 import pickle
 import sys
 import threading
@@ -55,6 +56,8 @@ def new_batch():
 
 CALLS = {
     "flag_many": (lambda: Game.from_layout(LAYOUT), lambda game: game.flag_many(MINES)),
+    "reveal_safe": (new_game, Game.reveal_safe),
+    "reveal_safe of a batch": (new_batch, Batch.reveal_safe),
     "from_layout": (new_game, lambda game: Game.from_layout(LAYOUT, view=game.view)),
     "loading a game": (new_game, lambda game: (call := game.__reduce__())[0](*call[1])),
     "from_layouts": (new_batch, lambda _: Batch.from_layouts(LAYOUT[None])),
@@ -90,10 +93,16 @@ def test_a_failed_allocation_changes_nothing(name):
 def test_a_batch_shared_between_threads_stays_sound():
     batch = Batch(300, 16, 30, 99, first_click="opening")
     full, actions = np.ones((300, 16, 30), bool), np.full(300, 250)
+
+    def reveal_safe():
+        with contextlib.suppress(RuntimeError):  # It may notice the other threads.
+            batch.reveal_safe(np.arange(300) < 20)
+
     tasks = [
         lambda: batch.step(actions),
         lambda: (batch.reset(layouts=full), batch.reset()),
         lambda: batch.reset(mines=471),
+        reveal_safe,
         lambda: (batch.copy().step(actions), batch.game(299).reveal(8, 8), one_hot(batch.views)),
     ]
     with ThreadPoolExecutor(len(tasks)) as pool:

@@ -18,6 +18,7 @@ from cysweeper._core.game cimport game_like
 from cysweeper._core.games.entries cimport (
     ANY_LENGTH,
     in_slot,
+    raise_search_error,
     read_indices,
     read_layouts,
     read_mask,
@@ -25,6 +26,7 @@ from cysweeper._core.games.entries cimport (
     read_totals,
     shape_of_layouts,
 )
+from cysweeper._core.games.safe_cells cimport Search, adopt_view, free_prover, search_slots
 from cysweeper._core.games.slots cimport (
     FROM_LAYOUT,
     SEEDED,
@@ -52,6 +54,7 @@ cdef enum:
     GAME_OVERHEAD = 256  # a game's fixed cost, in cells
     CELLS_PER_THREAD = 1 << 21  # with less work, starting a thread costs more than it saves
     CELLS_AT_ONCE = 1 << 19  # handed to a thread
+    CELLS_SOLVED_AT_ONCE = 1 << 14  # the same for `reveal_safe`, whose cells cost far more
 
 
 @cython.final
@@ -165,6 +168,56 @@ cdef class Batch:
         cdef cnp.ndarray moves = read_indices(actions, "actions", self.n, -1, cells)
         self.step_checked(<Py_ssize_t*>cnp.PyArray_DATA(moves))
         return moves
+
+    def reveal_safe(self, mask=None):
+        """In each game, open all that can be proved safe, as `Game.reveal_safe` does.
+
+        Parameters
+        ----------
+        mask : (n,) bool, optional
+            The slots to play in. By default, all.
+
+        Returns
+        -------
+        ndarray
+            ``(n,)`` intp: how many cells changed in each game.
+
+        Raises
+        ------
+        BudgetError
+            If a position on the way is too hard to count. No slot changes then.
+
+        Examples
+        --------
+        >>> batch = Batch(2, 9, 9, 10, seed=1, first_click="no_guess")
+        >>> (batch.step([40, -1]) + batch.reveal_safe()).tolist(), batch.status.tolist()
+        ([71, 0], [1, 0])
+        """
+        mask = np.ones(self.n, bool) if mask is None else read_mask(mask, self.n)
+        cdef cnp.ndarray chosen = np.flatnonzero(mask), opened = np.zeros(self.n, np.intp)
+        cdef Py_ssize_t item, i, n = len(chosen), cells = self.slots.rules.setup.cells
+        cdef Block views = new_block(n, cells)
+        cdef Search search = Search(
+            &self.slots,
+            <Py_ssize_t*>cnp.PyArray_DATA(chosen),
+            views.data,
+            <Py_ssize_t*>cnp.PyArray_DATA(opened),
+        )
+        cdef Py_ssize_t grain = 1 + CELLS_SOLVED_AT_ONCE // (cells + GAME_OVERHEAD)
+        cdef Job job = Job(search_slots, &search, sizeof(search), n, grain, True, free_prover, NULL)
+        cdef Failure failure = run_in_parallel(&job, self.threads)
+        if failure.code:
+            try:
+                raise_search_error(failure.code)
+            except (MemoryError, RuntimeError) as error:
+                raise in_slot(error, search.chosen[failure.item])
+        with nogil:
+            for item in range(n):
+                i = search.chosen[item]
+                state = slot(&self.slots, i, &self.slots.rules)
+                adopt_view(state, search.views + item * cells, search.opened[i])
+                self.slots.status[i] = state.progress.status
+        return opened
 
     def reset(self, mask=None, *, seed=None, seeds=None, mines=None, layouts=None):
         """Start new games. With no seed, each slot takes the one that follows from its last.

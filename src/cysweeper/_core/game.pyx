@@ -14,8 +14,9 @@ from cysweeper._core.base.block cimport Block, new_block, read_only_array
 from cysweeper._core.base.checks cimport (
     Position, as_grid, check_total_cells, read_position, unknown_cell
 )
-from cysweeper._core.base.primitives cimport bit, lowest_bit
-from cysweeper._core.codes cimport EXPLODED, MINE
+from cysweeper._core.base.primitives cimport bit, lowest_bit, match_bytes
+from cysweeper._core.base.threads cimport Worker, lone_worker
+from cysweeper._core.codes cimport EXPLODED, HIDDEN, MINE
 from cysweeper._core.fill.changes cimport (
     Changes,
     Span,
@@ -30,7 +31,8 @@ from cysweeper._core.fill.changes cimport (
 )
 from cysweeper._core.fill.click cimport uncovered
 from cysweeper._core.fill.grid cimport Grid
-from cysweeper._core.games.entries cimport count_positions, read_positions
+from cysweeper._core.games.entries cimport count_positions, raise_search_error, read_positions
+from cysweeper._core.games.safe_cells cimport adopt_view, find_safe_cells, free_prover
 from cysweeper._core.layouts.generation cimport layer_for, raise_move_error
 from cysweeper._core.rules.moves cimport (
     Progress,
@@ -227,6 +229,43 @@ cdef class Game:
                 return self.finish(&move, changed)
             total += changed
         return self.finish(&move, total)
+
+    def reveal_safe(self):
+        """Open every cell that can be proved safe, and repeat until the game is won or stuck.
+
+        The proofs use the total of mines, and do not trust flags. A flagged cell is never opened.
+        Before the first click, nothing is.
+
+        Returns
+        -------
+        int
+            How many cells changed.
+
+        Raises
+        ------
+        BudgetError
+            If a position on the way is too hard to count. The game stays as it was.
+
+        Examples
+        --------
+        >>> game = Game(16, 30, 99, seed=1, first_click="no_guess")
+        >>> game.reveal(8, 15) + game.reveal_safe(), game.status
+        (381, <Status.WON: 1>)
+        """
+        cdef Block view = new_block(self.rules.setup.cells, 1)
+        cdef Worker worker = lone_worker()
+        with nogil:
+            opened = find_safe_cells(self.state, view.data, &worker)
+            free_prover(worker.scratch)
+        if opened < 0:
+            raise_search_error(opened)
+        cdef Changes move
+        changes_init(&move)
+        if opened and not log_opened(&move, self.state, view.data):
+            changes_free(&move)
+            raise MemoryError("no memory for the changed cells")
+        adopt_view(self.state, view.data, opened)
+        return self.finish(&move, opened)
 
     def chord(self, row, col):
         """If an open cell has as many flags round it as its number, open its other neighbours.
@@ -510,6 +549,35 @@ cdef object game_like(GameState source, bint has_seed):
     return game
 
 
+cdef bint log_opened(Changes* empty, GameState state, const uint8_t* after) noexcept nogil:
+    """Log the cells that are hidden in the game's view but not in `after`."""
+    cdef Py_ssize_t start = 0
+    cdef int width
+    cdef uint64_t cells
+    while start < state.rules.setup.cells:
+        width = span_width(&state.rules.setup, start)
+        cells = match_bytes(state.view + start, width, HIDDEN)
+        if not add_span(empty, start, cells & ~match_bytes(after + start, width, HIDDEN)):
+            return False
+        start += width
+    return True
+
+
+cdef inline int span_width(const Setup* setup, Py_ssize_t start) noexcept nogil:
+    """A span has up to 64 cells of one row, or of the column if there is only one."""
+    cdef Py_ssize_t line = setup.cells if setup.cols == 1 else setup.cols
+    return <int>min(64, line - start % line)
+
+
+cdef inline bint add_span(Changes* changes, Py_ssize_t start, uint64_t cells) noexcept nogil:
+    """False if there is no memory."""
+    if cells:
+        if not changes_reserve(changes, 1):
+            return False
+        changes_add(changes, start, cells)
+    return True
+
+
 cdef object disagreement(GameState state, Py_ssize_t index):
     cdef Grid grid = grid_of(state)
     cdef Py_ssize_t row = index // grid.cols, col = index % grid.cols
@@ -538,17 +606,14 @@ cdef void changes_to_bits(Changes* changes, uint8_t* zeros) noexcept nogil:
 
 
 cdef bint changes_from_bits(Changes* empty, const uint8_t* bits, const Setup* setup) noexcept nogil:
-    cdef Py_ssize_t line = setup.cells if setup.cols == 1 else setup.cols  # no span leaves it
     cdef Py_ssize_t i, width, start = 0
     cdef uint64_t cells
     while start < setup.cells:
-        width, cells = min(64, line - start % line), 0
+        width, cells = span_width(setup, start), 0
         for i in range(start, start + width):
             cells |= <uint64_t>(bits[i >> 3] >> (i & 7) & 1) << (i - start)
-        if cells:
-            if not changes_reserve(empty, 1):
-                return False
-            changes_add(empty, start, cells)
+        if not add_span(empty, start, cells):
+            return False
         start += width
     return True
 

@@ -21,6 +21,7 @@ cdef cnp.ndarray read_totals(
 )
 cdef cnp.ndarray read_layouts(object layouts, tuple shape, const uint8_t* mask)
 cdef tuple shape_of_layouts(object layouts)
+cdef int raise_search_error(Py_ssize_t code) except -1
 cdef object in_slot(object error, Py_ssize_t i)
 
 cdef enum:

@@ -4,12 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cysweeper.results import BudgetError
+
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from cysweeper._core.base.block cimport resize_block
 from cysweeper._core.base.checks cimport as_grid, as_integers, as_pair, read_position, show
+from cysweeper._core.base.threads cimport raise_interruption
+from cysweeper._core.codes cimport INTERRUPTED, NO_MEMORY, OVER_BUDGET
 from cysweeper._core.rules.seeds cimport next_seed
 from cysweeper._core.rules.setup cimport (
     check_any_click_fits, first_click_name, read_seed, read_setup
@@ -207,6 +211,17 @@ cdef object layout_in(object layouts, Py_ssize_t i):
         return as_grid(layouts[i], "layout", cnp.NPY_BOOL)
     except (TypeError, ValueError) as error:
         raise in_slot(error, i)
+
+
+cdef int raise_search_error(Py_ssize_t code) except -1:
+    """Raise what a negative result of `find_safe_cells` stands for."""
+    if code == INTERRUPTED:
+        raise_interruption()
+    if code == OVER_BUDGET:
+        raise BudgetError("reveal_safe met a position that is too hard for the default budget")
+    if code == NO_MEMORY:
+        raise MemoryError("no memory to find the safe cells")
+    raise RuntimeError("another thread changed the game during reveal_safe")
 
 
 cdef object in_slot(object error, Py_ssize_t i):

@@ -100,10 +100,14 @@ cdef inline Py_ssize_t open_cell(
     if cell[0] == EXPLODED:
         progress.status = LOST
     else:
-        progress.safe_left -= changed
-        if progress.safe_left == 0 and progress.status == PLAYING:
-            progress.status = WON
+        count_opened(progress, changed)
     return changed
+
+
+cdef inline void count_opened(Progress* progress, Py_ssize_t safe_cells) noexcept nogil:
+    progress.safe_left -= safe_cells
+    if progress.safe_left == 0 and progress.status == PLAYING:
+        progress.status = WON
 
 
 cdef inline int lay_mines(GameState state, Position at) noexcept nogil:

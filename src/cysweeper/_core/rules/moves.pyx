@@ -40,7 +40,7 @@ cdef Resumed resume(GameState state) noexcept nogil:
     cdef Grid grid = grid_of(state)
     cdef Progress* progress = state.progress
     cdef Resumed found = Resumed(-1, 0, 0)
-    cdef Py_ssize_t row, col, index
+    cdef Py_ssize_t row, col, index, opened = 0
     cdef uint8_t shown, mine
     cdef bint is_open
     for row in range(grid.rows):
@@ -59,9 +59,8 @@ cdef Resumed resume(GameState state) noexcept nogil:
             if mine:
                 progress.status = LOST
             else:
-                progress.safe_left -= 1
-    if progress.safe_left == 0 and progress.status == PLAYING:
-        progress.status = WON
+                opened += 1
+    count_opened(progress, opened)
     return found
 
 
