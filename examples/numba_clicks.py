@@ -1,19 +1,12 @@
-"""The fill from a Numba function."""
-
-from ctypes import CFUNCTYPE, c_ssize_t, c_void_p
+"""The flood fill from a Numba function. It needs the extra `numba`."""
 
 import numba
-from numba.extending import get_cython_function_address
 
 import cysweeper
-
-# reveal(board, rows, cols, stride, row, col), as capi.pxd declares it
-signature = CFUNCTYPE(c_ssize_t, c_void_p, *[c_ssize_t] * 5)
-reveal = signature(get_cython_function_address("cysweeper.capi", "reveal"))
-HIDDEN = cysweeper.Cell.HIDDEN
+from cysweeper.numba import HIDDEN, reveal
 
 
-@numba.njit("intp(uint8[:, ::1])", nogil=True)
+@numba.njit(nogil=True)
 def clicks_to_clear(board):
     """Click on every safe cell that is still hidden, in order, and count the clicks."""
     rows, cols = board.shape
@@ -21,8 +14,8 @@ def clicks_to_clear(board):
     for row in range(rows):
         for col in range(cols):
             if board[row, col] == HIDDEN:
-                if reveal(board.ctypes.data, rows, cols, cols, row, col) < 0:
-                    raise MemoryError
+                if reveal(board, row, col) < 0:
+                    raise RuntimeError("the click failed")
                 clicks += 1
     return clicks
 

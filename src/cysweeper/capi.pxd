@@ -9,6 +9,7 @@
 #                         or an impossible number of mines
 #     CONTRADICTION (-4)  no layout fits the view
 #     OVER_BUDGET   (-5)  the work allowed has run out
+#     NO_MOVE       (-7)  `suggest` found no hidden cell that can be safe
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
@@ -23,7 +24,11 @@ cdef enum:  # `first_click`
 cdef enum:  # what `deduce` writes
     NOT_PROVED, PROVED_SAFE, PROVED_MINE
 
+cdef enum:  # `strategy`
+    STRATEGY_SAFEST, STRATEGY_LOOKAHEAD
+
 cdef enum:
+    NO_MOVE = -7
     ANY_MINES = -1  # for `deduce`
     USUAL_BUDGET = -1
 
@@ -50,7 +55,8 @@ cdef Py_ssize_t reveal_view(
 ) noexcept nogil
 
 # Memory for the functions below, which grows as needed and is kept from call to call. It serves
-# boards of any size, on one thread at a time. NULL if there is no memory; that may be freed too.
+# boards of any size, on one thread at a time. It is NULL if there is no memory, and freeing NULL
+# does nothing.
 cdef void* new_workspace() noexcept nogil
 cdef void free_workspace(void* workspace) noexcept nogil
 
@@ -91,4 +97,42 @@ cdef Py_ssize_t deduce(
     Py_ssize_t mines,
     int64_t budget,
     uint8_t* out,
+) noexcept nogil
+
+# Write `cysweeper.log_count` to one double, which is -INFINITY if no layout fits. Returns 0.
+cdef Py_ssize_t log_count(
+    void* workspace,
+    const uint8_t* view,
+    Py_ssize_t rows,
+    Py_ssize_t cols,
+    Py_ssize_t stride,
+    Py_ssize_t mines,
+    int64_t budget,
+    double* out,
+) noexcept nogil
+
+# Write the n layouts of `cysweeper.sample` to n * rows * cols adjacent bytes. Returns 0.
+cdef Py_ssize_t sample(
+    void* workspace,
+    const uint8_t* view,
+    Py_ssize_t rows,
+    Py_ssize_t cols,
+    Py_ssize_t stride,
+    Py_ssize_t mines,
+    Py_ssize_t n,
+    uint64_t seed,
+    int64_t budget,
+    uint8_t* out,
+) noexcept nogil
+
+# Return the move of `cysweeper.suggest` as row * cols + col.
+cdef Py_ssize_t suggest(
+    void* workspace,
+    const uint8_t* view,
+    Py_ssize_t rows,
+    Py_ssize_t cols,
+    Py_ssize_t stride,
+    Py_ssize_t mines,
+    int strategy,
+    int64_t budget,
 ) noexcept nogil

@@ -1,5 +1,6 @@
-"""The fill and the counter, for Cython and Numba. capi.pxd declares and describes the functions."""
+"""The fill, the counter and the player, for Cython and Numba. capi.pxd describes the functions."""
 
+from libc.math cimport INFINITY
 from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.checks cimport Position, are_too_many_cells
@@ -7,17 +8,18 @@ from cysweeper._core.base.memory cimport allocate, release
 from cysweeper._core.fill.click cimport click
 from cysweeper._core.fill.grid cimport Grid, board_grid, view_grid
 from cysweeper._core.layouts.generation cimport layer_for
+from cysweeper._core.player cimport player
 from cysweeper._core.rules.setup cimport FirstClick, Setup, room_for_mines
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET
 from cysweeper._core.solver.buffer cimport Buffer, free_buffer, reserve
 from cysweeper._core.solver.counter cimport (
-    Counter, apply_proofs, count_view, find_chances, free_counter, write_chances
+    Counter, apply_proofs, count_view, draw_layouts, find_chances, log_layouts, write_chances
 )
 from cysweeper._core.solver.survey cimport Survey, View, Walk, advance, has, index_of, walk_over
 
 
 cdef struct Workspace:
-    Counter counter
+    player.Player player  # Its `position` is the counter of all the functions.
     Buffer layout
 
 
@@ -65,7 +67,7 @@ cdef void* new_workspace() noexcept nogil:
 
 cdef void free_workspace(void* workspace) noexcept nogil:
     if workspace:
-        free_counter(&(<Workspace*>workspace).counter)
+        player.free_player(&(<Workspace*>workspace).player)
         free_buffer(&(<Workspace*>workspace).layout)
         release(workspace)
 
@@ -114,8 +116,9 @@ cdef Py_ssize_t probabilities(
     if not out or mines < 0:
         return INVALID
     cdef int code = checked_count(workspace, View(view, rows, cols, stride, 1), mines, budget)
+    code = code or find_chances(counter_of(workspace))
     if not code:
-        write_chances(&(<Workspace*>workspace).counter, out, cols)
+        write_chances(counter_of(workspace), out, cols)
     return code
 
 
@@ -132,10 +135,11 @@ cdef Py_ssize_t deduce(
     if not out or mines < ANY_MINES:
         return INVALID
     cdef int code = checked_count(workspace, View(view, rows, cols, stride, 1), mines, budget)
+    code = code or find_chances(counter_of(workspace))
     if code:
         return code
-    apply_proofs(&(<Workspace*>workspace).counter)
-    cdef const Survey* survey = &(<Workspace*>workspace).counter.survey
+    apply_proofs(counter_of(workspace))
+    cdef const Survey* survey = &counter_of(workspace).survey
     cdef Walk walk = walk_over(survey, survey.hidden)
     cdef Py_ssize_t safe = 0
     memset(out, NOT_PROVED, rows * cols)
@@ -148,11 +152,85 @@ cdef Py_ssize_t deduce(
     return safe
 
 
+cdef Py_ssize_t log_count(
+    void* workspace,
+    const uint8_t* view,
+    Py_ssize_t rows,
+    Py_ssize_t cols,
+    Py_ssize_t stride,
+    Py_ssize_t mines,
+    int64_t budget,
+    double* out,
+) noexcept nogil:
+    if not out or mines < 0:
+        return INVALID
+    cdef int code = checked_count(workspace, View(view, rows, cols, stride, 1), mines, budget)
+    if code and code != CONTRADICTION:
+        return code
+    out[0] = -INFINITY if code else log_layouts(counter_of(workspace))
+    return 0
+
+
+cdef Py_ssize_t sample(
+    void* workspace,
+    const uint8_t* view,
+    Py_ssize_t rows,
+    Py_ssize_t cols,
+    Py_ssize_t stride,
+    Py_ssize_t mines,
+    Py_ssize_t n,
+    uint64_t seed,
+    int64_t budget,
+    uint8_t* out,
+) noexcept nogil:
+    cdef View cells = View(view, rows, cols, stride, 1)
+    if not out or mines < 0 or n < 0 or not is_request(workspace, cells, budget):
+        return INVALID
+    if are_too_many_cells(n, rows * cols):
+        return INVALID
+    cdef int code = checked_count(workspace, cells, mines, budget)
+    return code or draw_layouts(counter_of(workspace), seed, n, out)
+
+
+cdef Py_ssize_t suggest(
+    void* workspace,
+    const uint8_t* view,
+    Py_ssize_t rows,
+    Py_ssize_t cols,
+    Py_ssize_t stride,
+    Py_ssize_t mines,
+    int strategy,
+    int64_t budget,
+) noexcept nogil:
+    cdef View cells = View(view, rows, cols, stride, 1)
+    if mines < 0 or not is_request(workspace, cells, budget):
+        return INVALID
+    if strategy != STRATEGY_SAFEST and strategy != STRATEGY_LOOKAHEAD:
+        return INVALID
+    cdef player.Strategy chosen = player.SAFEST if strategy == STRATEGY_SAFEST else player.LOOKAHEAD
+    cdef Py_ssize_t place = player.choose_move(
+        &(<Workspace*>workspace).player, cells, mines, chosen, allowance(budget), NULL
+    )
+    if place < 0:
+        return <Py_ssize_t>NO_MOVE if place == player.NO_MOVE else place
+    return index_of(&counter_of(workspace).survey, place)
+
+
 cdef int checked_count(void* workspace, View view, Py_ssize_t mines, int64_t budget) noexcept nogil:
+    if not is_request(workspace, view, budget):
+        return INVALID
+    return count_view(counter_of(workspace), view, mines, allowance(budget), NULL)
+
+
+cdef bint is_request(void* workspace, View view, int64_t budget) noexcept nogil:
     if not workspace or not is_grid(view.first, view.rows, view.cols, view.down):
-        return INVALID
-    if budget < USUAL_BUDGET or are_too_many_cells(view.rows, view.cols):
-        return INVALID
-    cdef Counter* counter = &(<Workspace*>workspace).counter
-    budget = DEFAULT_BUDGET if budget == USUAL_BUDGET else budget
-    return count_view(counter, view, mines, budget, NULL) or find_chances(counter)
+        return False
+    return budget >= USUAL_BUDGET and not are_too_many_cells(view.rows, view.cols)
+
+
+cdef inline int64_t allowance(int64_t budget) noexcept nogil:
+    return DEFAULT_BUDGET if budget == USUAL_BUDGET else budget
+
+
+cdef inline Counter* counter_of(void* workspace) noexcept nogil:
+    return &(<Workspace*>workspace).player.position

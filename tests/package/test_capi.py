@@ -27,6 +27,9 @@ reveal_view = c_function("reveal_view", c_ssize_t, *POINTERS, c_ssize_t, *SIZES)
 generate = c_function("generate", c_ssize_t, *POINTERS, *SIZES, c_uint64, *SIZES[:2], c_int)
 probabilities = c_function("probabilities", c_ssize_t, *POINTERS, *SIZES, c_int64, c_void_p)
 deduce = c_function("deduce", c_ssize_t, *POINTERS, *SIZES, c_int64, c_void_p)
+log_count = c_function("log_count", c_ssize_t, *POINTERS, *SIZES, c_int64, c_void_p)
+sample = c_function("sample", c_ssize_t, *POINTERS, *SIZES, c_ssize_t, c_uint64, c_int64, c_void_p)
+suggest = c_function("suggest", c_ssize_t, *POINTERS, *SIZES, c_int, c_int64)
 free_workspace = c_function("free_workspace", None, c_void_p)
 
 
@@ -47,6 +50,9 @@ def test_signatures_stay_as_compiled_modules_expect_them():
         "generate": b"Py_ssize_t (void *, uint8_t *, %s, uint64_t, %s, int)" % (four, two),
         "probabilities": b"Py_ssize_t (void *, uint8_t const *, %s, int64_t, double *)" % four,
         "deduce": b"Py_ssize_t (void *, uint8_t const *, %s, int64_t, uint8_t *)" % four,
+        "log_count": b"Py_ssize_t (void *, uint8_t const *, %s, int64_t, double *)" % four,
+        "sample": b"Py_ssize_t (void *, uint8_t const *, %s, uint64_t, int64_t, uint8_t *)" % sizes,
+        "suggest": b"Py_ssize_t (void *, uint8_t const *, %s, int, int64_t)" % four,
     }
 
 
@@ -93,6 +99,43 @@ def test_one_workspace_serves_views_of_any_size(workspace):
             assert deduce(*grid, total, 2**63 - 1, proofs.ctypes.data) == len(expected.safe)
             assert np.array_equal(np.argwhere(proofs == 1), expected.safe)
             assert np.array_equal(np.argwhere(proofs == 2), expected.mines)
+        logarithm, drawn = np.empty(1), np.empty((3, rows, cols), bool)
+        assert log_count(*grid, mines, -1, logarithm.ctypes.data) == 0
+        assert logarithm[0] == cs.log_count(view, mines)
+        assert sample(*grid, mines, 3, 2**64 - 1, -1, drawn.ctypes.data) == 0
+        assert np.array_equal(drawn, cs.sample(view, mines, 3, seed=2**64 - 1))
+
+
+def test_suggest_makes_the_moves_of_each_strategy(workspace):
+    differed = False
+    for seed in range(12):
+        game = cs.Game(16, 30, 99, seed=seed)
+        while not game.status:
+            view, moves = game.view, []
+            for strategy, name in enumerate(["safest", "lookahead"]):
+                move = suggest(workspace, view.ctypes.data, 16, 30, 30, 99, strategy, -1)
+                moves.append(divmod(move, 30))
+                assert moves[-1] == cs.suggest(view, 99, strategy=name)
+            differed |= moves[0] != moves[1]
+            game.reveal(*moves[1]), game.reveal_safe()
+    assert differed
+
+
+def test_error_codes_of_log_count_sample_and_suggest(workspace):
+    view, out = cs.encode(["E1E", "EEM"]), np.full(6, 7.0)
+    position = [workspace, view.ctypes.data, 1, 3, 3, 1]
+    common = dict.fromkeys([(0, None), (1, None), (2, 0), (2, 2), (2, 2**40), (3, 0), (5, -1)], -3)
+    for function, rest, faults in [
+        (log_count, [-1, out.ctypes.data], {(6, -2): -3, (6, 0): -5, (7, None): -3}),
+        (sample, [1, 0, -1, out.ctypes.data], {(5, 2): -4, (6, -1): -3, (6, 2**40): -3}),
+        (sample, [1, 0, -1, out.ctypes.data], {(8, 0): -5, (9, None): -3}),
+        (suggest, [1, -1], {(3, 2): -7, (5, 2): -4, (6, 2): -3, (7, -2): -3, (7, 0): -5}),
+    ]:
+        good = position + rest
+        for (at, value), code in (common | faults).items():
+            assert function(*good[:at], value, *good[at + 1 :]) == code
+    assert (out == 7).all()
+    assert (log_count(*position[:5], 2, -1, out.ctypes.data), out[0]) == (0, -np.inf)
 
 
 @pytest.mark.parametrize("function", [probabilities, deduce])
