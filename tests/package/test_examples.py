@@ -104,3 +104,11 @@ def test_numba(example):
     expected, clicks = cleared(board)
     assert example("numba_clicks").clicks_to_clear(board) == clicks
     assert np.array_equal(board, expected)
+
+
+def test_an_agent_learns_from_the_guesses_alone(example):
+    learner = example("learn_to_guess")
+    weights = learner.train(8)
+    before = learner.play(0 * weights, 1000, 99, np.random.default_rng(0))[0].mean()
+    assert learner.play(weights, 1000, 99)[0].mean() > before + 0.05
+    assert "the agent" in run(learner.__file__, "--updates=1", "--games=10")
