@@ -1,4 +1,5 @@
-# Filling a frozen dataclass directly: its `__init__` takes as long as the work that it reports.
+# Filling a frozen dataclass without its `__init__`, which alone would make `stats` over 1.5 times
+# slower. The caller must set every field.
 
 from cpython.object cimport PyObject_GenericSetAttr
 

@@ -147,7 +147,7 @@ cdef int raise_move_error(Py_ssize_t code, const Setup* setup) except -1:
         raise_interruption()
     if code == OVER_BUDGET:
         raise BudgetError(
-            f"no layout of {setup.rows}x{setup.cols} with {setup.mines} mines that needs no guess "
-            "was found within the work allowed: there may be none from this click"
+            f"the search for a {setup.rows}x{setup.cols} layout with {setup.mines} mines that "
+            "needs no guess reached its limit of work: try fewer mines, or another seed or click"
         )
     raise MemoryError("no memory to lay the mines or open the cells")

@@ -9,10 +9,11 @@ from libc.string cimport memset
 from cysweeper._core.base.checks cimport as_grid, check_total_cells
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.memory cimport allocate, release
-from cysweeper._core.base.primitives cimport count_bits, low_bits, match_bytes, widen
+from cysweeper._core.base.primitives cimport count_bits
 from cysweeper._core.base.records cimport new_record, set_field
 from cysweeper._core.codes cimport MINE
-from cysweeper._core.solver.bit_strings cimport add_bits, bits_from
+from cysweeper._core.solver.bit_strings cimport bits_from
+from cysweeper._core.solver.survey cimport Survey, near, read_layout, size_of, survey_hidden
 
 cnp.import_array()
 
@@ -25,14 +26,6 @@ cdef struct Layout:
     const uint8_t* cells
     Py_ssize_t rows
     Py_ssize_t cols
-
-# The shape of a plane. It is one string of bits, with a zero after each row and a margin of zeros
-# at both ends, so that a neighbour is a fixed offset and short rows share a word.
-cdef struct Frame:
-    Py_ssize_t stride  # bits from one row to the next
-    Py_ssize_t words
-    Py_ssize_t margin  # in words
-    Py_ssize_t ring  # how many links `count_groups` keeps: a power of two
 
 cdef struct Measures:
     Py_ssize_t openings
@@ -159,76 +152,43 @@ cdef void count_mines(Layout layout, uint8_t* numbers) noexcept nogil:
 
 
 cdef bint measure(Layout layout, Measures* found) noexcept nogil:
-    """False if there is no memory for three planes and a ring of links."""
-    cdef Frame frame = frame_for(layout)
-    cdef Py_ssize_t i, spacing = frame.words + frame.margin, size = 3 * spacing + frame.margin
-    cdef uint64_t* memory = <uint64_t*>allocate(size + frame.ring // 2, sizeof(uint64_t))
-    if not memory:
-        return False
-    memset(memory, 0, size * sizeof(uint64_t))
-    cdef uint64_t* mines = memory + frame.margin
-    cdef uint64_t* safe = mines + spacing
-    cdef uint64_t* zeros = safe + spacing
-    cdef uint64_t* islands = mines  # which are not needed by then
-    pack(layout, mines, safe)
-    keep_clear_of(frame, mines, safe, zeros)
-    keep_clear_of(frame, zeros, safe, islands)
-    found.openings = count_groups(frame, zeros, <uint32_t*>(memory + size))
-    found.islands = count_groups(frame, islands, <uint32_t*>(memory + size))
-    found.island_cells = 0
-    for i in range(frame.words):
-        found.island_cells += count_bits(islands[i])
-    release(memory)
-    return True
-
-
-cdef inline Frame frame_for(Layout layout) noexcept nogil:
-    cdef Py_ssize_t stride = layout.cols + 1, ring = 4 * WORD_RUNS
-    while layout.rows > 1 and ring < stride // 2 + 3 * WORD_RUNS:
+    """False if there is no memory. Two of a survey's sets hold the zeros and the islands."""
+    cdef Survey survey
+    memset(&survey, 0, sizeof(survey))
+    cdef Py_ssize_t word, ring = 4 * WORD_RUNS
+    while layout.rows > 1 and ring < layout.cols // 2 + 1 + 3 * WORD_RUNS:
         ring *= 2
-    return Frame(stride, (layout.rows * stride + 63) // 64, stride // 64 + 2, ring)
+    cdef uint32_t* links = <uint32_t*>allocate(ring, sizeof(uint32_t))
+    cdef bint had_memory = links and not survey_hidden(&survey, layout.rows, layout.cols)
+    if had_memory:
+        zeros, islands = survey.open, survey.frontier
+        read_layout(&survey, layout.cells, survey.mines)
+        for word in range(survey.words):
+            zeros[word] = survey.hidden[word] & ~near(&survey, survey.mines, word)
+        for word in range(survey.words):
+            islands[word] = survey.hidden[word] & ~survey.mines[word] & ~near(&survey, zeros, word)
+        found.openings = count_groups(&survey, zeros, links, ring)
+        found.islands = count_groups(&survey, islands, links, ring)
+        found.island_cells = size_of(&survey, islands)
+    release(links)
+    release(survey.memory.data)
+    return had_memory
 
 
-cdef inline void pack(Layout layout, uint64_t* mines, uint64_t* safe) noexcept nogil:
-    cdef Py_ssize_t row, col
-    cdef uint64_t cells
-    cdef int n
-    for row in range(layout.rows):
-        for col in range(0, layout.cols, 64):
-            n = <int>min(64, layout.cols - col)
-            cells = match_bytes(layout.cells + row * layout.cols + col, n, 0)
-            add_bits(safe, row * (layout.cols + 1) + col, cells)
-            add_bits(mines, row * (layout.cols + 1) + col, cells ^ low_bits(n))
-
-
-cdef inline uint64_t with_rows_around(const uint64_t* word, Py_ssize_t stride) noexcept nogil:
-    return bits_from(word, -stride) | word[0] | bits_from(word, stride)
-
-
-cdef void keep_clear_of(
-    Frame frame, const uint64_t* avoided, const uint64_t* cells, uint64_t* kept
+cdef Py_ssize_t count_groups(
+    const Survey* survey, const uint64_t* plane, uint32_t* links, Py_ssize_t ring
 ) noexcept nogil:
-    """Keep the cells that are neither avoided nor next to one that is."""
-    cdef uint64_t before = 0, here = with_rows_around(avoided, frame.stride), after
-    cdef Py_ssize_t i
-    for i in range(frame.words):
-        after = with_rows_around(avoided + i + 1, frame.stride)
-        kept[i] = cells[i] & ~(widen(here) | before >> 63 | after << 63)
-        before, here = here, after
-
-
-cdef Py_ssize_t count_groups(Frame frame, const uint64_t* plane, uint32_t* links) noexcept nogil:
     """How many 8-connected groups of ones there are: a union-find over runs, numbered in order.
 
     A link says how many runs later its group goes on, and is zero at the root. Links only lead
     forwards, so a run that is more than a row old is never visited again, and a ring holds them.
     """
     cdef uint64_t here = 0, above = 0, left, above_left, starts, above_starts, contacts, up_to
-    cdef Py_ssize_t i, run, root, runs = 0, runs_above = 0, joins = 0, mask = frame.ring - 1
+    cdef Py_ssize_t i, run, root, runs = 0, runs_above = 0, joins = 0, mask = ring - 1
     make_roots(links)
-    for i in range(frame.words):
+    for i in range(survey.words):
         left, above_left = here >> 63, above >> 63
-        here, above = plane[i], bits_from(plane + i, -frame.stride)
+        here, above = plane[i], bits_from(plane + i, -survey.stride)
         left, above_left = left | here << 1, above_left | above << 1
         starts, above_starts = here & ~left, above & ~above_left
         make_roots(links + ((runs + WORD_RUNS) & mask & -WORD_RUNS))

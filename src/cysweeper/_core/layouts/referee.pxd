@@ -4,14 +4,13 @@
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
-from cysweeper._core.base.primitives cimport match_bytes
 from cysweeper._core.codes cimport NO_MEMORY
-from cysweeper._core.solver.bit_strings cimport add_bits
 from cysweeper._core.solver.budget cimport renew, spend
 from cysweeper._core.solver.buffer cimport Buffer, reserve
 from cysweeper._core.solver.counter cimport Counter, apply_proofs, count, find_chances
 from cysweeper._core.solver.survey cimport (
-    Survey, decide, dequeue, has, proved_safe, settle_word, show_numbers, survey_hidden, tally
+    Survey, decide, dequeue, has, proved_safe, read_layout, settle_word, show_numbers,
+    survey_hidden, tally
 )
 
 
@@ -30,16 +29,12 @@ cdef inline int start_game(
     """Hide every cell, and take the mines from a layout of 0s and 1s. The caller sets `total`."""
     if survey_hidden(survey, rows, cols):
         return NO_MEMORY
-    cdef Py_ssize_t row, col, size = survey.words + 2 * survey.margin
-    cdef uint64_t run
+    cdef Py_ssize_t size = survey.words + 2 * survey.margin
     if not reserve(&referee.memory, size, sizeof(uint64_t)):
         return NO_MEMORY
     memset(referee.memory.data, 0, size * sizeof(uint64_t))
     referee.mines = <uint64_t*>referee.memory.data + survey.margin
-    for row in range(rows):
-        for col in range(0, cols, 64):
-            run = match_bytes(layout + row * cols + col, <int>min(64, cols - col), 1)
-            add_bits(referee.mines, row * survey.stride + col, run)
+    read_layout(survey, layout, referee.mines)
     return 0
 
 

@@ -97,7 +97,7 @@ cdef struct Counter:
     Py_ssize_t n_parts  # the last of them is the root
     Py_ssize_t ring_mask
     uint64_t stamp  # entries of `table` up to this one are from earlier steps
-    # `free_counter` takes all from here on for buffers.
+    # A new buffer must be added to `free_counter`.
     Buffer numbers
     Buffer groups
     Buffer steps

@@ -20,11 +20,13 @@ include "counting/listing.pxi"
 
 
 cdef void free_counter(Counter* counter) noexcept nogil:
-    cdef Buffer* buffer = &counter.numbers
-    while buffer <= &counter.scratch:
-        free_buffer(buffer)
-        buffer += 1
-    free_buffer(&counter.survey.memory)
+    cdef Buffer** buffers = [
+        &counter.numbers, &counter.groups, &counter.steps, &counter.components, &counter.states,
+        &counter.edges, &counter.weights, &counter.parts, &counter.number_at, &counter.keys,
+        &counter.next_keys, &counter.table, &counter.scratch, &counter.survey.memory,
+    ]
+    for i in range(14):
+        free_buffer(buffers[i])
     counter.survey.rows = 0
 
 

@@ -123,7 +123,8 @@ def probabilities(view, mines, *, budget=None, threads=1):
     budget : int, optional
         The most work for one view. The default, 10**9, is at most about ten seconds and 1 GiB.
     threads : int
-        The most threads to share a stack among. It never changes the result.
+        The most threads to share a stack among. It never changes the result. Each thread
+        has the whole budget, and so may take 1 GiB.
 
     Returns
     -------

@@ -7,8 +7,8 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from cysweeper._core.base.checks cimport Position
-from cysweeper._core.base.primitives cimport bit, count_bits, lowest_bit
-from cysweeper._core.solver.bit_strings cimport bits_from
+from cysweeper._core.base.primitives cimport bit, count_bits, low_bits, lowest_bit, match_bytes
+from cysweeper._core.solver.bit_strings cimport add_bits, bits_from
 from cysweeper._core.solver.buffer cimport Buffer
 
 
@@ -100,6 +100,19 @@ cdef inline bint has(const uint64_t* cells, Py_ssize_t place) noexcept nogil:
 
 cdef inline void put(uint64_t* cells, Py_ssize_t place, bint member) noexcept nogil:
     cells[place >> 6] = cells[place >> 6] & ~bit(place & 63) | <uint64_t>member << (place & 63)
+
+
+cdef inline void read_layout(
+    const Survey* survey, const uint8_t* layout, uint64_t* mines
+) noexcept nogil:
+    """Add to a set the mines of a layout with contiguous rows. Any byte but zero is a mine."""
+    cdef Py_ssize_t row, col
+    cdef int n
+    for row in range(survey.rows):
+        for col in range(0, survey.cols, 64):
+            n = <int>min(64, survey.cols - col)
+            safe = match_bytes(layout + row * survey.cols + col, n, 0)
+            add_bits(mines, row * survey.stride + col, safe ^ low_bits(n))
 
 
 cdef inline Py_ssize_t size_of(const Survey* survey, const uint64_t* cells) noexcept nogil:

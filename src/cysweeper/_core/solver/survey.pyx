@@ -38,7 +38,8 @@ cdef object invalid_view(const Survey* survey):
     cdef uint8_t code = survey.faulty_code
     if code == MINE:
         return ValueError(
-            f"view has a MINE at row {at.row}, col {at.col}: pass a view, not a board"
+            f"view has a MINE at row {at.row}, col {at.col}: pass a view, not a board. "
+            "view_of(board) hides the mines"
         )
     return unknown_cell("view", at.row, at.col, code)
 

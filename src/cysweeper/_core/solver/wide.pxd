@@ -7,6 +7,13 @@ from libc.math cimport log2
 from libc.stdint cimport int64_t
 
 
+# Literals, because Cython turns `2.0 ** 128` into a call of `pow`.
+cdef extern from *:
+    const double LARGEST "3.402823669209385e+38"  # 2 ** 128
+    const double SMALLEST "2.938735877055719e-39"  # 2 ** -128
+    const double SCALE_UP "1.157920892373162e+77"  # 2 ** 256
+    const double SCALE_DOWN "8.636168555094445e-78"  # 2 ** -256
+
 # value * 2 ** (256 * scale). It is *normal* if the value is 0, or from 2 ** -128 to 2 ** 128.
 # On a standard board nearly every scale is 0, and the arithmetic is that of plain doubles.
 cdef struct Wide:
@@ -15,10 +22,10 @@ cdef struct Wide:
 
 
 cdef inline Wide normal(Wide x) noexcept nogil:
-    while x.value > 2.0 ** 128:
-        x = Wide(x.value * 2.0 ** -256, x.scale + 1)
-    while x.value < 2.0 ** -128 and x.value:
-        x = Wide(x.value * 2.0 ** 256, x.scale - 1)
+    while x.value > LARGEST:
+        x = Wide(x.value * SCALE_DOWN, x.scale + 1)
+    while x.value < SMALLEST and x.value:
+        x = Wide(x.value * SCALE_UP, x.scale - 1)
     return x
 
 
@@ -43,7 +50,7 @@ cdef inline Wide plus(Wide a, Wide b) noexcept nogil:
 
 cdef inline double lowered(double value, int64_t scales) noexcept nogil:
     """Three scales down, even a sum of products is below the last digit of any other."""
-    return value * (2.0 ** -256 if scales == 1 else 2.0 ** -512 if scales == 2 else 0.0)
+    return value * (SCALE_DOWN if scales == 1 else SCALE_DOWN * SCALE_DOWN if scales == 2 else 0.0)
 
 
 cdef inline double share(Wide part, Wide whole) noexcept nogil:
@@ -53,7 +60,7 @@ cdef inline double share(Wide part, Wide whole) noexcept nogil:
     if part.scale == whole.scale or not part.value:
         return part.value / whole.value
     if part.scale > whole.scale:
-        return part.value / whole.value * 2.0 ** 256
+        return part.value / whole.value * SCALE_UP
     return lowered(part.value / whole.value, whole.scale - part.scale)
 
 

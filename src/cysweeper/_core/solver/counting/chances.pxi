@@ -2,6 +2,9 @@
 #
 # The ways to *arrive* at a state, the rest of the board included, times the ways to finish after
 # one of its edges, are the layouts that use that edge. One pass gives them for every group.
+#
+# From weights.pxi it takes CHOOSE, PRICE_OF_PRODUCT, stop_state, ways_of and weights_of, and from
+# totals.pxi parts_of and weigh_outsides.
 
 from libc.float cimport DBL_EPSILON, DBL_MIN
 from libc.string cimport memcpy, memset

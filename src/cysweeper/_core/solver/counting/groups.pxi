@@ -1,4 +1,6 @@
 # Stage 1: the numbers that settling left, and their undecided neighbours in groups.
+#
+# It takes no names from the other included files.
 
 from libc.limits cimport INT_MAX
 

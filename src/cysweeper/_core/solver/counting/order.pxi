@@ -3,6 +3,8 @@
 # A number is *begun* from its first group to its last. The states multiply with the numbers that
 # are begun at once, the *width*, so the order decides the cost. Breadth-first order comes free with
 # finding the component, and suits the thin ones that play meets. A wide one tries others too.
+#
+# It takes no names from the other included files.
 
 from libc.math cimport ldexp
 from libc.stdlib cimport qsort

@@ -3,6 +3,8 @@
 # After some groups, all that the later ones can notice is what each begun number still needs.
 # That is a state, and ways of laying mines that reach the same one are merged there. Its key has
 # a *slot* of four bits for each begun number. An edge gives the next group a number of mines.
+#
+# It takes no names from the other included files.
 
 from libc.string cimport memset
 

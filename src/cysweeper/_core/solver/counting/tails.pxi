@@ -7,6 +7,9 @@
 #
 # A dropped weight must not turn into a proof. So this is done only where the possible totals of
 # the rest of the board have no gaps, and it takes no weights to tell what is possible.
+#
+# From totals.pxi it takes allowed, parts_of, ways_of_root and whole_board, and from weights.pxi
+# weights_of.
 
 from libc.math cimport INFINITY, exp2, fabs, log2, sqrt
 

@@ -3,6 +3,9 @@
 # Each is a series of ways by its number of mines, and two together are the product of their series
 # as polynomials. Pairing them in a tree keeps thousands of components cheap. The way down then
 # tells each how the rest of the board can complete it.
+#
+# From weights.pxi it takes PRICE_OF_PRODUCT, add_series, ways_of, weight_at and weights_of, and
+# from tails.pxi Tilt, plan_trimming, restore_tails, trim and trimming_was_harmless.
 
 from cysweeper._core.codes cimport CONTRADICTION, NO_MEMORY
 from cysweeper._core.solver.budget cimport spend

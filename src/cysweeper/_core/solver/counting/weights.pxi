@@ -1,5 +1,7 @@
 # Stage 4: from each state, the ways to finish its component with each number of mines.
 # Those of the first state are the component's own.
+#
+# It takes no names from the other included files.
 
 from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX
 from cysweeper._core.codes cimport NO_MEMORY
