@@ -10,7 +10,7 @@ from cysweeper._codes import Cell
 from cysweeper._core.batch import Batch
 from cysweeper._core.fill.arrays import reveal, reveal_changed
 from cysweeper._core.game import Game
-from cysweeper._core.layouts.generation import generate, solvable
+from cysweeper._core.layouts.generation import generate, grade, solvable
 from cysweeper._core.layouts.measures import mine_counts, stats
 from cysweeper._core.solver.queries import deduce, log_count, probabilities, sample
 from cysweeper._core.solver.survey import constraints
@@ -19,6 +19,7 @@ from cysweeper.results import (
     Constraints,
     ContradictionError,
     Deductions,
+    Grade,
     Outcomes,
     Saved,
     Stats,
@@ -39,6 +40,7 @@ __all__ = [
     "Deductions",
     "Disagreement",
     "Game",
+    "Grade",
     "Outcomes",
     "Picture",
     "Saved",
@@ -52,6 +54,7 @@ __all__ = [
     "deduce",
     "encode",
     "generate",
+    "grade",
     "load",
     "load_all",
     "log_count",

@@ -5,11 +5,14 @@ fields.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+Logic = Literal["single", "pairs", "numbers", "total"]
 
 
 class Status(IntEnum):
@@ -82,6 +85,25 @@ class Deductions:
     mines: NDArray[np.intp]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Grade:
+    """How hard a game is to win without guessing.
+
+    >>> grade(np.zeros((3, 3), bool), (0, 0)).logic
+    'single'
+
+    Attributes
+    ----------
+    logic
+        The strongest level of logic that the game needs, or None if it needs a guess.
+    needed
+        How many times it needed each of "pairs", "numbers" and "total", up to any guess.
+    """
+
+    logic: Logic | None
+    needed: dict[Logic, int] = field(hash=False)
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Outcomes:
     """How the games of `simulate` ended.
@@ -148,9 +170,17 @@ class ContradictionError(ValueError):
     >>> try:
     ...     probabilities(encode(["2E"]), 1)
     ... except ContradictionError as error:
-    ...     print(error)
+    ...     print(error, error.cell, sep="\\n")
     no layout fits the numbers: they contradict one another round row 0, col 0
+    (0, 0)
+
+    Attributes
+    ----------
+    cell
+        The ``(row, col)`` of one of the numbers at fault, or None if the total is at fault.
     """
+
+    cell: tuple[int, int] | None = None
 
 
 class BudgetError(RuntimeError):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cysweeper.results import BudgetError
+from cysweeper.results import BudgetError, Grade
 
 cimport numpy as cnp
 from libc.stdint cimport int64_t, uint8_t, uint64_t
@@ -18,14 +18,16 @@ from cysweeper._core.rules.setup cimport (
     ANY, NO_GUESS, OPENING, check_click_fits, read_seed, read_setup
 )
 from cysweeper._core.solver.budget cimport new_budget
+from cysweeper._core.solver.levels cimport PAIRS, SINGLE, TOTAL, Logic, logic_names, read_logic
 from cysweeper._core.solver.queries cimport raise_failure, read_budget
 
 cnp.import_array()
 
 include "no_guess.pxi"
+include "grades.pxi"
 
 
-def generate(rows, cols, mines, *, seed=None, click=None, first_click="safe"):
+def generate(rows, cols, mines, *, seed=None, click=None, first_click="safe", logic="total"):
     """Return a random layout: a bool array with exactly `mines` true cells.
 
     The same arguments give the same layout on every platform and in every release.
@@ -42,6 +44,8 @@ def generate(rows, cols, mines, *, seed=None, click=None, first_click="safe"):
         too; all such layouts are equally likely. "no_guess" is an opening from which the game is
         `solvable`. Those are equally likely at the standard sizes; on large or dense boards
         mines are moved until one appears.
+    logic : {"total", "numbers", "pairs", "single"}
+        With "no_guess", the strongest logic that the game may need. See `deduce`.
 
     Returns
     -------
@@ -50,11 +54,11 @@ def generate(rows, cols, mines, *, seed=None, click=None, first_click="safe"):
     Raises
     ------
     ValueError
-        The mines do not fit.
+        The mines do not fit, or a weaker `logic` is given without "no_guess".
     IndexError
         The click is outside the board.
     BudgetError
-        No layout that needs no guess was found.
+        The search for a layout that needs no guess reached its limit of work.
 
     Examples
     --------
@@ -63,6 +67,9 @@ def generate(rows, cols, mines, *, seed=None, click=None, first_click="safe"):
     (10, False)
     """
     cdef Setup setup = read_setup(rows, cols, mines, first_click)
+    cdef Logic level = read_logic(logic)
+    if level != TOTAL and setup.first_click != NO_GUESS:
+        raise ValueError(f"logic={logic!r} needs first_click='no_guess', not {first_click!r}")
     cdef Position at = Position(0, 0)
     if click is not None:
         row, col = as_pair(click, "click")
@@ -76,21 +83,29 @@ def generate(rows, cols, mines, *, seed=None, click=None, first_click="safe"):
     cdef cnp.npy_intp[2] shape = [setup.rows, setup.cols]
     cdef cnp.ndarray layout = cnp.PyArray_EMPTY(2, shape, cnp.NPY_BOOL, False)
     cdef uint8_t* cells = <uint8_t*>cnp.PyArray_DATA(layout)
-    cdef int code = lay_for_python(layer_for(setup.first_click), &setup, chosen_seed, at, cells)
+    cdef Worker worker = lone_worker()
+    cdef int code
+    if setup.first_click == NO_GUESS:
+        with nogil:
+            code = lay_for_logic(&setup, level, chosen_seed, at, cells, &worker)
+    else:
+        code = lay_for_python(lay_at_random, &setup, chosen_seed, at, cells)
     if code:
         raise_move_error(code, &setup)
     return layout
 
 
-def solvable(layout, click, *, budget=None):
+def solvable(layout, click, *, logic="total", budget=None):
     """Return whether opening `click`, and then only what `deduce` proves safe, wins the game.
 
-    The deductions may use the total number of mines.
+    The game is won when every safe cell is open.
 
     Parameters
     ----------
     layout : 2-D bool array
     click : (row, col)
+    logic : {"total", "numbers", "pairs", "single"}
+        What the deductions may use. See `deduce`.
     budget : int, optional
         As for `probabilities`, for each position on the way.
 
@@ -114,6 +129,52 @@ def solvable(layout, click, *, budget=None):
     >>> solvable(generate(9, 9, 10, click=(4, 4), first_click="no_guess"), (4, 4))
     True
     """
+    return play_layout(layout, click, read_logic(logic), budget, NULL)
+
+
+def grade(layout, click, *, budget=None):
+    """Return how hard a game is: which levels of logic it needs, and how often.
+
+    It opens `click`. Then it finds the weakest level at which `deduce` shows a safe cell, opens
+    all the cells that this level shows, and starts again from the weakest. It sets no flags.
+
+    Parameters
+    ----------
+    layout : 2-D bool array
+    click : (row, col)
+    budget : int, optional
+        As for `probabilities`, for each count on the way.
+
+    Returns
+    -------
+    Grade
+        Its `logic` is None if the game needs a guess, or there is a mine under `click`.
+
+    Raises
+    ------
+    IndexError
+        The click is outside the board.
+    BudgetError
+        A position on the way is too hard.
+
+    Examples
+    --------
+    >>> grade(encode(["EEE", "EEE", "MEM"]) == Cell.MINE, (0, 0))
+    Grade(logic='pairs', needed={'pairs': 1, 'numbers': 0, 'total': 0})
+    """
+    cdef Py_ssize_t[4] needed = [0, 0, 0, 0]
+    won = play_layout(layout, click, SINGLE, budget, needed)
+    times = {logic_names()[level]: needed[level] for level in range(PAIRS, TOTAL + 1)}
+    strongest = "single"
+    for name in times:
+        strongest = name if times[name] else strongest
+    return Grade(logic=strongest if won else None, needed=times)
+
+
+cdef bint play_layout(
+    object layout, object click, Logic logic, object budget, Py_ssize_t* needed
+) except -1:
+    """Whether the game is won. With `needed`, it goes on to stronger logic, and counts how often."""
     cdef int64_t limit = read_budget(budget)
     row, col = as_pair(click, "click")
     cdef cnp.ndarray given = as_grid(layout, "layout", cnp.NPY_BOOL)
@@ -128,14 +189,18 @@ def solvable(layout, click, *, budget=None):
     cdef Attempt attempt
     cdef Worker worker = lone_worker()
     cdef int code
+    cdef bint won
     with nogil:
-        begin_attempt(&attempt, &setup, at, cells, &worker)
+        begin_attempt(&attempt, &setup, logic, at, cells, &worker)
         attempt.counter.budget = new_budget(limit, &worker)
         code = play_from_start(&attempt)
+        if needed and not code:
+            code = play_with_weakest_logic(&attempt.referee, &attempt.counter, needed)
+        won = not code and has_won(&attempt)
         end_attempt(&attempt)
     if code:
         raise_failure(&attempt.counter, code, setup.mines)
-    return attempt.counter.n_undecided == 0
+    return won
 
 
 cdef LayMines layer_for(FirstClick rule) noexcept nogil:

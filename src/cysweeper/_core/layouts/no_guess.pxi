@@ -1,8 +1,8 @@
-# Layouts that logic alone can win. Part of generation.pyx.
+# Layouts that logic alone can win. Part of generation.pyx; it takes no names from other files there.
 #
 # Users store seeds, so docs/formats.md states this procedure, and its result may never change. It
-# asks the counter only what can be proved. If that is too hard it fails, and never takes another
-# turn: so a faster counter gives the same layouts.
+# asks the solver only what can be proved. If that is too hard to answer, it fails and does not try
+# something else. So a faster solver gives the same layouts.
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -12,19 +12,21 @@ from cysweeper._core.base.memory cimport allocate, release
 from cysweeper._core.base.random cimport draw_below, splitmix
 from cysweeper._core.base.threads cimport Worker
 from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
-from cysweeper._core.layouts.referee cimport Referee, play_by_logic, start_game, survives
+from cysweeper._core.layouts.referee cimport Referee, is_won, play_at_level, start_game, survives
 from cysweeper._core.rules.layout cimport lay_at_random
 from cysweeper._core.rules.setup cimport Setup, protected
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
 from cysweeper._core.solver.buffer cimport Buffer, free_buffer, reserve
 from cysweeper._core.solver.counter cimport Counter, free_counter
+from cysweeper._core.solver.levels cimport SINGLE, TOTAL, Logic
 from cysweeper._core.solver.survey cimport (
-    Survey, has, near, put, show_numbers, size_of, tally, undecided
+    Survey, has, mark_frontier, near, put, show_numbers, size_of, tally, undecided
 )
 
 
 cdef enum:
     DRAWS = 2000
+    DRAWS_FOR_SINGLE = 20_000  # about one expert layout in a thousand is that easy
     CHOICES_A_MOVE = 16  # a long frontier is mended in many places at once
     MENDING = 1 << 27  # the work that it may take
     MENDING_A_CELL = 1 << 13
@@ -34,6 +36,7 @@ cdef struct Attempt:
     Referee referee
     Buffer choices  # two sets: the cells that a mine may leave, and those that it may go to
     const Setup* setup
+    Logic logic
     Position click
     uint8_t* layout
     uint64_t seed
@@ -41,10 +44,15 @@ cdef struct Attempt:
 
 
 cdef void begin_attempt(
-    Attempt* attempt, const Setup* setup, Position click, uint8_t* layout, Worker* worker
+    Attempt* attempt,
+    const Setup* setup,
+    Logic logic,
+    Position click,
+    uint8_t* layout,
+    Worker* worker,
 ) noexcept nogil:
     memset(attempt, 0, sizeof(Attempt))
-    attempt.setup, attempt.click, attempt.layout = setup, click, layout
+    attempt.setup, attempt.logic, attempt.click, attempt.layout = setup, logic, click, layout
     attempt.referee.total, attempt.counter.budget = setup.mines, new_budget(DEFAULT_BUDGET, worker)
 
 
@@ -55,24 +63,35 @@ cdef void end_attempt(Attempt* attempt) noexcept nogil:
 
 
 cdef int play_from_start(Attempt* attempt) noexcept nogil:
-    """The clicked cell is safe. The game is won if no cell is left undecided."""
+    """The clicked cell must be safe."""
     cdef Survey* survey = &attempt.counter.survey
     if start_game(&attempt.referee, survey, attempt.layout, attempt.setup.rows, attempt.setup.cols):
         return NO_MEMORY
     survives(&attempt.referee, survey, attempt.click.row * survey.stride + attempt.click.col)
-    return play_by_logic(&attempt.referee, &attempt.counter)
+    return play_at_level(&attempt.referee, &attempt.counter, attempt.logic)
+
+
+cdef inline bint has_won(const Attempt* attempt) noexcept nogil:
+    return is_won(&attempt.referee, &attempt.counter.survey)
 
 
 cdef int lay_without_guesses(
     const Setup* setup, uint64_t seed, Position click, uint8_t* layout, Worker* worker
+) noexcept nogil:
+    return lay_for_logic(setup, TOTAL, seed, click, layout, worker)
+
+
+cdef int lay_for_logic(
+    const Setup* setup, Logic logic, uint64_t seed, Position click, uint8_t* layout, Worker* worker
 ) noexcept nogil:
     """It works on a copy: the search could not end if another thread wrote to its layout."""
     cdef uint8_t* own = <uint8_t*>allocate(setup.cells, 1)
     if not own:
         return NO_MEMORY
     cdef Attempt attempt
-    begin_attempt(&attempt, setup, click, own, worker)
-    attempt.seed = splitmix(seed ^ 0x6E6F206775657373ULL, 0)  # "no guess", in ASCII
+    begin_attempt(&attempt, setup, logic, click, own, worker)
+    # The constant is "no guess" in ASCII. Each level has random numbers of its own.
+    attempt.seed = splitmix(seed ^ 0x6E6F206775657373ULL, <int>TOTAL - <int>logic)
     cdef int code = search(&attempt)
     if not code:
         memcpy(layout, own, setup.cells)
@@ -86,13 +105,13 @@ cdef int search(Attempt* attempt) noexcept nogil:
     cdef const Setup* setup = attempt.setup
     cdef bint common = setup.cells <= 64 or (setup.cells <= 1024 and 4 * setup.mines <= setup.cells)
     cdef uint64_t seed
-    cdef int code
-    for _ in range(DRAWS if common else 1):
+    cdef int code, draws = DRAWS_FOR_SINGLE if attempt.logic == SINGLE else DRAWS
+    for _ in range(draws if common else 1):
         attempt.drawn += 1
         seed = splitmix(attempt.seed, attempt.drawn)
         lay_at_random(setup, seed, attempt.click, attempt.layout, NULL)
         code = play_from_start(attempt)
-        if code or not attempt.counter.n_undecided:
+        if code or has_won(attempt):
             return code
     return mend(attempt)
 
@@ -104,11 +123,11 @@ cdef int mend(Attempt* attempt) noexcept nogil:
     cdef Counter* counter = &attempt.counter
     cdef int64_t most = counter.budget.spent + MENDING + MENDING_A_CELL * attempt.setup.cells
     cdef int code = 0
-    while counter.n_undecided and not code:
+    while not code and not has_won(attempt):
         if counter.budget.spent > most:
             return OVER_BUDGET
-        code = move_mines(attempt) or play_by_logic(&attempt.referee, counter)
-        if not counter.n_undecided and not code:
+        code = move_mines(attempt) or play_at_level(&attempt.referee, counter, attempt.logic)
+        if not code and has_won(attempt):
             code = play_from_start(attempt)
     return code
 
@@ -122,6 +141,7 @@ cdef int move_mines(Attempt* attempt) noexcept nogil:
     cdef uint64_t* origins = <uint64_t*>attempt.choices.data
     cdef uint64_t* targets = origins + survey.words
     cdef Py_ssize_t word
+    mark_frontier(survey)
     for word in range(survey.words):
         origins[word] = undecided(survey, word) & ~survey.frontier[word] & mines[word]
         targets[word] = survey.frontier[word] & ~mines[word]
@@ -131,12 +151,13 @@ cdef int move_mines(Attempt* attempt) noexcept nogil:
     for _ in range(1 + min(size_of(survey, origins), size_of(survey, targets)) // CHOICES_A_MOVE):
         set_one_cell(attempt, origins, False)
         set_one_cell(attempt, targets, True)
-    show_moved_mines(survey, mines)
     return 0
 
 
 cdef void choose_outwards(Attempt* attempt, uint64_t* origins, uint64_t* targets) noexcept nogil:
-    """Neither set ends empty: undecided cells hold both a mine and a safe cell."""
+    """Neither set ends empty. An undecided cell is safe, or the game would be won, and a frontier
+    holds a mine, or single numbers would clear it.
+    """
     cdef Survey* survey = &attempt.counter.survey
     cdef const uint64_t* mines = attempt.referee.mines
     cdef Py_ssize_t word, row, col
@@ -159,7 +180,8 @@ cdef void choose_outwards(Attempt* attempt, uint64_t* origins, uint64_t* targets
 
 
 cdef void set_one_cell(Attempt* attempt, uint64_t* choices, bint mine) noexcept nogil:
-    cdef Py_ssize_t index, place
+    cdef Survey* survey = &attempt.counter.survey
+    cdef Py_ssize_t index, place, down, middle, word
     while True:
         index = draw_below(attempt.setup.cells, attempt.seed, &attempt.drawn)
         place = index + index // attempt.setup.cols
@@ -168,16 +190,17 @@ cdef void set_one_cell(Attempt* attempt, uint64_t* choices, bint mine) noexcept 
     put(choices, place, False)
     put(attempt.referee.mines, place, mine)
     attempt.layout[index] = mine
+    for down in range(-1, 2):
+        middle = place + down * survey.stride
+        for word in range(max(0, (middle - 1) >> 6), min(survey.words, ((middle + 1) >> 6) + 1)):
+            show_moved_mine(survey, attempt.referee.mines, word)
 
 
-cdef void show_moved_mines(Survey* survey, const uint64_t* mines) noexcept nogil:
-    """Every cell that was decided stays so, as what it now is, and with its new number."""
-    cdef Py_ssize_t word
-    cdef uint64_t board, decided
-    for word in range(survey.words):
-        board = survey.open[word] | survey.hidden[word]
-        decided = board & ~undecided(survey, word)
-        survey.mines[word] = decided & mines[word]
-        survey.maybe[word] = board & ~decided | survey.mines[word]
-        survey.open[word], survey.hidden[word] = 0, board
-        show_numbers(survey, word, decided & ~mines[word], tally(survey, mines, word))
+cdef void show_moved_mine(Survey* survey, const uint64_t* mines, Py_ssize_t word) noexcept nogil:
+    """Each decided cell of a word stays decided, as what it now is, and shows its new number."""
+    cdef uint64_t board = survey.open[word] | survey.hidden[word]
+    cdef uint64_t decided = board & ~undecided(survey, word)
+    survey.mines[word] = decided & mines[word]
+    survey.maybe[word] = board & ~decided | survey.mines[word]
+    survey.open[word], survey.hidden[word] = 0, board
+    show_numbers(survey, word, decided & ~mines[word], tally(survey, mines, word))

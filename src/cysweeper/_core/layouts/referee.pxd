@@ -4,10 +4,13 @@
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
+from cysweeper._core.base.primitives cimport lowest_bit
 from cysweeper._core.codes cimport NO_MEMORY
-from cysweeper._core.solver.budget cimport renew, spend
+from cysweeper._core.solver.budget cimport renew, spend_freely
 from cysweeper._core.solver.buffer cimport Buffer, reserve
-from cysweeper._core.solver.counter cimport Counter, apply_proofs, count, find_chances
+from cysweeper._core.solver.counter cimport ANY_TOTAL, Counter, apply_proofs, count, find_chances
+from cysweeper._core.solver.levels cimport PAIRS, PRICE_OF_WORD, TOTAL, Logic
+from cysweeper._core.solver.pairs cimport Pair, place_in_frame, settle_pair, wait_for_pairs
 from cysweeper._core.solver.survey cimport (
     Survey, decide, dequeue, has, proved_safe, read_layout, settle_word, show_numbers,
     survey_hidden, tally
@@ -15,7 +18,8 @@ from cysweeper._core.solver.survey cimport (
 
 
 cdef enum:
-    PRICE_OF_WORD = 16  # for each look at one
+    # A count takes in the whole board. From this many words on, it pays to try pairs first.
+    LARGE_BOARD = 24
 
 cdef struct Referee:
     uint64_t* mines  # a set of the survey's places
@@ -52,29 +56,63 @@ cdef inline int play_by_logic(const Referee* referee, Counter* counter) noexcept
     The counter then has that view's chances, and its survey knows every proved mine. The game is
     won if no cell is undecided. Each position has the budget's whole allowance.
     """
+    return play_at_level(referee, counter, TOTAL)
+
+
+cdef inline int play_at_level(const Referee* referee, Counter* counter, Logic logic) noexcept nogil:
+    """The same with any level of logic. SINGLE and PAIRS count nothing, so ask `is_won`."""
     cdef Survey* survey = &counter.survey
-    cdef Py_ssize_t word
-    cdef int i, code
+    cdef bint with_pairs = logic == PAIRS or (logic > PAIRS and survey.words >= LARGE_BOARD)
+    cdef Py_ssize_t word, total = referee.total if logic == TOTAL else ANY_TOTAL
+    cdef int code
     while True:
         renew(&counter.budget)
         for word in range(survey.words):
             open_safe_cells(referee, survey, word)
-        code = charge(counter, survey.words)
-        while survey.head != survey.tail and not code:
-            word = dequeue(survey)
-            if settle_word(survey, word, True):
-                for i in range(survey.n_reach):
-                    open_safe_cells(referee, survey, word + survey.reach[i])
-            code = charge(counter, 1)
-        code = code or count(counter, referee.total) or find_chances(counter)
+        code = charge(counter, survey.words) or play_locally(referee, counter, with_pairs)
+        if logic <= PAIRS:
+            return code
+        code = code or count(counter, total) or find_chances(counter)
         if code or not apply_proofs(counter):
             return code
 
 
+cdef inline int play_locally(
+    const Referee* referee, Counter* counter, bint with_pairs
+) noexcept nogil:
+    """Open what single numbers show to be safe and, where they are stuck, what pairs show."""
+    cdef Survey* survey = &counter.survey
+    cdef Py_ssize_t word, place
+    cdef Pair pair
+    cdef int i, code = 0
+    while not code and (survey.head != survey.tail or (with_pairs and survey.top)):
+        if survey.head != survey.tail:
+            word = dequeue(survey)
+            if settle_word(survey, word, True):
+                for i in range(survey.n_reach):
+                    open_safe_cells(referee, survey, word + survey.reach[i])
+            if with_pairs:
+                wait_for_pairs(survey, word)
+        elif settle_pair(survey, &pair) and not pair.verdict.impossible:
+            while pair.verdict.safe:
+                place = place_in_frame(survey, pair.place, lowest_bit(pair.verdict.safe))
+                open_safe_cells(referee, survey, place >> 6)
+                pair.verdict.safe &= pair.verdict.safe - 1
+        code = charge(counter, 1)
+    return code
+
+
+cdef inline bint is_won(const Referee* referee, const Survey* survey) noexcept nogil:
+    cdef Py_ssize_t word
+    for word in range(survey.words):
+        if survey.hidden[word] & ~referee.mines[word]:
+            return False
+    return True
+
+
 cdef inline int charge(Counter* counter, Py_ssize_t words) noexcept nogil:
-    """Opening cells is no part of any count, so it brings its own allowance."""
-    counter.budget.limit += PRICE_OF_WORD * words
-    return spend(&counter.budget, PRICE_OF_WORD * words)
+    """Opening cells is no part of any count, so it never uses up the budget."""
+    return spend_freely(&counter.budget, PRICE_OF_WORD * words)
 
 
 cdef inline void open_safe_cells(

@@ -39,3 +39,9 @@ cdef inline int spend(Budget* budget, int64_t work) noexcept nogil:
         return OVER_BUDGET
     budget.next_look = min(budget.limit, budget.spent + WORK_BETWEEN_LOOKS)
     return INTERRUPTED if should_stop(budget.worker) else 0
+
+
+cdef inline int spend_freely(Budget* budget, int64_t work) noexcept nogil:
+    """For linear work, which brings its own allowance. Returns 0 or INTERRUPTED."""
+    budget.limit += work
+    return spend(budget, work)

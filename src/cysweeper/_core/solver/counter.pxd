@@ -6,10 +6,11 @@
 
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t, uint64_t
 
+from cysweeper._core.base.checks cimport Position
 from cysweeper._core.base.threads cimport Worker
 from cysweeper._core.solver.budget cimport Budget, new_budget
 from cysweeper._core.solver.buffer cimport Buffer
-from cysweeper._core.solver.survey cimport Survey, View, survey_view
+from cysweeper._core.solver.survey cimport Survey, View, position_of, survey_view
 from cysweeper._core.solver.wide cimport Wide
 
 
@@ -58,6 +59,8 @@ cdef struct State:
 cdef struct Component:
     Py_ssize_t first_step
     Py_ssize_t stop_step
+    Py_ssize_t width  # the most numbers that are begun and not finished at any step
+    bint costly  # it may have too many states: see windows.pxi
     Py_ssize_t last_state  # where all is satisfied
     Py_ssize_t part  # its leaf among the parts, or -1 if its number of mines is fixed
 
@@ -86,6 +89,10 @@ cdef struct Counter:
     Py_ssize_t interior_base
     double interior_chance
     bint trimmed  # negligible weights were left out of the tree: see tails.pxi
+    Counter* window  # NULL, or a second counter for the windows of windows.pxi
+    bint is_window  # this is such a counter, and so has no windows of its own
+    bint decided_in_windows
+    Position corner  # after `count_subset`: where this survey begins in the whole one
 
     Py_ssize_t n_numbers
     Py_ssize_t n_groups
@@ -115,6 +122,11 @@ cdef struct Counter:
 
 cdef void free_counter(Counter* counter) noexcept nogil
 cdef int count(Counter* counter, Py_ssize_t mines) noexcept nogil
+# Decide, in `part`, what some numbers of another survey decide together, with a total or ANY_TOTAL.
+# The part's `hidden` then holds just the cells that they decide, and its `mines` says which way.
+cdef int count_subset(
+    Counter* part, const Survey* whole, const Py_ssize_t* numbers, Py_ssize_t n, Py_ssize_t mines
+) noexcept nogil
 
 # After `count`.
 cdef double log_layouts(const Counter* counter) noexcept nogil
@@ -137,6 +149,13 @@ cdef inline int count_view(
 ) noexcept nogil:
     counter.budget = new_budget(budget, worker)
     return survey_view(&counter.survey, view) or count(counter, mines)
+
+
+cdef inline Py_ssize_t place_in_whole(
+    const Counter* part, const Survey* whole, Py_ssize_t place
+) noexcept nogil:
+    cdef Position at = position_of(&part.survey, place)
+    return (part.corner.row + at.row) * whole.stride + part.corner.col + at.col
 
 
 cdef inline Number* numbers_of(const Counter* counter) noexcept nogil:

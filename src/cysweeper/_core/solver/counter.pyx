@@ -2,6 +2,7 @@
 
 from libc.math cimport M_LN2, lgamma, log, log1p
 
+from cysweeper._core.base.memory cimport release
 from cysweeper._core.solver.buffer cimport free_buffer
 from cysweeper._core.solver.survey cimport (
     decide, mark_frontier, settle, size_of, take_place, undecided
@@ -15,6 +16,8 @@ include "counting/weights.pxi"
 include "counting/totals.pxi"
 include "counting/tails.pxi"
 include "counting/chances.pxi"
+include "counting/subsets.pxi"
+include "counting/windows.pxi"
 include "counting/sampling.pxi"
 include "counting/listing.pxi"
 
@@ -28,37 +31,53 @@ cdef void free_counter(Counter* counter) noexcept nogil:
     for i in range(14):
         free_buffer(buffers[i])
     counter.survey.rows = 0
+    if counter.window:
+        free_counter(counter.window)
+        release(counter.window)
+        counter.window = NULL
 
 
 cdef int count(Counter* counter, Py_ssize_t mines) noexcept nogil:
     """Count the layouts that fit the survey, with that many mines or with ANY_TOTAL."""
-    cdef Survey* survey = &counter.survey
-    settle(survey, True)
-    mark_frontier(survey)
-    counter.has_total = mines != ANY_TOTAL
-    counter.known_mines = size_of(survey, survey.mines)
-    counter.n_undecided = size_of(survey, survey.maybe) - counter.known_mines
-    counter.n_components = counter.n_states = counter.n_edges = counter.n_weights = 0
-    cdef int code = find_groups(counter)
-    cdef Py_ssize_t number
-    for number in range(counter.n_numbers):
-        if not code and not numbers_of(counter)[number].seen:
-            code = add_component(counter, number)
+    counter.has_total, counter.decided_in_windows = mines != ANY_TOTAL, False
+    cdef bint decided, costly = False
+    cdef int side = SMALLEST_WINDOW, code = find_components(counter, &costly)
+    while not code and costly and side <= LARGEST_WINDOW and not counter.is_window:
+        decided = False
+        code = decide_in_windows(counter, side, &decided)
+        counter.decided_in_windows |= decided
+        if decided and not code:
+            code = find_components(counter, &costly)
+        side += SMALLEST_WINDOW
+    cdef Py_ssize_t i
+    for i in range(counter.n_components):
+        component = <Component*>counter.components.data + i
+        code = code or find_states(counter, component) or weigh_completions(counter, component)
     if code or not counter.has_total:
         return code
     return share_total(counter, mines)
 
 
-cdef int add_component(Counter* counter, Py_ssize_t number) noexcept nogil:
-    cdef Component* component = <Component*>counter.components.data + counter.n_components
-    cdef Py_ssize_t width = 0
-    component.first_step = (component - 1).stop_step if counter.n_components else 0
-    component.part = -1
-    counter.n_components += 1
-    cdef int code = order_groups(counter, component, number, &width)
-    if not code:
-        code = find_states(counter, component, width)
-    return code if code else weigh_completions(counter, component)
+cdef int find_components(Counter* counter, bint* any_costly) noexcept nogil:
+    """Settle the survey, and run stages 1 and 2 on what is left."""
+    cdef Survey* survey = &counter.survey
+    settle(survey, True)
+    mark_frontier(survey)
+    counter.known_mines = size_of(survey, survey.mines)
+    counter.n_undecided = size_of(survey, survey.maybe) - counter.known_mines
+    counter.n_components = counter.n_states = counter.n_edges = counter.n_weights = 0
+    any_costly[0] = False
+    cdef int code = find_groups(counter)
+    cdef Py_ssize_t number
+    for number in range(counter.n_numbers):
+        if not code and not numbers_of(counter)[number].seen:
+            component = <Component*>counter.components.data + counter.n_components
+            component.first_step = (component - 1).stop_step if counter.n_components else 0
+            component.part, component.costly = -1, False
+            counter.n_components += 1
+            code = order_groups(counter, component, number)
+            any_costly[0] |= component.costly
+    return code
 
 
 cdef double log_layouts(const Counter* counter) noexcept nogil:
@@ -95,4 +114,4 @@ cdef bint apply_proofs(Counter* counter) noexcept nogil:
         proved |= cells != 0
         while cells:
             decide(survey, take_place(survey, anchor_of(counter, group), &cells), group.chance == 1)
-    return proved
+    return proved or counter.decided_in_windows

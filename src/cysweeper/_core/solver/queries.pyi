@@ -3,7 +3,7 @@ from typing import SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cysweeper.results import Deductions
+from cysweeper.results import Deductions, Logic
 
 def probabilities(
     view: NDArray[np.uint8],
@@ -16,6 +16,7 @@ def deduce(
     view: NDArray[np.uint8],
     mines: SupportsIndex | None = None,
     *,
+    logic: Logic | None = None,
     budget: SupportsIndex | None = None,
 ) -> Deductions: ...
 def log_count(

@@ -19,12 +19,11 @@ from cysweeper._core.base.threads cimport (
 )
 from cysweeper._core.codes cimport CONTRADICTION, INTERRUPTED, INVALID, NO_MEMORY, OVER_BUDGET
 from cysweeper._core.rules.setup cimport read_seed
-from cysweeper._core.solver.budget cimport DEFAULT_BUDGET
+from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
 from cysweeper._core.solver.buffer cimport spare_or_new
 from cysweeper._core.solver.counter cimport (
     ANY_TOTAL,
     TOTAL_AT_FAULT,
-    apply_proofs,
     count_view,
     draw_layouts,
     find_chances,
@@ -32,6 +31,7 @@ from cysweeper._core.solver.counter cimport (
     log_layouts,
     write_chances,
 )
+from cysweeper._core.solver.levels cimport NUMBERS, TOTAL, Logic, decide_at_level, read_logic
 from cysweeper._core.solver.survey cimport (
     FEW_WORDS,
     Survey,
@@ -42,6 +42,7 @@ from cysweeper._core.solver.survey cimport (
     proved_safe,
     read_view,
     size_of,
+    survey_view,
 )
 
 cnp.import_array()
@@ -97,10 +98,12 @@ cdef int raise_failure(const Counter* counter, int code, Py_ssize_t mines) excep
         raise MemoryError("no memory to count the layouts")
     if survey.fault != TOTAL_AT_FAULT:
         at = position_of(survey, survey.fault)
-        raise ContradictionError(
+        error = ContradictionError(
             "no layout fits the numbers: "
             f"they contradict one another round row {at.row}, col {at.col}"
         )
+        error.cell = at.row, at.col
+        raise error
     least, most = counter.least_total, counter.most_total
     allowed = f"{least}" if least == most else f"from {least} to {most}"
     gap = ", but not that many" if least <= mines <= most else ""
@@ -220,7 +223,8 @@ cdef int raise_for_view(object view, Py_ssize_t mines, int64_t budget, Failure f
         probabilities(view, mines, budget=budget)
         raise ValueError("it changed during the call")
     except (ValueError, BudgetError) as error:
-        raise type(error)(f"view {failure.item}: {error}") from None
+        error.args = (f"view {failure.item}: {error}",)
+        raise
 
 
 cdef int count_views(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
@@ -246,7 +250,7 @@ cdef void free_scratch(void* counter) noexcept nogil:
     release(counter)
 
 
-def deduce(view, mines=None, *, budget=None):
+def deduce(view, mines=None, *, logic=None, budget=None):
     """Return every hidden cell that is safe, or a mine, in all layouts that fit a view.
 
     Parameters
@@ -254,8 +258,12 @@ def deduce(view, mines=None, *, budget=None):
     view : 2-D uint8 array
     mines : int, optional
         The total on the board. Without it, any total fits.
+    logic : {"single", "pairs", "numbers", "total"}, optional
+        What one step of reasoning may use: one number, two, any numbers, or those and `mines`.
+        Steps are repeated until none decides anything. The default is the strongest that the
+        arguments allow, and a weaker one may find fewer cells.
     budget : int, optional
-        As for `probabilities`.
+        As for `probabilities`. "single" and "pairs" take linear time, and need none.
 
     Returns
     -------
@@ -264,7 +272,7 @@ def deduce(view, mines=None, *, budget=None):
     Raises
     ------
     ContradictionError
-        No layout fits.
+        No layout fits. "single" and "pairs" notice only the contradictions that they meet.
     BudgetError
         The position is too hard.
 
@@ -273,9 +281,16 @@ def deduce(view, mines=None, *, budget=None):
     >>> found = deduce(encode(["121", "EEE"]))
     >>> found.safe.tolist(), found.mines.tolist()
     ([[1, 1]], [[1, 0], [1, 2]])
+    >>> deduce(encode(["121", "EEE"]), logic="single").safe.tolist()
+    []
     """
     cdef int64_t limit = read_budget(budget)
     cdef Py_ssize_t word, total = ANY_TOTAL if mines is None else as_count(mines, "mines", 0)
+    cdef Logic level = NUMBERS if mines is None else TOTAL
+    if logic is not None:
+        level = read_logic(logic)
+    if level == TOTAL and mines is None:
+        raise ValueError("logic='total' needs the total number of mines: pass `mines`")
     record = new_record(Deductions)
     cdef View cells
     view = read_view(view, &cells)
@@ -283,9 +298,10 @@ def deduce(view, mines=None, *, budget=None):
     cdef Survey* survey = &work.counter.survey
     cdef int code
     with nogil:
-        code = work.count(cells, total, limit) or find_chances(&work.counter)
+        work.worker = lone_worker()
+        work.counter.budget = new_budget(limit, &work.worker)
+        code = survey_view(survey, cells) or decide_at_level(&work.counter, level, total)
         if not code:
-            apply_proofs(&work.counter)
             # The survey is done with, so two of its sets can become the answers.
             for word in range(survey.words):
                 survey.maybe[word] = proved_safe(survey, word)

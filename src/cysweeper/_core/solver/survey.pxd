@@ -40,6 +40,9 @@ cdef struct Survey:
     uint8_t* queued
     Py_ssize_t head
     Py_ssize_t tail
+    # The words whose pairs of numbers are yet to be looked at: a linked stack, used by pairs.pxd.
+    Py_ssize_t top  # 1 + the word on top, or 0 if the stack is empty
+    Py_ssize_t* below  # for each word, NOT_WAITING, or 1 + what `top` was before it came
     Py_ssize_t reach[15]  # the distances to all words that have a cell within two of a word's
     int n_reach
     Py_ssize_t fault  # the place of the cell to blame for INVALID or CONTRADICTION
@@ -72,6 +75,7 @@ cdef enum:
     # A *vicinity* is a cell and its neighbours as bits: 8 for each row down, and 1 for each column.
     MIDDLE = 9
     LAST_NEIGHBOR = 18
+    NOT_WAITING = 0
 
 
 # These return 0 or an error code. The view is read once, so a change to it corrupts nothing.
@@ -83,6 +87,8 @@ cdef int copy_survey(Survey* target, const Survey* source) noexcept nogil
 cdef void settle(Survey* survey, bint force) noexcept nogil
 # One step of that, on a word from `dequeue`. Says whether it found a safe cell.
 cdef bint settle_word(Survey* survey, Py_ssize_t word, bint force) noexcept nogil
+# The numbers of a word that each decide a cell. It brings the word's `sources` up to date.
+cdef uint64_t deciding_numbers(Survey* survey, Py_ssize_t word) noexcept nogil
 cdef void mark_frontier(Survey* survey) noexcept nogil
 
 # Write a set as (row, col) pairs.

@@ -49,13 +49,16 @@ cdef bint shape_survey(Survey* survey, Py_ssize_t rows, Py_ssize_t cols) noexcep
     if survey.rows == rows and survey.cols == cols:
         while survey.head != survey.tail:
             dequeue(survey)
+        if survey.top:
+            memset(survey.below, NOT_WAITING, survey.words * sizeof(Py_ssize_t))
+            survey.top = 0
         return True
     cdef Py_ssize_t i, stride = cols + 1, words = (rows * stride + 63) // 64
     cdef Py_ssize_t margin = stride // 32 + 3, each = words + 2 * margin
     survey.rows = 0
-    if not reserve(&survey.memory, (SETS + 2) * each, sizeof(uint64_t)):
+    if not reserve(&survey.memory, (SETS + 3) * each, sizeof(uint64_t)):
         return False
-    memset(survey.memory.data, 0, (SETS + 2) * each * sizeof(uint64_t))
+    memset(survey.memory.data, 0, (SETS + 3) * each * sizeof(uint64_t))
     cdef uint64_t* sets = <uint64_t*>survey.memory.data + margin
     for i in range(4):
         survey.digits[i] = sets + i * each
@@ -63,9 +66,10 @@ cdef bint shape_survey(Survey* survey, Py_ssize_t rows, Py_ssize_t cols) noexcep
     survey.maybe, survey.sources = sets + 7 * each, sets + 8 * each
     survey.frontier, survey.queue = sets + 9 * each, <Py_ssize_t*>(sets + SETS * each)
     survey.queued = <uint8_t*>(sets + (SETS + 1) * each)
+    survey.below = <Py_ssize_t*>(sets + (SETS + 2) * each)
     survey.rows, survey.cols, survey.stride = rows, cols, stride
     survey.words, survey.margin = words, margin
-    survey.head = survey.tail = survey.n_reach = 0
+    survey.head = survey.tail = survey.top = survey.n_reach = 0
     for i in range(-2, 3):
         for distance in range((i * stride - 2) >> 6, ((i * stride + 65) >> 6) + 1):
             if not survey.n_reach or distance > survey.reach[survey.n_reach - 1]:
@@ -188,6 +192,13 @@ cdef bint settle_word(Survey* survey, Py_ssize_t word, bint force) noexcept nogi
             decide_beside(survey, 64 * word + down * survey.stride - 1, clear, fill)
         wake_sources(survey, word)
     return clear != 0
+
+
+cdef uint64_t deciding_numbers(Survey* survey, Py_ssize_t word) noexcept nogil:
+    cdef uint64_t all_found = shows(survey, word, tally(survey, survey.mines, word))
+    cdef uint64_t all_needed = shows(survey, word, tally(survey, survey.maybe, word))
+    survey.sources[word] = survey.open[word] & ~(all_found & all_needed)
+    return all_found ^ all_needed
 
 
 cdef inline uint64_t shows(const Survey* survey, Py_ssize_t word, Tally count) noexcept nogil:

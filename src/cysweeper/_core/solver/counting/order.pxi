@@ -18,6 +18,7 @@ from cysweeper._core.solver.survey cimport take_place
 
 cdef enum:
     THIN = 9  # at this width or less, looking for a better order costs more than it saves
+    COSTLY = 1 << 12  # with a higher estimate for each group, windows are tried first
     PRICE_OF_TRYING = 256  # for each group
     PRICE_OF_CANDIDATE = 16
 
@@ -25,9 +26,7 @@ cdef enum:
     GREEDY, BY_ROWS, BY_COLUMNS, ORDERS
 
 
-cdef int order_groups(
-    Counter* counter, Component* component, Py_ssize_t start, Py_ssize_t* width
-) noexcept nogil:
+cdef int order_groups(Counter* counter, Component* component, Py_ssize_t start) noexcept nogil:
     """Fill in the steps of the component that holds a number, and a bound on their width."""
     if not reserve(&counter.scratch, counter.n_numbers + 1, sizeof(Py_ssize_t)):
         return NO_MEMORY
@@ -40,8 +39,8 @@ cdef int order_groups(
         take_groups(counter, numbers + queue[head], steps, &size, queue, &tail)
         widest = max(widest, tail - head)
         head += 1
-    component.stop_step, width[0] = component.first_step + size, widest
-    return 0 if widest <= THIN else try_other_orders(counter, steps, size, queue[tail - 1], width)
+    component.stop_step, component.width = component.first_step + size, widest
+    return 0 if widest <= THIN else try_other_orders(counter, component, queue[tail - 1])
 
 
 cdef inline void take_groups(
@@ -68,8 +67,10 @@ cdef inline void take_groups(
 
 
 cdef int try_other_orders(
-    Counter* counter, Step* steps, Py_ssize_t size, Py_ssize_t far_end, Py_ssize_t* width
+    Counter* counter, Component* component, Py_ssize_t far_end
 ) noexcept nogil:
+    cdef Step* steps = <Step*>counter.steps.data + component.first_step
+    cdef Py_ssize_t size = component.stop_step - component.first_step
     cdef int kind, code = spend(&counter.budget, PRICE_OF_TRYING * size)
     if code:
         return code
@@ -77,7 +78,7 @@ cdef int try_other_orders(
         return NO_MEMORY
     cdef Step* trial = <Step*>counter.scratch.data
     cdef Py_ssize_t trial_width = 0
-    cdef double cost, least_cost = estimate_states(counter, steps, size, width)
+    cdef double cost, least_cost = estimate_states(counter, steps, size, &component.width)
     for kind in range(ORDERS):
         memcpy(trial, steps, size * sizeof(Step))
         if kind == GREEDY:
@@ -88,8 +89,9 @@ cdef int try_other_orders(
             order_by_lines(counter, trial, size, kind == BY_COLUMNS)
         cost = estimate_states(counter, trial, size, &trial_width)
         if cost < least_cost:
-            least_cost, width[0] = cost, trial_width
+            least_cost, component.width = cost, trial_width
             memcpy(steps, trial, size * sizeof(Step))
+    component.costly = least_cost > <double>COSTLY * size
     return 0
 
 

@@ -32,7 +32,8 @@ cdef struct Turn:
     int size
 
 
-cdef int find_states(Counter* counter, Component* component, Py_ssize_t width) noexcept nogil:
+cdef int find_states(Counter* counter, Component* component) noexcept nogil:
+    cdef Py_ssize_t width = component.width
     cdef Py_ssize_t i, words = (width + 15) // 16, n_free = width, first = counter.n_states
     if not (
         reserve(&counter.scratch, width + 1, sizeof(Py_ssize_t))
