@@ -7,7 +7,7 @@ from cysweeper._core.base.checks cimport Position, are_too_many_cells
 from cysweeper._core.base.memory cimport allocate, release
 from cysweeper._core.fill.click cimport click
 from cysweeper._core.fill.grid cimport Grid, board_grid, view_grid
-from cysweeper._core.layouts.generation cimport layer_for
+from cysweeper._core.layouts.generation cimport mine_layer_for
 from cysweeper._core.player cimport player
 from cysweeper._core.rules.setup cimport FirstClick, Setup, room_for_mines
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET
@@ -97,7 +97,7 @@ cdef Py_ssize_t generate(
     if not reserve(own, setup.cells, 1):
         return NO_MEMORY
     cdef uint8_t* laid = <uint8_t*>own.data
-    cdef int code = layer_for(setup.first_click)(&setup, seed, Position(row, col), laid, NULL)
+    cdef int code = mine_layer_for(setup.first_click)(&setup, seed, Position(row, col), laid, NULL)
     for row in range(0 if code else rows):
         memcpy(layout + row * stride, laid + row * cols, cols)
     return code

@@ -42,7 +42,7 @@ from cysweeper._core.games.slots cimport (
     step_slots,
     take_slots,
 )
-from cysweeper._core.layouts.generation cimport layer_for, raise_move_error
+from cysweeper._core.layouts.generation cimport mine_layer_for, raise_move_error
 from cysweeper._core.rules.moves cimport PLAYING, Progress, Rules
 from cysweeper._core.rules.setup cimport (
     NO_GUESS, Setup, check_any_click_fits, first_click_name, read_seed, read_setup
@@ -98,7 +98,7 @@ cdef class Batch:
         cdef uint64_t batch_seed = read_seed(seed)
         cdef Rules* rules = &self.slots.rules
         rules.setup, rules.cascade, rules.release_gil = setup, cascade, False
-        rules.lay = layer_for(setup.first_click)
+        rules.lay = mine_layer_for(setup.first_click)
         self.slots.most_mines = setup.mines
         self.allocate(count)
         for i in range(count):

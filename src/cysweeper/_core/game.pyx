@@ -33,7 +33,7 @@ from cysweeper._core.fill.click cimport uncovered
 from cysweeper._core.fill.grid cimport Grid
 from cysweeper._core.games.entries cimport count_positions, raise_search_error, read_positions
 from cysweeper._core.games.safe_cells cimport adopt_view, find_safe_cells, free_prover
-from cysweeper._core.layouts.generation cimport layer_for, raise_move_error
+from cysweeper._core.layouts.generation cimport mine_layer_for, raise_move_error
 from cysweeper._core.rules.moves cimport (
     Progress,
     Rules,
@@ -108,7 +108,7 @@ cdef class Game:
         check_any_click_fits(&setup)
         cdef uint64_t first_seed = read_seed(seed)
         self.rules.setup, self.rules.cascade, self.rules.release_gil = setup, cascade, True
-        self.rules.lay = layer_for(setup.first_click)
+        self.rules.lay = mine_layer_for(setup.first_click)
         self.view_memory, self.layout_memory = new_block(setup.cells, 1), new_block(setup.cells, 1)
         self.state = GameState(
             &self.rules, self.view_memory.data, self.layout_memory.data, &self.progress
@@ -158,7 +158,7 @@ cdef class Game:
         cdef Setup* setup = &game.rules.setup
         setup.mines = copy_layout(game.state.layout, <uint8_t*>cnp.PyArray_DATA(given), setup.cells)
         setup.first_click = rule_after_layout(setup.mines, setup.cells)
-        game.rules.lay = layer_for(setup.first_click)
+        game.rules.lay = mine_layer_for(setup.first_click)
         restart(game.state, 0)
         game.progress.laid, game.has_seed = True, False
         if view is not None:

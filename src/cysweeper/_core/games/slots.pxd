@@ -6,7 +6,7 @@ from libc.string cimport memcpy
 from cysweeper._core.base.checks cimport Position
 from cysweeper._core.base.primitives cimport prefetch
 from cysweeper._core.base.threads cimport Worker
-from cysweeper._core.layouts.generation cimport layer_for
+from cysweeper._core.layouts.generation cimport mine_layer_for
 from cysweeper._core.rules.moves cimport (
     GameState,
     Progress,
@@ -81,7 +81,7 @@ cdef inline void adopt_slot(Rules* rules, const Slots* slots, Py_ssize_t i) noex
         rules.setup.first_click, rules.lay = slots.rules.setup.first_click, slots.rules.lay
     else:
         rules.setup.first_click = rule_after_layout(rules.setup.mines, rules.setup.cells)
-        rules.lay = layer_for(rules.setup.first_click)
+        rules.lay = mine_layer_for(rules.setup.first_click)
 
 
 cdef inline int lay_slots(

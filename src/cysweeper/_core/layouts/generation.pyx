@@ -203,7 +203,7 @@ cdef bint play_layout(
     return won
 
 
-cdef LayMines layer_for(FirstClick rule) noexcept nogil:
+cdef LayMines mine_layer_for(FirstClick rule) noexcept nogil:
     return lay_without_guesses if rule == NO_GUESS else lay_at_random
 
 

@@ -13,7 +13,7 @@ from cysweeper._core.base.checks cimport as_count, as_pair, read_position, show
 from cysweeper._core.base.memory cimport release
 from cysweeper._core.base.threads cimport Failure, Job, Worker, run_in_parallel, scratch_of
 from cysweeper._core.codes cimport NO_MEMORY
-from cysweeper._core.layouts.generation cimport layer_for, raise_move_error
+from cysweeper._core.layouts.generation cimport mine_layer_for, raise_move_error
 from cysweeper._core.player.player cimport LOOKAHEAD, free_player, read_strategy, usual_first_click
 from cysweeper._core.rules.setup cimport NO_GUESS, check_any_click_fits, read_seed, read_setup
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET
@@ -169,7 +169,7 @@ cdef Tournament read_rules(rows, cols, mines, seed, first_click, click) except *
     memset(&games, 0, sizeof(games))
     cdef Setup setup = read_setup(rows, cols, mines, first_click)
     check_any_click_fits(&setup)
-    games.setup, games.lay = setup, layer_for(setup.first_click)
+    games.setup, games.lay = setup, mine_layer_for(setup.first_click)
     games.seed, games.budget = read_seed(seed), BUDGET
     games.click = usual_first_click(setup.first_click, setup.rows, setup.cols)
     if click is not None:
