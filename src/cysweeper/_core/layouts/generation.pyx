@@ -174,7 +174,7 @@ def grade(layout, click, *, budget=None):
 cdef bint play_layout(
     object layout, object click, Logic logic, object budget, Py_ssize_t* needed
 ) except -1:
-    """Whether the game is won. With `needed`, it goes on to stronger logic, and counts how often."""
+    """Whether the game is won. With `needed`, it uses stronger logic too, and counts how often."""
     cdef int64_t limit = read_budget(budget)
     row, col = as_pair(click, "click")
     cdef cnp.ndarray given = as_grid(layout, "layout", cnp.NPY_BOOL)

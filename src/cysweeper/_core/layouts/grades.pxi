@@ -1,4 +1,4 @@
-# Grading a game. Part of generation.pyx; it takes no names from the other files there.
+# Grading a game. Part of generation.pyx, from which it takes no names.
 
 from libc.string cimport memset
 

@@ -13,7 +13,7 @@ from cysweeper._core.base.primitives cimport count_bits
 from cysweeper._core.base.records cimport new_record, set_field
 from cysweeper._core.codes cimport MINE
 from cysweeper._core.solver.bit_strings cimport bits_from
-from cysweeper._core.solver.survey cimport Survey, near, read_layout, size_of, survey_hidden
+from cysweeper._core.solver.survey cimport Survey, near, read_layout, size_of
 
 cnp.import_array()
 
@@ -152,27 +152,31 @@ cdef void count_mines(Layout layout, uint8_t* numbers) noexcept nogil:
 
 
 cdef bint measure(Layout layout, Measures* found) noexcept nogil:
-    """False if there is no memory. Two of a survey's sets hold the zeros and the islands."""
+    """False if there is no memory. It needs only the shape of a survey, and three sets."""
     cdef Survey survey
-    memset(&survey, 0, sizeof(survey))
-    cdef Py_ssize_t word, ring = 4 * WORD_RUNS
-    while layout.rows > 1 and ring < layout.cols // 2 + 1 + 3 * WORD_RUNS:
+    survey.rows, survey.cols, survey.stride = layout.rows, layout.cols, layout.cols + 1
+    survey.words, survey.margin = (layout.rows * survey.stride + 63) // 64, survey.stride // 64 + 2
+    cdef Py_ssize_t word, ring = 4 * WORD_RUNS, spacing = survey.words + survey.margin
+    while layout.rows > 1 and ring < survey.stride // 2 + 3 * WORD_RUNS:
         ring *= 2
-    cdef uint32_t* links = <uint32_t*>allocate(ring, sizeof(uint32_t))
-    cdef bint had_memory = links and not survey_hidden(&survey, layout.rows, layout.cols)
-    if had_memory:
-        zeros, islands = survey.open, survey.frontier
-        read_layout(&survey, layout.cells, survey.mines)
-        for word in range(survey.words):
-            zeros[word] = survey.hidden[word] & ~near(&survey, survey.mines, word)
-        for word in range(survey.words):
-            islands[word] = survey.hidden[word] & ~survey.mines[word] & ~near(&survey, zeros, word)
-        found.openings = count_groups(&survey, zeros, links, ring)
-        found.islands = count_groups(&survey, islands, links, ring)
-        found.island_cells = size_of(&survey, islands)
-    release(links)
-    release(survey.memory.data)
-    return had_memory
+    cdef Py_ssize_t size = 3 * spacing + survey.margin
+    cdef uint64_t* memory = <uint64_t*>allocate(size + ring // 2, sizeof(uint64_t))
+    if not memory:
+        return False
+    memset(memory, 0, size * sizeof(uint64_t))
+    cdef uint64_t* mines = memory + survey.margin
+    zeros, islands = mines + spacing, mines + 2 * spacing
+    read_layout(&survey, layout.cells, mines, True)
+    read_layout(&survey, layout.cells, islands, False)  # all the safe cells, to begin with
+    for word in range(survey.words):
+        zeros[word] = islands[word] & ~near(&survey, mines, word)
+    for word in range(survey.words):
+        islands[word] &= ~near(&survey, zeros, word)
+    found.openings = count_groups(&survey, zeros, <uint32_t*>(memory + size), ring)
+    found.islands = count_groups(&survey, islands, <uint32_t*>(memory + size), ring)
+    found.island_cells = size_of(&survey, islands)
+    release(memory)
+    return True
 
 
 cdef Py_ssize_t count_groups(

@@ -1,4 +1,4 @@
-# Layouts that logic alone can win. Part of generation.pyx; it takes no names from other files there.
+# Layouts that logic alone can win. Part of generation.pyx, from which it takes no names.
 #
 # Users store seeds, so docs/formats.md states this procedure, and its result may never change. It
 # asks the solver only what can be proved. If that is too hard to answer, it fails and does not try

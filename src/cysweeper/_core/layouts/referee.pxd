@@ -38,7 +38,7 @@ cdef inline int start_game(
         return NO_MEMORY
     memset(referee.memory.data, 0, size * sizeof(uint64_t))
     referee.mines = <uint64_t*>referee.memory.data + survey.margin
-    read_layout(survey, layout, referee.mines)
+    read_layout(survey, layout, referee.mines, True)
     return 0
 
 

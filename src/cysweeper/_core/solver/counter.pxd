@@ -122,7 +122,7 @@ cdef struct Counter:
 
 cdef void free_counter(Counter* counter) noexcept nogil
 cdef int count(Counter* counter, Py_ssize_t mines) noexcept nogil
-# Decide, in `part`, what some numbers of another survey decide together, with a total or ANY_TOTAL.
+# Decide, in `part`, what some numbers of another survey decide, with a total or with ANY_TOTAL.
 # The part's `hidden` then holds just the cells that they decide, and its `mines` says which way.
 cdef int count_subset(
     Counter* part, const Survey* whole, const Py_ssize_t* numbers, Py_ssize_t n, Py_ssize_t mines

@@ -109,16 +109,16 @@ cdef inline void put(uint64_t* cells, Py_ssize_t place, bint member) noexcept no
 
 
 cdef inline void read_layout(
-    const Survey* survey, const uint8_t* layout, uint64_t* mines
+    const Survey* survey, const uint8_t* layout, uint64_t* cells, bint mines
 ) noexcept nogil:
-    """Add to a set the mines of a layout with contiguous rows. Any byte but zero is a mine."""
+    """Add to a set the mines, or else the safe cells, of a layout with contiguous rows."""
     cdef Py_ssize_t row, col
     cdef int n
     for row in range(survey.rows):
         for col in range(0, survey.cols, 64):
             n = <int>min(64, survey.cols - col)
             safe = match_bytes(layout + row * survey.cols + col, n, 0)
-            add_bits(mines, row * survey.stride + col, safe ^ low_bits(n))
+            add_bits(cells, row * survey.stride + col, safe ^ low_bits(n) if mines else safe)
 
 
 cdef inline Py_ssize_t size_of(const Survey* survey, const uint64_t* cells) noexcept nogil:

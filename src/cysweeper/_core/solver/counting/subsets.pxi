@@ -20,7 +20,7 @@ cdef enum:
 cdef int count_subset(
     Counter* part, const Survey* whole, const Py_ssize_t* numbers, Py_ssize_t n, Py_ssize_t mines
 ) noexcept nogil:
-    """With no total, only the rectangle round the numbers is copied, so the board's size is free."""
+    """With no total, only the rectangle round the numbers is copied, however large the board."""
     cdef Position at, first = Position(0, 0), last = Position(whole.rows - 1, whole.cols - 1)
     cdef Py_ssize_t i, place
     if mines == ANY_TOTAL and n:
