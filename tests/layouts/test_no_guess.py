@@ -127,7 +127,7 @@ def test_a_game_lays_what_generate_does():
 
 
 def test_requests_that_cannot_be_met():
-    with pytest.raises(BudgetError, match="2x4 layout with 1 mines .* its limit of work"):
+    with pytest.raises(BudgetError, match="2x4 with 1 mines .* its limit of work"):
         no_guess((2, 4, 1), 0, (0, 0))
     with pytest.raises(ValueError, match="needs a click"):
         no_guess((9, 9, 10), 0, None)

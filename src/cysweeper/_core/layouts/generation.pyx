@@ -212,7 +212,8 @@ cdef int raise_move_error(Py_ssize_t code, const Setup* setup) except -1:
         raise_interruption()
     if code == OVER_BUDGET:
         raise BudgetError(
-            f"the search for a {setup.rows}x{setup.cols} layout with {setup.mines} mines that "
-            "needs no guess reached its limit of work: try fewer mines, or another seed or click"
+            f"no layout of {setup.rows}x{setup.cols} with {setup.mines} mines that needs no guess "
+            "was found before the search reached its limit of work: "
+            "try fewer mines, or another seed or click"
         )
     raise MemoryError("no memory to lay the mines or open the cells")
