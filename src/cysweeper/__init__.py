@@ -5,7 +5,7 @@ import sys as _sys
 import typing as _typing
 
 from cysweeper import reference
-from cysweeper._board import Solution, decode, encode, update_board
+from cysweeper._board import Solution, decode, encode, update_board, view_of
 from cysweeper._codes import Cell
 from cysweeper._core.batch import Batch
 from cysweeper._core.fill.arrays import reveal, reveal_changed
@@ -57,6 +57,7 @@ __all__ = [
     "grade",
     "load",
     "load_all",
+    "loads",
     "log_count",
     "mine_counts",
     "one_hot",
@@ -72,6 +73,7 @@ __all__ = [
     "stats",
     "suggest",
     "update_board",
+    "view_of",
     "win_chances",
 ]
 
@@ -82,7 +84,7 @@ _ON_DEMAND = {
     "cysweeper._core.player.advice": ("advise", "suggest", "win_chances"),
     "cysweeper._core.player.simulation": ("compare", "simulate"),
     "cysweeper._core.episodes.one_hot": ("one_hot",),
-    "cysweeper._formats": ("load", "load_all", "save"),
+    "cysweeper._formats": ("load", "load_all", "loads", "save"),
     "cysweeper._pictures": ("Picture", "render"),
 }
 
@@ -107,7 +109,7 @@ if _typing.TYPE_CHECKING:
     from cysweeper._core.episodes.one_hot import one_hot
     from cysweeper._core.player.advice import advise, suggest, win_chances
     from cysweeper._core.player.simulation import compare, simulate
-    from cysweeper._formats import load, load_all, save
+    from cysweeper._formats import load, load_all, loads, save
     from cysweeper._pictures import Picture, render
 else:
 

@@ -64,6 +64,12 @@ def test_stats_count_an_exploded_mine(run):
         ("play board.txt --seed 1", "--seed"),
         ("play board.txt --no-guess", "--no-guess is for a random board"),
         ("play expert --format text", "--format is for a file"),
+        ("play expert --legend *=E", "--legend is for a file"),
+        ("stats board.txt --legend *", "expected pairs"),
+        ("stats board.txt --legend *=Q,o=E", "expected pairs"),
+        ("stats board.txt --legend *=E,*=F", "two meanings"),
+        ("new --with-start", "needs --no-guess"),
+        ("new --no-guess --with-start -o out.txt", "only .json"),
         ("play board.txt --format json", "board.txt: line 1"),
         ("stats board.txt --format png", "'png'"),
         ("new 3 3 1 --no-guess", "mines"),
@@ -137,6 +143,7 @@ def test_a_total_that_the_cells_do_not_show_is_kept(run):
     [
         ("EM\n\nEE", "stats given.txt", "several boards, and a command takes only one"),
         ("01x\n01x", "stats given.txt", "--format minesweepr"),
+        ("0 1 o", "stats given.txt", "--legend 'o=E'"),
         ("EM", "stats given.txt --format tatham", "--format tatham"),
         ("", "simulate --first-click last", "--first-click must"),
         ("", "simulate --strategy luck", "--strategy must"),
@@ -193,6 +200,20 @@ def test_format_says_how_to_read_a_file_or_standard_input(run, monkeypatch, line
     with open("either.txt") as file:
         monkeypatch.setattr(sys, "stdin", file)
         assert run(line.format("-") + " --format minesweepr") == from_file
+
+
+@pytest.mark.parametrize(
+    ("text", "flag"),
+    [
+        ("0 1 *\n0 1 -1", "--legend *=E,-1=F"),
+        ("0 1 *\n0 1 -1", "--legend -1=F,*=E"),
+        ("0 1 *\n0 1 -1", "--leg=-1=F,*=E"),
+        ("01,\n01=", "--legend ,=E,==F"),
+    ],
+)
+def test_a_legend_says_what_a_files_symbols_mean(run, text, flag):
+    Path("given.txt").write_text(text)
+    assert run(f"reveal given.txt 0 0 {flag}")[1] == "B1E\nB1F\n"
 
 
 def test_saving_only_zeros_and_ones_gives_no_advice_for_python(run):

@@ -8,6 +8,8 @@ import pytest
 
 import cysweeper
 from cysweeper import BudgetError, Cell
+from cysweeper._cli import commands
+from cysweeper._cli.arguments import parse
 
 
 @pytest.fixture
@@ -80,6 +82,20 @@ def test_solve_takes_the_total_from_the_file(solve, rows, flags, total):
     assert found["total"] == total == pytest.approx(np.sum(found["probabilities"]))
 
 
+def test_solve_without_a_total_gives_what_is_certain(solve):
+    status, out, _ = solve("1E1EEE")
+    assert status == 0
+    assert (
+        "0|    1 100%    1   0%    .    .\n\nsafe: (0,3)\nmines: (0,1)\nmove: row 0, col 3" in out
+    )
+    assert "--mines" in out
+    found = json.loads(solve("1E1EEE", "--json")[1])
+    assert found.keys() == json.loads(solve("1E1EEE", "--json --mines 2")[1]).keys()
+    assert (found["safe"], found["mines"], found["move"]) == ([[0, 3]], [[0, 1]], [0, 3])
+    assert found["total"] is found["probabilities"] is None
+    assert json.loads(solve("1E/EE", "--json")[1])["move"] is None
+
+
 def test_solve_can_ignore_a_wrong_flag(solve):
     assert "try --ignore-flags" in solve("BF1E", "--mines 1")[2]
     assert "safe: (0,1)\nmines: (0,3)" in solve("BF1E", "--mines 1 --ignore-flags")[1]
@@ -88,7 +104,7 @@ def test_solve_can_ignore_a_wrong_flag(solve):
 @pytest.mark.parametrize(
     ("rows", "flags", "message"),
     [
-        ("1E/EE", "", "--mines"),
+        ("2E", "", "row 0, col 0"),
         ("2E", "--mines 1", "row 0, col 0"),
         ("1E/EE", "--mines 2", "no layout fits"),
         ("1E/EE", "--mines -1", "mines"),
@@ -153,3 +169,14 @@ def test_new_tells_where_a_no_guess_board_starts(run):
     layout = cysweeper.encode(out.split()) == Cell.MINE
     assert layout.sum() == 40
     assert cysweeper.solvable(layout, (8, 8))
+
+
+def test_new_can_store_the_start_and_play_opens_it(run):
+    line = "new --no-guess --seed 3"
+    run(f"{line} --with-start -o start.json")
+    (saved,) = cysweeper.load_all("start.json")
+    assert (saved.click, saved.mines) == ((4, 4), 10)
+    assert cysweeper.decode(saved.board) == json.loads(run(f"{line} --json")[1])
+    assert run(f"{line} --with-start")[1] == Path("start.json").read_text()
+    game, start = commands._first_game(parse(["play", "start.json"]))
+    assert (start, game.view[4, 4]) == ((4, 4), Cell.BLANK)

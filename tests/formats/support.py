@@ -5,19 +5,19 @@ import io
 import numpy as np
 
 from cysweeper import decode
-from cysweeper._formats import read_all
+from cysweeper._formats import read_stream
 
 
 def short(board):
     return "/".join(map("".join, decode(board)))
 
 
-def records(content, **keywords):
+def records(content, suffix="", format=None, legend=None):
     """Read as from a pipe, which is quicker than a file and has no suffix to go by."""
     data = (
         content.replace("/", "\n").replace("|", "/").encode() if type(content) is str else content
     )
-    found = read_all(io.BytesIO(data), "file", **keywords)
+    found = read_stream(io.BytesIO(data), "file", suffix, format, legend, only_one=False)
     return [(short(saved.board), saved.mines, saved.click) for saved in found]
 
 

@@ -150,6 +150,7 @@ def test_several_boards(file_with, content, expected):
         "Exported on 2024-03-01/by the solver//@",
         "# Boards//The first one:/```text/@/```/It has 1 mine.",
         "Puzzle/======/@",
+        "Puzzle/------/@//---",
         "@/Total: 1 mine",
     ],
 )
@@ -192,6 +193,7 @@ def test_a_mistyped_row_is_never_skipped(row, grid):
         ("1*1 /111 ", "1M1/111", "spaces .* dropped"),
         ("   /111/1*1/111", "111/1M1/111", "spaces .* dropped"),
         (".1*/.2.", "E1M/E2E", "row 1, col 1 contradicts.*format="),
+        ("0.0/1.0", "BEB/1EB", "decimal point"),
         ("MBE", "MBE", "row 0, col 1 contradicts"),
         ("1,2,3/E,E,E", "123/EEE", "numbers the columns"),
         ("1;E/2;E/3;E", "1E/2E/3E", "numbers the rows"),
@@ -203,7 +205,7 @@ def test_a_doubtful_file_loads_with_a_warning(load_from, content, board, message
     with pytest.warns(UserWarning, match=f"board.txt: .*{message}") as caught:
         assert short(load_from(content)) == board
     assert [warning.filename.endswith("conftest.py") for warning in caught] == [True]
-    assert short(load_from(content, format="text")) == board
+    assert short(load_from(content, format="view" if "0.0" in content else "text")) == board
 
 
 @pytest.mark.parametrize("content", ["1E/EE", "X2X/E2E", "M2F", "M1F", "X1M", "*1/11", "* 1/1 1"])
@@ -212,8 +214,7 @@ def test_what_a_game_can_leave_gives_no_warning(content):
 
 
 @pytest.mark.parametrize("shape", [(40, 7), (7, 40), (1, 50)])
-def test_a_wrong_number_is_found_across_the_bands(monkeypatch, shape):
-    monkeypatch.setattr(spellings, "BLOCK", 1)
+def test_a_wrong_number_is_found_anywhere(shape):
     numbers = mine_counts(generate(*shape, 12, seed=0))
     assert spellings.wrong_number(numbers) is None
     for row, col in np.argwhere(numbers != Cell.MINE):
@@ -228,19 +229,19 @@ def test_a_wrong_number_is_found_across_the_bands(monkeypatch, shape):
         ("", "line 1: there are no cells"),
         ("/ /", "no cells"),
         ("2 3", "no cells"),
-        ("My board/is lost", "line 1: unknown character 'y'"),
-        pytest.param("name,town/" * 30 + "EE", "line 1: unknown character 'n'", id="a table"),
+        ("My board/is lost", "line 1: unknown symbol 'My'"),
+        pytest.param("name,town/" * 30 + "EE", "line 1: unknown symbol 'name'", id="a table"),
         ("Map/EEM", "line 1: .* a title .* needs '# '"),
         ("EE/E", "line 2: ragged"),
-        ("EE/E?", r"line 2: unknown character '\?'"),
-        ("0 1 ?/0 1 o", "line 2: unknown character 'o' .* cells are 0-8 F"),
-        ("3x2x1/01I/01H", "line 2: unknown character 'I' .* cells are 0-8 F"),
-        ("-1 1 0/1 1 o", "line 2: unknown character 'o' .* cells are 0-8, and -1"),
+        ("EE/E?", r"line 2: '\?' at row 1, col 1 is ambiguous"),
+        ("0 1 ?/0 1 o", "line 2: unknown character 'o'.*legend="),
+        ("3x2x1/01I/01H", "line 2: unknown character 'I' .*legend="),
+        ("-1 1 0/1 1 o", "line 2: unknown character 'o'.*legend="),
         ("EE/Eé", "line 2: unknown character 'é'"),
-        ("E E/E -1", "line 2: unknown character '-'"),
+        ("E E/E -1", "line 2: '-1' at row 1, col 1 is ambiguous"),
         (b"EE\nE\xff\n", "line 2: unknown character"),
-        ("E1/01", "line 2: '0' is ambiguous: write B"),
-        ("**/* /", "line 2: .* write '.'"),
+        ("E1/01", 'line 2: .0. .* ambiguous .*legend={"0": "B"} if it is an open blank$'),
+        ("**/* /", "line 2: ragged"),
         (" * ", "line 1: .* write '.'"),
         ("E,,E/E,,E", "line 1: an empty cell"),
         ("E\t\tE", "line 1: an empty cell"),
@@ -248,28 +249,38 @@ def test_a_wrong_number_is_found_across_the_bands(monkeypatch, shape):
         (",,/,x,/,,", "line 1: an empty cell"),
         ("   / M /   ", "line 1: an empty cell"),
         ('"",""/"M","M"', "line 1: an empty cell"),
-        ("M,,,,/,1,1,1,", "line 2: .*empty cells"),
+        ("M,,,,/,1,1,1,", "line 2: ragged"),
         ('"* *"/"* *"', "line 1: .* write '.'"),
         ("E   M/M E  ", "line 2: .* a gap is not a cell"),
-        ("E" * 40 + "Q", "'Q' in 'E+Q'"),
-        ("EE E", "line 1: some cells are separated"),
-        ("1,12", "line 1: some cells are separated"),
-        ('"E","EE"', "line 1: quotes"),
+        ("E" * 40 + "Q", "'Q' at col 40"),
+        ("EE E", "line 1: unknown symbol 'EE'"),
+        ("1,12", "line 1: unknown symbol '12'"),
+        ('"E","EE"', "line 1: unknown symbol 'EE'"),
+        ('"E","E', "line 1: a quote is not closed"),
         (" 1*/11 ", "line 2: .* a gap is not a cell"),
         ("1 E/EE ", "line 2: .* a gap is not a cell"),
-        ("2 3/EE/EE", "line 1: '2 3' gives rows and cols, but .* 2x2"),
-        ("3 2/EEE/EEE", "line 1: '3 2' gives rows and cols, but .* 2x3"),
-        ("1 2/EE/EE", "line 1: '1 2' gives rows and cols, but .* 2x2"),
-        ("1 1/1 M", "line 1: '1 1' gives rows and cols"),
-        ("3 2/1 0/0 0", "line 1: '3 2' gives rows and cols"),
-        ("1 2/*./2 2/../0 0", "line 3: '2 2' gives rows and cols, but .* 1x2"),
-        ("2 3/4 1/1 0 0/0 0 0", "line 2: the start cell x=4, y=1 is outside"),
-        ("3 3/1 1/1 0 0/0 0 0", "the grid is 2x3"),
+        ("2 3/EE/EE", "line 1: the header gives .* but there are 2 of 2"),
+        ("3 2/EEE/EEE", "line 1: the header gives 3 rows of 2 cells, not 2 of 3"),
+        ("1 2/EE/EE", "line 1: the header gives 1 rows of 2 cells, .* over 1 of 2"),
+        ("3 3 2/1 ? ?/? ? ?", "line 1: the header gives 3 rows of 3 cells, but there are 2"),
+        ("2 4 1/1??/???", "line 1: the header gives 2 rows of 4 cells"),
+        ("2/4/1/1??/???", "line 1: the header gives 2 rows of 4 cells"),
+        ("2 3 7/1??/???", "mines must be from 0 to the 6 cells"),
+        ("2 3 2/MEE/EEE", "the total of mines is 2, but the layout has 1"),
+        ("  0 1 2/0 . . ./2 . 1 .", "line 3: expected the row number 1"),
+        ("  0 1 2/0 . . ./1 . 1", "line 3: ragged"),
+        ("0.?/0.?", 'ambiguous .*legend={".": "E"}'),
+        ("M 2 0/1 1 0", 'not the number of mines .*legend={"M": "F"}'),
+        ("0.0 0.0 .01/1.0 0.0 0.0", "line 1: unknown symbol '.01'"),
+        ("3 2/1 0/0 0", "line 1: the header gives 3 rows of 2"),
+        ("1 2/*./2 2/../0 0", "line 3: the header gives 2 rows of 2 cells, but there are 1"),
+        ("2 3/4 1/1 0 0/0 0 0", "the start cell x=4, y=1 is outside"),
+        ("3 3/1 1/1 0 0/0 0 0", "3 rows of 3 cells, but there are 2 of 3"),
         ("1,0;0,0/0,0;0,0", "line 1: both ',' and ';'"),
-        ("1.0 0.5/0.0 0.0", "line 1: some cells"),
+        ("1.0 0.5/0.0 0.0", "line 1: unknown symbol '0.5'"),
         ("01x/01x", 'format="numbers", the 1 at row 0, col 1 .*format="minesweepr"'),
         ("012/012", 'format="numbers", .*format="view"'),
-        ("-1 2 0/1 1 0", "the 2 at row 0, col 1 is not the number of mines round it$"),
+        ("-1 2 0/1 1 0", 'the 2 at row 0, col 1 is not the number .*legend={"-1": "E"}'),
         ("x*/22/00", 'format="numbers" .* format="minesweepr"'),
     ],
 )
@@ -279,8 +290,54 @@ def test_bad_text(content, message):
 
 
 def test_a_row_of_a_view_that_could_be_its_size_warns():
-    with pytest.warns(UserWarning, match="'3 2' was read as a row of cells"):
-        assert boards("3 2/0 0/1 1/? ?") == ["32/BB/11/EE"]
+    with pytest.warns(UserWarning, match="the first line was read as a row of cells"):
+        assert boards("2 3 2/? ? ?/? ? ?") == ["232/EEE/EEE"]
+
+
+@pytest.mark.parametrize(
+    ("content", "board", "mines"),
+    [
+        *((f"0{each * 2}/{each * 2}1", "BEE/EE1", None) for each in ".-_?#HU"),
+        *((f"0 {each} F/{each} {each} 1", "BEF/EE1", None) for each in ".-_?#HU"),
+        ("-10/110", "E1B/11B", None),
+        ("Title/---/-1-", "EEE/E1E", None),
+        ("---", "EEE", None),
+        ("-1/1/0", "M/E/E", None),
+        ("B,1.0,E", "B1E", None),
+        ("M 1 0/1 1 0", "MEE/EEE", None),
+        ("1 1/1 M", "11/1M", None),
+        ("2 3 1/1 ? ?/? ? ?", "1EE/EEE", 1),
+        ("3 3 2/1 ? ?/? ? ?/? ? 1", "1EE/EEE/EE1", 2),
+        ("3 2/0 0/1 1/? ?", "BB/11/EE", None),
+        ("2/3/1/1 ? ?/? ? ?", "1EE/EEE", 1),
+        ("2/3/1??/???", "1EE/EEE", None),
+        ("2/3/100/000", "MEE/EEE", None),
+        ("2/10/11/" + "?" * 10 + "/" + "?" * 10, "E" * 10 + "/" + "E" * 10, 11),
+        ("2 3 0/.../...", "EEE/EEE", 0),
+        ("1/1/E", "1/1/E", None),
+        ("3 9 9/9 9 4/2 3 9", "EMM/MME/EEM", None),
+        ("  0 1 2/0 . . ./1 . 1 .", "EEE/E1E", None),
+        ("Your move/  1 2 3/1 . . ./2 . 1 .", "EEE/E1E", None),
+        ("2 3 1/  1 2 3/1 . . ./2 . 1 .", "EEE/E1E", 1),
+        (",0,1,2/0,?,?,?/1,?,1,?", "EEE/E1E", None),
+        ("   0 1/  ----/0: . ./1: . 1", "EE/E1", None),
+        ("  0 1/0 1 0/1 0 0", "ME/EE", None),
+        ("3x2x1/01M/01h/Saved today", "B1F/B1E", 1),
+        ("3x2x1/01M/01h/Map", "B1F/B1E", 1),
+    ],
+)
+def test_forms_of_public_collections(content, board, mines):
+    assert records(content) == [(board, mines, None)]
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("heading", ["{:3}".format, lambda col: f"{col % 10:3}"])
+def test_rows_and_columns_numbered_past_nine(first, heading):
+    board = encode(generate(12, 13, 30, seed=first))
+    lines = ["  " + "".join(map(heading, range(first, first + 13)))]
+    for number, row in enumerate(short(board).split("/"), first):
+        lines.append(f"{number:2}  " + "  ".join(row))
+    assert boards("/".join(lines)) == [short(board)]
 
 
 def test_the_header_that_pandas_writes_warns():
@@ -307,12 +364,14 @@ def test_a_comment_with_as_many_fields_as_a_row_is_skipped(comment, row):
 
 
 def test_a_named_spelling_refuses_the_cells_of_another():
-    with pytest.raises(ValueError, match="line 2: unknown character '2' .* cells are 0 and 1"):
+    with pytest.raises(ValueError, match="line 2: unknown character '2'"):
         boards("10/02", format="mask")
 
 
 @pytest.mark.parametrize("at", [1, 2, 3, 1000, 39_999])
-@pytest.mark.parametrize(("row", "cause"), [("E", "ragged"), ("EQ", "unknown"), ("E?", "unknown")])
+@pytest.mark.parametrize(
+    ("row", "cause"), [("E", "ragged"), ("EQ", "unknown"), ("E?", ".*ambiguous")]
+)
 def test_a_fault_deep_in_a_regular_file_has_its_line(at, row, cause):
     rows = ["EM"] * 40_000
     rows[at] = row

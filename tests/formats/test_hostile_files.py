@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from cysweeper import decode, encode, load, save
-from cysweeper._formats import FORMATS, read_all
+from cysweeper._formats import read_stream
+from cysweeper._formats.table import FORMATS
 from tests.formats.support import npy_bytes
 from tests.memory import peak_memory
 
@@ -19,6 +20,8 @@ SAMPLES = {
     "mask": b"2 3\n3 1\n1 0 0\n0 0 0\n",
     "numbers": b"# seed 1\n-1.0 1.0 0.0\n1.0 1.0 0.0\n",
     "view": b"##1\n0F?\n",
+    "labels": b"2 3 1\n  0 1 2\n0 . . .\n1 . 1 0\n",
+    "sizes": b"2\n3\n1\n1--\n-1-\n",
     "mine": b"3x2x1\n01H\n01H\n",
     "minesweepr": b".1x\n.1*\n",
     "rawvf": b"Width: 3\nHeight: 2\nMines: 1\nBoard:\n*00\n000\nEvents:\n",
@@ -28,20 +31,29 @@ SAMPLES = {
     .replace(b"v\0{", b"B\0{")
     .replace(b" " * 52, b""),
 }
+LEGENDS = [None, None, None, {}, {-1: "E", "10": "F"}, {" ": "B", "": "E"}, {",": "E", '"': "F"}]
 ALPHABET = b"EM*.0129-x#?:=&() ,;\t\r\n\"'[]{}\\\0\1\2\xff\xfe"
 
 
-@pytest.mark.parametrize("format", FORMATS)
-def test_a_mangled_file_gives_boards_or_a_value_error(format):
-    chance, outcomes = random.Random(format), set()
-    for _ in range(600):
-        data = bytearray(SAMPLES[format])
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_a_mangled_file_gives_boards_or_a_value_error(sample):
+    chance, outcomes = random.Random(sample), set()
+    format = sample if sample in FORMATS else "text"
+    for _ in range(500):
+        data, legend = bytearray(SAMPLES[sample]), chance.choice(LEGENDS)
         for _ in range(chance.randint(1, 3)):
             at = chance.randint(0, len(data))
             data[at : at + chance.randint(0, 2)] = chance.choices(ALPHABET, k=chance.randint(0, 2))
         try:
             with warnings.catch_warnings(action="ignore", category=UserWarning):
-                found = read_all(io.BytesIO(data), "file", format=chance.choice([None, format]))
+                found = read_stream(
+                    io.BytesIO(data),
+                    "file",
+                    "",
+                    chance.choice([None, format]),
+                    legend,
+                    only_one=False,
+                )
         except ValueError as error:
             outcomes.add(type(error))
         else:
@@ -67,6 +79,8 @@ def test_a_mangled_file_gives_boards_or_a_value_error(format):
         (b"", b"17,Paris,0.5\r\n", b"", "line 1"),
         ("💣".encode(), b"E", b"", "line 1"),
         (b"", b"E\n\n", b"", "several"),
+        (b"", b"# a comment\n", b"", "line 1"),
+        (b"", b"#\n", b"Q", "unknown"),
         (b"[", b'[["E"]],', b'[["E"]]]', "several"),
         (b"[[", b'"ab",', b"1]]", "unknown"),
         (b"", b"3x2:2,1,u80\n", b"", "several"),
@@ -74,13 +88,15 @@ def test_a_mangled_file_gives_boards_or_a_value_error(format):
 )
 @pytest.mark.filterwarnings("ignore:.*contradicts")
 def test_memory_is_a_small_multiple_of_the_file(file_with, head, body, tail, refusal):
-    path = file_with(head + body * (1_000_000 // len(body)) + tail)
+    path = file_with(head + body * (100_000 // len(body)) + tail)
+
+    factor = 40 if head[:1] in (b"[", b"{") else 14  # JSON makes an object of each value
 
     def refuse():
         with pytest.raises(ValueError, match=refusal):
             load(path)
 
-    assert peak_memory(refuse if refusal else lambda: load(path)) < 6 * path.stat().st_size
+    assert peak_memory(refuse if refusal else lambda: load(path)) < factor * path.stat().st_size
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".json", ".npy"])

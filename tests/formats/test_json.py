@@ -48,6 +48,8 @@ def test_every_kind_of_cell_at_length(shape, indent):
         ('{"mines": [[0, 1]], "grid": [[0, 1], [0, 0]]}', ["EM/EE"]),
         ('{"size": [1, 3], "cells": 3, "mines": 1, "data": ["MEE"], "about": {}}', ["MEE"]),
         ('{"board": ["MF"], "mines": 2}', ["MF"]),
+        ('{"board": ["EM"], "authors": ["me"]}', ["EM"]),
+        ('["0--", "--1"]', ["BEE/EE1"]),
         ('{"boards": [["EM"], ["ME"]]}', ["EM", "ME"]),
         ('[{"id": 1, "board": ["EM"]}, {"id": 2, "board": ["ME"]}]', ["EM", "ME"]),
     ],
@@ -73,37 +75,42 @@ def test_a_spelling_can_be_named():
     assert boards('[".1x", ".1x"]', format="minesweepr") == ["B1E/B1E"]
 
 
-def test_other_values_are_skipped_wherever_a_block_ends():
-    for length in range(240, 270):
-        content = json.dumps({"notes": ["a" * length + '\\"]\\', "}"], "board": ["EM"]})
-        assert boards(content) == ["EM"]
+@pytest.mark.parametrize("key", ["mines", "n_mines", "num_mines", "mine_count"])
+def test_the_total_has_several_names(key):
+    assert records(f'{{"board": ["1E"], "{key}": 1}}') == [("1E", 1, None)]
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("", "line 1: expected a JSON list"),
-        ("EE", "line 1: expected a JSON list"),
-        ("[]", "line 1: there are no cells"),
-        ("[[]]", "line 1: there are no cells"),
-        ('["EE",/"E"]', "line 2: ragged: row 1"),
-        ('["EE", "EE", "EE",]', "row 3 must be"),
-        ("[[0],/[10]]", "line 2: col 0 .* not 10$"),
-        ("[[0, 0.01]]", "col 1 .* not 0.01"),
-        ("[[0, 1e1]]", "col 1 .* not 10"),
+        ("", "line 1: not valid JSON"),
+        ('"EE"', "expected a JSON list"),
+        ("[]", "there are no cells"),
+        ("[[]]", "there are no cells"),
+        ('["EE",/"E"]', "ragged: row 1"),
+        ('["EE", "EE", "EE",]', "not valid JSON"),
+        ('["EE", 1]', "row 1 must be"),
+        ("[[0],/[10]]", 'row 1: unknown symbol .10.: .*legend={"10": "E"}'),
+        ("[[0, 0.01]]", "row 0: unknown symbol '0.01'"),
+        ("[[0.0, .01]]", "not valid JSON: .* at '.01"),
+        ("[[0, 1e1]]", "symbol '10'"),
         ("[[0, tru]]", "not valid JSON"),
+        ("[[ture,flase],[false,false]]", "not valid JSON"),
+        ('{"x": [}, "board": ["EM"]}', "not valid JSON"),
         ("[[0, 1,]]", "not valid JSON"),
-        ('[["E", null]]', "col 1 .* not null"),
+        ('[["E", null]]', 'legend={"null": "E"}'),
         ('[["E", true]]', "mixes true"),
-        ('[["E", "MM"]]', 'col 1 .* "MM"'),
+        ('[["E", "MM"]]', "symbol 'MM'"),
         (r'["\ud800"]', "unknown character"),
+        (r'["1\u001c"]', "unknown character"),
         ('["E E"]', "unknown character ' '"),
         ('[["E"/"E"]]', "line 2: not valid JSON"),
-        ('["EE",/"E', "line 2: row 1"),
-        ('["EE"', "the end of the file"),
+        ('["EE",/"E', "line 2: not valid JSON"),
+        ('{"board": ["EM"], "board": ["ME"]}', "'board' is repeated"),
+        ('{"board": [[-1,-1],[-1,-1]], "num_mines": 1}', 'is 1, .* has 4; .*legend={"-1": "E"}'),
         ('["E"]/["E"]', "line 2: .* follows the end"),
         ('{"a": 1, "b": "EM"}', "no grid is under the keys 'a', 'b'$"),
-        ('{"tags": ["x y"],/"board": ["EE", "E"]}', "line 2: .* under 'board': ragged"),
+        ('{"tags": ["x y"],/"board": ["EE", "E"]}', "under 'board': ragged"),
         ('{"board": ["EM"], "view": ["EE"]}', "each of the keys 'board', 'view'"),
         (
             '{"rows": 9, "mines": [[0, 1], [1, 1]]}',
@@ -111,24 +118,23 @@ def test_other_values_are_skipped_wherever_a_block_ends():
         ),
         ('{"board": ["EM"], "click": [1, 0]}', "row 1, col 0 is outside"),
         ('{"board": ["MEE", "EE"], "clicks": [[0, 1]]}', "under 'board': ragged"),
-        ('{"board": [[-2, 1], [-2, -2]], "flags": [[1, 0]]}', "under 'board': col 0 .* not -2"),
-        ('{"tags": ["1"], "grid": ["MEE", "EEZ"]}', "under 'grid': unknown character 'Z'"),
-        ('{"board": [0, 0, 1, 0], "moves": [[0, 1]]}', "'moves' may not be the board.*'board'"),
-        ('{"board": "..*", "moves": [[0, 1]]}', "under 'board': there is no list of rows"),
-        ('{"game": {"board": [[null]]}, "moves": [[0, 1]]}', "under 'game': .* not null"),
+        (
+            '{"board": [[-2, 1], [-2, -2]], "flags": [[1, 0]]}',
+            "under 'board': row 0: unknown symbol '-2'",
+        ),
+        ('{"tags": ["1"], "grid": ["MEE", "EEZ"]}', "under 'grid': row 1: unknown character 'Z'"),
+        ('{"board": [0, 0, 1, 0], "moves": [[0, 1]]}', "under 'board': row 0 must be"),
+        ('{"board": "..*", "moves": [[0, 1]]}', "under 'board': expected a JSON list"),
+        ('{"game": {"board": [[null]]}, "moves": [[0, 1]]}', "under 'game': .*'null'"),
         ('{"mines": [2], "revealed": [[true, true, false]]}', "'revealed' may not be the board"),
         ('{"board": ["MEE"], "mines": 2}', "is 2, but the layout has 1"),
         ('{"board": ["EE"], "mines": 3}', "mines must be from 0 to the 2 cells"),
         ('{"board": [[1, 1, 0]], "mines": 1}', "is 1, but the layout has 2"),
         ('{"board": [[-1, -1]], "mines": 1}', "is 1, but the layout has 2"),
-        ('{"a": [1, 2', "never ends"),
-        pytest.param("[[" + '"E",' * 257 + "]]", "not valid JSON", id="a last comma"),
-        pytest.param("[" * 100_000, "line 1: nested too deeply", id="brackets"),
-        pytest.param('{"a":' * 100_000, "never ends", id="braces"),
-        pytest.param('["E",' * 100_000, "nested too deeply", id="brackets and cells"),
-        pytest.param('["]",' * 100_000, "unknown character", id="brackets in strings"),
-        pytest.param("[[" + "9" * 10_000 + "]]", "line 1: col 0", id="a long number"),
-        pytest.param("{" + '"a":1,' * 2000, "over 1000 keys", id="keys"),
+        pytest.param("[" * 100_000, "nested too deeply", id="brackets"),
+        pytest.param('{"a":' * 100_000, "nested too deeply", id="braces"),
+        pytest.param("[" * 9 + '"E"' + "]" * 9, "nested too deeply", id="closed brackets"),
+        pytest.param("[[" + "9" * 10_000 + "]]", "digits", id="a long number"),
     ],
 )
 def test_bad_json(content, message):

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from cysweeper import _board, encode, generate, load, load_all, save
-from cysweeper._formats.table import BY_SUFFIX
+from cysweeper._formats.table import WRITERS
 from tests.formats.support import short
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 ROWS = ["EEM1", "B2XF", "MEE8"]
 BOARD = encode(["EM", "11"])
-TOTALS = {".txt": None, ".json": None, ".MBF": None, ".npy": None, ".mine": 1}
+TOTALS = {".txt": None, ".csv": None, ".json": None, ".MBF": None, ".npy": None, ".mine": 1}
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links, modes and owners")
 
@@ -23,6 +23,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs links, modes and ow
     ("name", "board", "mines"),
     [
         ("board.txt", ROWS, None),
+        ("board.csv", ROWS, None),
         ("board.json", ROWS, None),
         ("board.mbf", ["EEM", "MEE"], 2),
         ("board.npy", ROWS, None),
@@ -47,9 +48,38 @@ def test_round_trip(tmp_path, suffix, size):
         board[board == 9] = 11
     save(path, board, mines=TOTALS[suffix])
     assert np.array_equal(load(path), board)
-    promised = BY_SUFFIX[suffix.lower()].writer.size(*board.shape)
+    promised = WRITERS[suffix.lower()][0](*board.shape)
     assert path.stat().st_size <= promised
-    assert path.stat().st_size == promised or suffix in (".MBF", ".mine")
+    assert promised - path.stat().st_size <= 128 or suffix == ".MBF"
+
+
+def test_a_stored_start_cell(tmp_path):
+    (saved,) = load_all(FIXTURES / "start.json")
+    assert (short(saved.board), saved.mines, saved.click) == ("EEM/MEE", 2, (1, 2))
+    save(tmp_path / "start.json", ["EEM", "MEE"], mines=2, click=np.array([1, 2]))
+    assert (tmp_path / "start.json").read_bytes() == (FIXTURES / "start.json").read_bytes()
+
+
+@pytest.mark.parametrize("mines", [None, 3])
+def test_a_view_keeps_its_total_beside_a_start_cell(tmp_path, mines):
+    save(tmp_path / "view.json", ["1EE", "EEF"], mines=mines, click=(0, 0))
+    (saved,) = load_all(tmp_path / "view.json")
+    assert (short(saved.board), saved.mines, saved.click) == ("1EE/EEF", mines, (0, 0))
+
+
+@pytest.mark.parametrize(
+    ("name", "keywords", "error", "message"),
+    [
+        ("board.txt", {"click": (0, 0)}, ValueError, "only .json"),
+        ("board.json", {"click": (2, 0)}, IndexError, "outside the 2x2 board"),
+        ("board.json", {"click": (0.0, 0)}, TypeError, "integer"),
+        ("board.json", {"click": (0, 0), "mines": 2}, ValueError, "shows 1 mines, not 2"),
+    ],
+)
+def test_a_refused_start_cell(tmp_path, name, keywords, error, message):
+    with pytest.raises(error, match=message):
+        save(tmp_path / name, BOARD, **keywords)
+    assert not list(tmp_path.iterdir())
 
 
 def test_numpy_reads_back_what_it_was_given(tmp_path):
@@ -75,14 +105,14 @@ def test_a_mask_of_bytes_is_saved_with_a_warning(tmp_path):
 @pytest.mark.parametrize(
     ("name", "board", "mines", "error", "message"),
     [
-        ("board.csv", BOARD, None, ValueError, "suffix must be .*.mine"),
+        ("board.png", BOARD, None, ValueError, "suffix must be .*.mine"),
         ("board.mbf", BOARD, None, ValueError, "progress at row 1, col 0"),
         ("board.mbf", np.zeros((256, 1), bool), None, ValueError, "255x255"),
         ("board.txt", np.uint8([[69]]), None, ValueError, "69"),
         ("board.txt", [], None, ValueError, "empty"),
         ("board.txt", None, None, TypeError, "NoneType"),
         ("board.npy", np.zeros((2, 2, 2), bool), None, ValueError, "2-D"),
-        ("board.txt", ["1E"], 1, ValueError, "only .mine can store mines=1"),
+        ("board.txt", ["1E"], 1, ValueError, "shows 0 mines, not 1.* in .mine"),
         ("board.mine", ["1E"], None, ValueError, "needs mines"),
         ("board.mine", ["1E"], 3, ValueError, "from 0 to the 2 cells, not 3"),
         ("board.mine", ["1E"], -1, ValueError, "from 0 to"),

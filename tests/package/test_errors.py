@@ -181,8 +181,20 @@ def test_layouts(function, layout, error):
 def test_every_code_is_checked(function):
     with pytest.raises(ValueError, match="row 1, col 0: 69"):
         function(np.array([[0, 0], [69, 0]], np.uint8))
-    with pytest.raises(TypeError, match="int16"):
-        function(np.zeros((2, 2), np.int16))
+    with pytest.raises(TypeError, match="float16"):
+        function(np.zeros((2, 2), np.float16))
+
+
+@pytest.mark.parametrize(
+    ("given", "call"),
+    [(np.zeros((2, 2), int), "view_of"), (["1E"], "view_of"), ("1E\nEE", "loads")],
+)
+@pytest.mark.parametrize(
+    "function", [cs.constraints, cs.deduce, lambda view: cs.probabilities(view, 1)]
+)
+def test_a_view_of_another_type_names_the_call_that_converts_it(function, given, call):
+    with pytest.raises(TypeError, match=f"cysweeper.{call}"):
+        function(given)
 
 
 def test_constraints_refuse_a_board():

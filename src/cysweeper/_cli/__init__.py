@@ -2,13 +2,15 @@
 
 import contextlib
 import io
+import json
 import re
+import sys
 import warnings
 from collections.abc import Sequence
 
 from cysweeper import BudgetError
 from cysweeper._cli import output
-from cysweeper._cli.arguments import UsageError, make_parser
+from cysweeper._cli.arguments import UsageError, parse
 from cysweeper._formats.source import printable
 
 # The library's messages name Python arguments and functions. These patterns reword them.
@@ -17,6 +19,7 @@ _IN_FLAGS = {
     r"first_click='(\w+)'": r"the first-click rule '\1'",
     r"^cysweeper: first_click must": "cysweeper: --first-click must",
     r"^cysweeper: (seed|strategy|threads|logic) must": r"cysweeper: --\1 must",
+    r"; use sys\.set_int_max_str_digits.*": "",
     r", which load_all reads": ", and a command takes only one",
     r", which `load` refuses; use numpy.save": ", which is the limit for a board file",
 }
@@ -47,7 +50,7 @@ def _run(argv: Sequence[str] | None) -> None:
     # argparse ignores a failure to print --help or --version, so they are printed from here.
     try:
         with contextlib.redirect_stdout(io.StringIO()) as printed:
-            arguments = make_parser().parse_args(argv)
+            arguments = parse(sys.argv[1:] if argv is None else argv)
     except SystemExit:
         output.write(printed.getvalue())
     else:
@@ -62,5 +65,12 @@ def _complain(message: str) -> None:
     """Print one line to standard error, with any advice in terms of flags."""
     for python, flags in _IN_FLAGS.items():
         message = re.sub(python, flags, message)
+    message = re.sub(r'legend=\{("(?:[^"\\]|\\.)*"): "(\w)"\}', _legend_flag, message)
     with contextlib.suppress(OSError):  # there is nowhere left to report it
         output.tell(printable(message) + "\n")
+
+
+def _legend_flag(example: re.Match[str]) -> str:
+    with contextlib.suppress(ValueError):  # `printable` writes some escapes that JSON lacks
+        return f"--legend '{json.loads(example[1])}={example[2]}'"
+    return "--legend"

@@ -5,14 +5,14 @@ as one that its command already has.
 """
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NoReturn
 
 from cysweeper import __version__
 from cysweeper._cli import commands
-from cysweeper._cli.inputs import SIZE_HELP
+from cysweeper._cli.inputs import SIZE_HELP, parse_legend
 from cysweeper._core.fill.click import current_path
-from cysweeper._formats import FORMATS
+from cysweeper._formats.table import FORMATS
 
 _FILE_HELP = "a board in any format that is read; - is standard input"
 _EXAMPLES = {
@@ -41,6 +41,17 @@ class UsageError(Exception):
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{self.prog}: {message} (see --help)")
+
+
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    # argparse would take a legend such as "-1=F" for a flag, unless it is joined to its own.
+    joined: list[str] = []
+    for word in words:
+        if joined and len(joined[-1]) > 3 and "--legend".startswith(joined[-1]) and "=" in word:
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return make_parser().parse_args(joined)
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -74,6 +85,10 @@ def make_parser() -> argparse.ArgumentParser:
     for sub in (new, simulate):
         sub.add_argument("size", metavar="SIZE", nargs="*", help=SIZE_HELP)
 
+    new.add_argument(
+        "--with-start", action="store_true", help="store the cell to start from, in JSON"
+    )
+
     reveal.add_argument("row", metavar="ROW", type=int, help="from 0, at the top")
     reveal.add_argument("col", metavar="COL", type=int, help="from 0, at the left")
 
@@ -104,9 +119,12 @@ def make_parser() -> argparse.ArgumentParser:
         sub.add_argument(
             "--format", metavar="NAME", choices=FORMATS, help=f"the file's: {', '.join(FORMATS)}"
         )
+        sub.add_argument(
+            "--legend", metavar="PAIRS", type=parse_legend, help="the file's symbols: '*=E,-1=F'"
+        )
     for sub in (new, reveal):
         sub.add_argument(
-            "-o", "--output", metavar="OUT", help="save to .txt, .json, .mbf, .npy or .mine instead"
+            "-o", "--output", metavar="OUT", help="save to .txt, .csv, .json, .mbf, .npy or .mine"
         )
     for sub in (new, reveal, solve, simulate):
         sub.add_argument("--json", action="store_true", help="print JSON")

@@ -2,17 +2,21 @@
 
 import io
 import os
+import re
 import sys
+from argparse import ArgumentTypeError, Namespace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cysweeper import Cell, Game, Saved, mine_counts
-from cysweeper._formats import load_saved, read_one
+from cysweeper import Cell, Game, Saved, mine_counts, view_of
+from cysweeper._formats import read_file, read_stream
 
 LEVELS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (16, 30, 99)}
 SIZE_HELP = "beginner (the default), intermediate, expert, or ROWS COLS MINES"
 ONLY_A_VIEW = "the file is a view, with no mines in it"
+
+_LEGEND_PAIR = re.compile(r"(.*?)=([B0-8MEFX])(?:,|\Z)", re.DOTALL)
 
 
 def parse_size(words: list[str]) -> tuple[int, int, int]:
@@ -33,13 +37,27 @@ def names_a_file(words: list[str]) -> bool:
     return "." in words[0] or os.path.exists(words[0])
 
 
-def read(name: str, format: str | None) -> Saved:
+def parse_legend(text: str) -> dict[str, str]:
+    """Read pairs such as ``*=E,-1=F``. A symbol may be empty, a comma or an equals sign."""
+    pairs = [(found[1], found[2]) for found in _LEGEND_PAIR.finditer(text)]
+    if ",".join(map("=".join, pairs)) != text or any("=" in symbol[1:] for symbol, _ in pairs):
+        raise ArgumentTypeError(
+            f"expected pairs such as '*=E,-1=F', whose cells are B, 1-8, M, E, F or X, not {text!r}"
+        )
+    # A space after a comma is only there for the eye, unless it is the whole symbol.
+    legend = {symbol.strip() or symbol: cell for symbol, cell in pairs}
+    if len(legend) < len(set(pairs)):
+        raise ArgumentTypeError(f"a symbol has two meanings in {text!r}")
+    return legend
+
+
+def read(name: str, arguments: Namespace) -> Saved:
+    format, legend = arguments.format, arguments.legend
     if name != "-":
-        return load_saved(name, format=format)
+        return read_file(name, format, legend, only_one=True)[0]
     # Python leaves None for a stream that the shell has closed.
-    return read_one(
-        sys.stdin.buffer if sys.stdin else io.BytesIO(), "standard input", format=format
-    )
+    stream = sys.stdin.buffer if sys.stdin else io.BytesIO()
+    return read_stream(stream, "standard input", "", format, legend, only_one=True)[0]
 
 
 def layout_of(saved: Saved, *, trust_flags: bool = True) -> NDArray[np.bool_]:
@@ -59,14 +77,6 @@ def layout_of(saved: Saved, *, trust_flags: bool = True) -> NDArray[np.bool_]:
         flags &= mine_counts(is_open & (board > counts)) > 0
     mines |= flags
     return mines
-
-
-def view_of(board: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    return np.where(board == Cell.MINE, Cell.HIDDEN, board)
-
-
-def without_flags(view: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    return np.where(view == Cell.FLAG, Cell.HIDDEN, view)
 
 
 def why_no_layout(saved: Saved) -> str | None:

@@ -11,8 +11,8 @@ from typing import TextIO
 import numpy as np
 from numpy.typing import NDArray
 
+from cysweeper._board import text_rows
 from cysweeper._codes import CHARACTERS
-from cysweeper._formats import format_text
 from cysweeper._pictures import Picture
 from cysweeper._pictures.looks import LOOKS
 from cysweeper._pictures.text import coloured
@@ -35,7 +35,7 @@ def write_fields(fields: dict[str, object]) -> None:
 
 
 def write_board(board: NDArray[np.uint8]) -> None:
-    text = format_text(board).decode()
+    text = "\n".join(text_rows(board)) + "\n"
     if _wants_colour():
         cells = zip(CHARACTERS, LOOKS, strict=False)
         text = text.translate({ord(cell): coloured(f"{cell} ", look) for cell, look in cells})

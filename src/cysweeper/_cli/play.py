@@ -22,7 +22,6 @@ from textual.widgets import Footer, Static
 
 import cysweeper
 from cysweeper import BudgetError, Cell, ContradictionError, Game, Status, decode, reference
-from cysweeper._cli.inputs import without_flags
 from cysweeper._pictures.looks import GROUND, LOOKS, WRONG_FLAG, Look, cell_looks, chance_text, css
 
 _CELL_WIDTH = 2  # a character is about twice as high as it is wide
@@ -39,7 +38,7 @@ class _Chances:
     """Each cell's chance of a mine, from the numbers alone, since flags may be wrong."""
 
     def __init__(self, game: Game) -> None:
-        view = without_flags(game.view)
+        view = cysweeper.view_of(game.view, keep_flags=False)
         self.values = cysweeper.probabilities(view, game.n_mines)
         self.looks = cell_looks(np.full(game.shape, Cell.HIDDEN), self.values)
         # Away from the numbers all chances are equal, and writing each would drown the rest.
@@ -147,7 +146,8 @@ class PlayApp(App[None]):
         self.started: float | None = None
         self.seconds = 0
         self.wants_chances = False
-        self.message = "Start at the cursor" if start else ""  # stands until the next action
+        is_unopened = start and game.view[start] == Cell.HIDDEN
+        self.message = "Start at the cursor" if is_unopened else ""  # stands until the next action
 
     def compose(self) -> ComposeResult:
         yield self.status_line
@@ -198,7 +198,7 @@ class PlayApp(App[None]):
     def action_hint(self) -> None:
         game = self.board.game
         if self._can_be_solved():
-            view = without_flags(game.view)
+            view = cysweeper.view_of(game.view, keep_flags=False)
             with self._failure_as_message():
                 self.board.cursor = cell = cysweeper.suggest(view, game.n_mines)
                 self.board.move_cursor(0, 0)

@@ -1,41 +1,34 @@
 """Loading and saving boards."""
 
 import contextlib
+import io
 import itertools
 import operator
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any, BinaryIO, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cysweeper._board import as_board
-from cysweeper._codes import Cell
-from cysweeper._formats import json_lists, text
+from cysweeper._board import Cells, as_board, holds_integers
+from cysweeper._codes import Cell, Legend, legend_codes
+from cysweeper._core.base.checks import checked_click
 from cysweeper._formats.replace import replace
-from cysweeper._formats.source import NO_LINE, Fault, SeveralBoards, Source, printable
-from cysweeper._formats.table import BY_SUFFIX, FORMATS, Writer, read_boards
+from cysweeper._formats.source import NO_LINE, Fault, Source, printable
+from cysweeper._formats.spellings import shows_every_mine
+from cysweeper._formats.table import FORMATS, WRITERS, read_boards
 from cysweeper.results import Saved
 
-__all__ = [
-    "FORMATS",
-    "format_json",
-    "format_text",
-    "load",
-    "load_all",
-    "load_saved",
-    "read_all",
-    "read_one",
-    "save",
-]
-
+_Path = str | os.PathLike[str]
 _MOST_BYTES = 256 << 20
 
 
-def load(path: str | os.PathLike[str], *, format: str | None = None) -> NDArray[np.uint8]:
+def load(
+    path: _Path, *, format: str | None = None, legend: Legend | None = None
+) -> NDArray[np.uint8]:
     """Read the board in a file.
 
     Parameters
@@ -45,6 +38,9 @@ def load(path: str | os.PathLike[str], *, format: str | None = None) -> NDArray[
     format
         "text", "json", "mbf", "mask", "numbers", "view", "mine", "minesweepr", "rawvf",
         "tatham", "pttacg" or "npy". By default the suffix or the content decides.
+    legend
+        A dict from the file's own symbols to cells, as for `encode`: ``{"*": "E", -1: "F"}``.
+        With one, the meaning of the cells is not guessed, and there is no warning.
 
     Returns
     -------
@@ -70,26 +66,36 @@ def load(path: str | os.PathLike[str], *, format: str | None = None) -> NDArray[
     >>> decode(load("board.csv"))
     [['E', 'M'], ['E', 'E']]
     """
-    return load_saved(path, format=format).board
+    return read_file(path, format, legend, only_one=True)[0].board
 
 
-def load_all(path: str | os.PathLike[str], *, format: str | None = None) -> list[Saved]:
+def loads(
+    text: str | bytes, *, format: str | None = None, legend: Legend | None = None
+) -> NDArray[np.uint8]:
+    """Read the board in a string, or in bytes, as `load` reads a file.
+
+    The keywords, the result, the errors and the warnings are those of `load`.
+
+    Examples
+    --------
+    >>> decode(loads("0 1 .\\n0 1 ."))
+    [['B', '1', 'E'], ['B', '1', 'E']]
+    >>> decode(loads("1*\\n!*", legend={"*": "E", "!": "F"}))
+    [['1', 'E'], ['F', 'E']]
+    """
+    if not isinstance(text, str | bytes | bytearray | memoryview):
+        raise TypeError(f"text must be a string or bytes, not {type(text).__name__}")
+    data = text.encode(errors="backslashreplace") if isinstance(text, str) else text
+    return read_stream(io.BytesIO(data), "text", "", format, legend, only_one=True)[0].board
+
+
+def load_all(
+    path: _Path, *, format: str | None = None, legend: Legend | None = None
+) -> list[Saved]:
     """Read every board in a file, with its total of mines and its start cell if it has them.
 
-    Parameters
-    ----------
-    path, format
-        As for `load`.
-
-    Returns
-    -------
-    list of Saved
-        At least one, in the file's order.
-
-    Raises
-    ------
-    ValueError, OSError
-        As for `load`. One bad board fails the whole file.
+    The arguments, the errors and the warnings are those of `load`. The result is a list of
+    `Saved` records, in the file's order. One bad board fails the whole file.
 
     Examples
     --------
@@ -97,42 +103,46 @@ def load_all(path: str | os.PathLike[str], *, format: str | None = None) -> list
     >>> [decode(saved.board) for saved in load_all("fields.txt")]
     [[['M', 'E']], [['E', 'E'], ['E', 'M']]]
     """
-    with open(os.fspath(path), "rb") as file:
-        return read_all(file, os.fsdecode(path), suffix=_suffix(path), format=format)
+    return read_file(path, format, legend, only_one=False)
 
 
 def save(
-    path: str | os.PathLike[str],
-    board: Sequence[Sequence[str]] | NDArray[Any],
+    path: _Path,
+    board: Cells,
     *,
     mines: SupportsIndex | None = None,
+    click: Iterable[SupportsIndex] | None = None,
 ) -> None:
     """Write a board. The file is replaced whole or not at all.
 
     Parameters
     ----------
     path
-        Its suffix chooses the format: .txt, .json, .mbf, .npy or .mine.
+        Its suffix chooses the format: .txt, .csv, .json, .mbf, .npy or .mine.
     board
         Anything that `encode` takes. For .mbf it must have no progress, and for .mine it must
         be a view.
     mines
-        The total on the board. Only .mine stores it, and needs it.
+        The total number of mines. A .mine file needs it, and .json stores it beside a `click`.
+    click
+        The ``(row, col)`` to start from. Only .json stores it.
 
     Raises
     ------
     TypeError
-        If `board` or `mines` has the wrong type.
+        If an argument has the wrong type.
+    IndexError
+        If `click` is outside the board.
     ValueError
-        If the board is bad, the format cannot hold it or `mines`, or the file would be over
-        256 MiB.
+        If the board is bad, the format cannot hold it or `mines` or `click`, or the file would
+        be over 256 MiB.
     OSError
         If the file cannot be written.
 
     Warns
     -----
     UserWarning
-        If `board` is a uint8 array of 0s and 1s, which are open cells and not a layout.
+        If `board` holds only the integers 0 and 1, which are open cells and not a layout.
 
     Examples
     --------
@@ -143,87 +153,74 @@ def save(
     >>> Path("position.mine").read_text()
     '3x2x1\\n01H\\n01H\\n'
     """
-    name = printable(os.fsdecode(path))
-    writer = _writer(name)
+    name, suffix = printable(os.fsdecode(path)), _suffix(path)
+    if suffix not in WRITERS:
+        raise ValueError(f"{name}: the suffix must be one of {', '.join(WRITERS)}")
+    size, write = WRITERS[suffix]
     # The shape alone refuses a board that is too large, before any cell is read.
-    if (shape := _claimed_shape(board)) and writer.size(*shape) > _MOST_BYTES:
+    if (shape := _claimed_shape(board)) and size(*shape) > _MOST_BYTES:
         raise ValueError(f"{name}: it would be over 256 MiB, which `load` refuses; use numpy.save")
     codes = as_board(board)
-    total = _total(name, writer, codes, mines)
+    extras = _extras(name, suffix, codes, mines, click)
     is_layout = isinstance(board, np.ndarray) and board.dtype == bool
-    grid = codes == Cell.MINE if is_layout and writer.keeps_layouts else codes
-    blocks = writer.write(grid, total) if writer.needs_mines else writer.write(grid)
-    first = next(blocks)
-    if isinstance(board, np.ndarray) and board.dtype == np.uint8 and codes.max() == 1:
+    blocks = write(codes == Cell.MINE if is_layout and suffix == ".npy" else codes, **extras)
+    first = next(blocks)  # a writer refuses a board before it yields anything
+    if holds_integers(board) and codes.max() == 1:
         _warn(
-            f"{name}: the 0s and 1s of a uint8 array are open cells, so no mine is saved; "
-            "if 1 is a mine, pass board.astype(bool)"
+            f"{name}: the integers 0 and 1 are open cells, so no mine is saved; "
+            "if 1 is a mine, pass np.array(board, bool)"
         )
     replace(os.fsdecode(path), itertools.chain([first], blocks))
 
 
-def load_saved(path: str | os.PathLike[str], *, format: str | None = None) -> Saved:
-    with open(os.fspath(path), "rb") as file:
-        return read_one(file, os.fsdecode(path), suffix=_suffix(path), format=format)
-
-
-def read_all(
-    file: BinaryIO, name: str, *, suffix: str | None = None, format: str | None = None
+def read_file(
+    path: _Path, format: str | None, legend: Legend | None, only_one: bool
 ) -> list[Saved]:
-    return _read(file, name, suffix, format, only_one=False)
+    with open(os.fspath(path), "rb") as file:
+        name = printable(os.fsdecode(path))
+        return read_stream(file, name, _suffix(path), format, legend, only_one)
 
 
-def read_one(
-    file: BinaryIO, name: str, *, suffix: str | None = None, format: str | None = None
-) -> Saved:
-    return _read(file, name, suffix, format, only_one=True)[0]
-
-
-def format_text(board: NDArray[np.uint8]) -> bytes:
-    return b"".join(text.write(board))
-
-
-def format_json(board: NDArray[np.uint8]) -> bytes:
-    return b"".join(json_lists.write(board))
-
-
-def _suffix(path: str | os.PathLike[str]) -> str:
-    return os.path.splitext(os.fsdecode(path))[1].lower()
-
-
-def _read(
-    file: BinaryIO, name: str, suffix: str | None, format: str | None, only_one: bool
+def read_stream(
+    file: BinaryIO,
+    name: str,
+    suffix: str,
+    format: str | None,
+    legend: Legend | None,
+    only_one: bool,
 ) -> list[Saved]:
     if format is not None and not (isinstance(format, str) and format in FORMATS):
         raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
-    name = printable(name)
-    source = Source(_content(file, name), format, only_one)
+    codes = None if legend is None else legend_codes(legend)
+    source = Source(_content(file, name), format, codes, only_one)
     try:
-        boards = read_boards(source, suffix)
+        boards = source.collect(read_boards(source, suffix))
         for saved in boards:
             _check_record(saved)
-    except (ValueError, SeveralBoards) as error:
+    except ValueError as error:
         where = ""
-        if isinstance(error, Fault | SeveralBoards) and error.at != NO_LINE:
-            line = source.text.count(b"\n", 0, error.at) + 1
+        if isinstance(error, Fault) and error.at != NO_LINE:
+            line = source.text.count("\n", 0, error.at) + 1 + error.below
             where = f"line {line}: "
         raise ValueError(printable(f"{name}: {where}{error}")) from None
-    for doubt in source.doubts:
-        _warn(f"{name}: {doubt}")
+    if source.doubts and source.is_guessed:
+        _warn(f"{name}: {source.doubts[0]}")
     return boards
 
 
+def _suffix(path: _Path) -> str:
+    return os.path.splitext(os.fsdecode(path))[1].lower()
+
+
 def _content(file: BinaryIO, name: str) -> bytes:
-    size = 0  # a pipe or a device tells none
+    size = 0  # a pipe or a device has none
     with contextlib.suppress(OSError):
         size = os.fstat(file.fileno()).st_size
-    blocks: list[bytes] = []
-    total = 0
-    while max(size, total) <= _MOST_BYTES:
-        if not (block := file.read(max(size - total, 1 << 16))):
-            return b"".join(blocks)
-        blocks.append(block)
-        total += len(block)
+    if (
+        size <= _MOST_BYTES
+        and len(data := file.read(-1 if size else _MOST_BYTES + 1)) <= _MOST_BYTES
+    ):
+        return data
     raise ValueError(f"{name}: the file is over 256 MiB")
 
 
@@ -242,13 +239,6 @@ def _check_total(mines: int, board: NDArray[np.uint8]) -> None:
         raise ValueError(f"mines must be from 0 to the {board.size} cells, not {shown}")
 
 
-def _writer(name: str) -> Writer:
-    writers = {suffix: entry.writer for suffix, entry in BY_SUFFIX.items() if entry.writer}
-    if _suffix(name) not in writers:
-        raise ValueError(f"{name}: the suffix must be one of {', '.join(writers)}")
-    return writers[_suffix(name)]
-
-
 def _claimed_shape(board: Any) -> tuple[int, int] | None:
     """None for what is no grid, which `as_board` will explain."""
     if isinstance(board, np.ndarray):
@@ -258,25 +248,31 @@ def _claimed_shape(board: Any) -> tuple[int, int] | None:
     return None
 
 
-def _total(
-    name: str, writer: Writer, board: NDArray[np.uint8], mines: SupportsIndex | None
-) -> int | None:
+def _extras(
+    name: str, suffix: str, board: NDArray[np.uint8], mines: Any, click: object
+) -> dict[str, object]:
+    """Check the total and the start cell, and return those that the format is to store."""
+    if click is not None and suffix != ".json":
+        raise ValueError(f"{name}: only .json can store the cell to start from")
+    extras: dict[str, object] = (
+        {} if click is None else {"click": checked_click(click, *board.shape)}
+    )
     if mines is None:
-        if writer.needs_mines:
+        if suffix == ".mine":
             raise ValueError(f"{name}: this format needs mines, the total on the board")
-        return None
-    try:
-        total = operator.index(mines)
-    except TypeError:
-        raise TypeError(f"mines must be an integer, not {type(mines).__name__}") from None
-    _check_total(total, board)
-    if not writer.needs_mines:
-        shown = np.count_nonzero(board == Cell.MINE) + np.count_nonzero(board == Cell.EXPLODED)
-        if total != shown:
-            raise ValueError(
-                f"{name}: the board shows {shown} mines, and only .mine can store mines={total}"
-            )
-    return total
+        return extras
+    if not isinstance(mines, SupportsIndex):
+        raise TypeError(f"mines must be an integer, not {type(mines).__name__}")
+    _check_total(total := operator.index(mines), board)
+    shown = np.count_nonzero(board == Cell.MINE) + np.count_nonzero(board == Cell.EXPLODED)
+    if suffix == ".mine" or (extras and (total == shown or not shows_every_mine(board))):
+        return extras | {"mines": total}
+    if total != shown:
+        raise ValueError(
+            f"{name}: the board shows {shown} mines, not {total}; a view's total can be stored "
+            "in .mine, or in .json beside a click"
+        )
+    return extras
 
 
 def _warn(message: str) -> None:

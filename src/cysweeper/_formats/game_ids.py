@@ -13,36 +13,30 @@ from cysweeper._formats.titles import is_prose, skip_blank_lines
 from cysweeper.results import Saved
 
 # Either may end a URL.
-_SIZE = rb"[ \t\"']*+(?:[^\s#]+#)?([0-9]{1,9})x([0-9]{1,9})(?:n[0-9]+)?a?"
-_TATHAM = re.compile(_SIZE + rb":(?:([0-9]{1,9}),([0-9]{1,9}),)?([mu]?)(\w*)[\s\"',;]*\Z")
-_NOT_LAID = re.compile(_SIZE + rb"(?::r[0-9]+,|#[0-9]+\s*$)", re.MULTILINE)
+_SIZE = r"[ \t\"']*+(?:[^\s#]+#)?([0-9]{1,9})x([0-9]{1,9})(?:n[0-9]+)?a?"
+_TATHAM = re.compile(_SIZE + r":(?:([0-9]{1,9}),([0-9]{1,9}),)?([mu]?)(\w*)[\s\"',;]*\Z")
+_NOT_LAID = re.compile(_SIZE + r"(?::r[0-9]+,|#[0-9]+\s*$)", re.MULTILINE)
 _TATHAM_SIGN = re.compile(
-    rb"^" + _SIZE + rb"(?::(?:[0-9]+,[0-9]+,|[mu][0-9a-f]+\b|r[0-9]+,)|#[0-9]+$)", re.MULTILINE
+    r"^" + _SIZE + r"(?::(?:[0-9]+,[0-9]+,|[mu][0-9a-f]+\b|r[0-9]+,)|#[0-9]+$)", re.MULTILINE
 )
-_PTTACG_SIGN = re.compile(
-    rb"^[ \t\"']*+(?:[^\s?]*\?(?:\S*&)?)?(?:b=[0-9]+&|m=\w+&b=)", re.MULTILINE
-)
-_B, _M = (re.compile(rb"\b%s=(\w*)(?![^&#\s\"',;])" % name) for name in (b"b", b"m"))
-_COMMENT = re.compile(rb"[ \t]*(?:#|//|```|~~~|sep=)")
-_PART_OF_AN_ID = re.compile(rb"[=,]\w|:[0-9]")
+_PTTACG_SIGN = re.compile(r"^[ \t\"']*+(?:[^\s?]*\?(?:\S*&)?)?(?:b=[0-9]+&|m=\w+&b=)", re.MULTILINE)
+_B, _M = (re.compile(rf"\b{name}=(\w*)(?![^&#\s\"',;])") for name in "bm")
+_COMMENT = re.compile(r"[ \t]*(?:#|//|```|~~~|sep=)")
+_PART_OF_AN_ID = re.compile(r"[=,]\w|:[0-9]")
 
-_STANDARD_SIZES = {b"1": (9, 9), b"2": (16, 16), b"3": (30, 16)}  # width, height
-_BASE_32 = b"0123456789abcdefghijklmnopqrstuv"
-_TO_HIGH_BITS = bytes.maketrans(_BASE_32, bytes(range(0, 256, 8)))
+_STANDARD_SIZES = {"1": (9, 9), "2": (16, 16), "3": (30, 16)}  # width, height
+_BASE_32 = "0123456789abcdefghijklmnopqrstuv"
+_TO_HIGH_BITS = bytes.maketrans(_BASE_32.encode(), bytes(range(0, 256, 8)))
 
 
-def is_tatham(source: Source) -> bool:
-    head = source.text[:HEAD]
-    return (b":" in head or b"#" in head) and source.shows(_TATHAM_SIGN)
-
-
-def is_pttacg(source: Source) -> bool:
-    return b"=" in source.text[:HEAD] and source.shows(_PTTACG_SIGN)
+def recognises(source: Source) -> bool:
+    has_marks = any(mark in source.text[:HEAD] for mark in ":#=")
+    return has_marks and (source.shows(_TATHAM_SIGN) or source.shows(_PTTACG_SIGN))
 
 
 def read(source: Source) -> Iterator[Saved]:
     text, at, found = source.text, 0, False
-    while (at := skip_blank_lines(text, at)) < len(text):
+    while (at := skip_blank_lines(source, at)) < len(text):
         end = line_end(text, at)
         if source.format != "tatham" and _PTTACG_SIGN.match(text, at, end):
             yield _read_pttacg(text, at, end)
@@ -64,17 +58,17 @@ def read(source: Source) -> Iterator[Saved]:
         raise Fault(0, "there is no game ID")
 
 
-def _is_title(text: bytes, at: int, end: int, after_a_board: bool) -> bool:
+def _is_title(text: str, at: int, end: int, after_a_board: bool) -> bool:
     line = text[at : min(end, at + 1000)]
     in_reach = after_a_board or at < HEAD
-    return in_reach and not _PART_OF_AN_ID.search(line) and is_prose(line.decode(errors="replace"))
+    return in_reach and not _PART_OF_AN_ID.search(line) and is_prose(line)
 
 
-def _read_tatham(game: re.Match[bytes]) -> Saved:
+def _read_tatham(game: re.Match[str]) -> Saved:
     at, cols, rows, digits = game.start(), int(game[1]), int(game[2]), game[6].lower()
     _check_digits(at, digits, _BASE_32[:16], rows, cols)
-    bits = np.frombuffer(bytearray.fromhex(digits.decode() + "0" * (len(digits) % 2)), np.uint8)
-    if game[5] == b"m":
+    bits = np.frombuffer(bytearray.fromhex(digits + "0" * (len(digits) % 2)), np.uint8)
+    if game[5] == "m":
         first, second = bits[: len(bits) // 2], bits[len(bits) // 2 :]
         _unmask(second, first)
         second[-1] &= 0xFF << (-rows * cols % 8) & 0xFF  # the padding was masked too
@@ -93,9 +87,9 @@ def _unmask(half: NDArray[np.uint8], key: NDArray[np.uint8]) -> None:
     half ^= np.frombuffer(mask, np.uint8)[: len(half)]
 
 
-def _read_pttacg(text: bytes, at: int, end: int) -> Saved:
+def _read_pttacg(text: str, at: int, end: int) -> Saved:
     size, mines = _B.search(text, at, end), _M.search(text, at, end)
-    if not size or not mines or not re.fullmatch(rb"[123]|[0-9]{2,18}", size[1]):
+    if not size or not mines or not re.fullmatch(r"[123]|[0-9]{2,18}", size[1]):
         raise Fault(at, "a PTTACG link needs b, the size in digits, and m, the mines in base 32")
     if second := _M.search(text, mines.end(), end):
         raise Fault(second.start(), "there are two links on the line: give each its own")
@@ -104,14 +98,14 @@ def _read_pttacg(text: bytes, at: int, end: int) -> Saved:
     half = len(both) // 2
     cols, rows = _STANDARD_SIZES.get(both) or (int(both[:half]), int(both[half:]))
     _check_digits(at, digits, _BASE_32, rows, cols)
-    high_bits = np.frombuffer(digits.translate(_TO_HIGH_BITS), np.uint8)
+    high_bits = np.frombuffer(digits.encode().translate(_TO_HIGH_BITS), np.uint8)
     bits = np.unpackbits(high_bits[:, None], axis=1, count=5).ravel()
     return Saved(board=_to_board(bits, rows, cols), mines=None, click=None)
 
 
-def _check_digits(at: int, digits: bytes, alphabet: bytes, rows: int, cols: int) -> None:
-    if unknown := digits.translate(None, alphabet):
-        raise Fault(at, f"{chr(unknown[0])!r} is not a digit of base {len(alphabet)}")
+def _check_digits(at: int, digits: str, alphabet: str, rows: int, cols: int) -> None:
+    if unknown := digits.lstrip(alphabet):
+        raise Fault(at, f"{unknown[0]!r} is not a digit of base {len(alphabet)}")
     if not rows or not cols:
         raise Fault(at, f"the board is empty: {rows}x{cols}")
     needed = -(-rows * cols // (len(alphabet).bit_length() - 1))

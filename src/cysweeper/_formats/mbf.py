@@ -1,5 +1,6 @@
 """MBF: the size of a layout, and the position of each mine."""
 
+import json
 import struct
 from collections.abc import Iterator
 
@@ -7,16 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cysweeper._codes import Cell
-from cysweeper._formats.source import Source, wide_encoding
+from cysweeper._formats.source import Source
 from cysweeper.results import Saved
 
 _HEADER = struct.Struct(">BBH")  # width, height, mines
 
 
 def recognises(source: Source) -> bool:
-    """It has no magic number, but no text of 8 bits has just the length and distinct pairs."""
+    """It has no magic number, but no UTF-8 text has just the right length and distinct pairs."""
     try:
-        return not wide_encoding(source.data) and bool(read(source))
+        return json.detect_encoding(source.data).startswith("utf-8") and bool(read(source))
     except ValueError:
         return False
 

@@ -1,141 +1,181 @@
-"""Lines of text that are the rows of one grid, as people really save them."""
+"""Consecutive lines of text as the rows of one grid, with or without row and column numbers."""
 
+import csv
 import re
 import sys
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from cysweeper._formats.source import Fault, line_end, repeats
-from cysweeper._formats.spellings import (
-    MINUS_ONE,
-    SPELLINGS,
-    Grid,
-    closest_spelling,
-    outline_table,
-    unknown_character,
-)
+from cysweeper._formats.source import BLOCK, Fault, Source, line_end
+from cysweeper._formats.spellings import Grid
+from cysweeper._formats.symbols import MINUS_ONE, Symbols, advice
 from cysweeper._formats.titles import is_prose, skip_blank_lines, skip_titles
 
-QUOTES = b"\"'"
-PAIR = re.compile(rb"[ \t,;]*([0-9]{1,18}) +([0-9]{1,18})[ \t,;]*(?:\n|\Z)")
+SIZE_LINE = re.compile(r"[ \t,;]*([0-9]{1,18}(?: +[0-9]{1,18}){0,2})[ \t,;]*$", re.MULTILINE)
 
-_NEAR = 200  # bytes round an unknown character that show how the grid is spelled
-_PUNCTUATION = b" \t,;\n" + QUOTES
-# Every separator that ends a field becomes a comma.
-_TO_OUTLINE = outline_table(_PUNCTUATION).replace(b"\t", b",").replace(b";", b",")
-# Whole numbers as `numpy.savetxt` and spreadsheets write them.
-_DECIMALS = re.compile(rb'[ \t,;"]*-?[0-9](\.0+|(?:\.0+)?[eE]\+00)[ \t,;"]+-?[0-9]')
+# Column numbers, perhaps with a rule under them, and then the first row's number.
+_ROW_NUMBER = re.compile(r'[ \t,;"]*([0-9]{1,9})"?(?: ?[|:]|[ \t,;])')
+_LABELS = re.compile(
+    r'([ \t,;"|]*+[01][ \t,;"]+[12]\b[0-9 \t,;"]*+\n(?:[ +|]*--[+-]*\n)?)' + _ROW_NUMBER.pattern
+)
 
 
-class _Form(NamedTuple):
-    """What the rows of a grid have in common."""
+def read_rows(source: Source, at: int, most: int = sys.maxsize) -> Grid:
+    """Read the grid that starts at `at`.
 
-    cols: int
-    indent: int
-    gaps: int  # 0 for none, 1 for commas or the like, else a hash of where the spaces are
-
-
-def read_rows(text: bytes, at: int, most: int = sys.maxsize) -> tuple[Grid, int]:
-    """Return the grid that starts at `at`, and where it ends.
-
-    It ends at a blank line, a title or the row `most`, or, if that is given, at a size line.
+    It ends at a blank line or a title. If `most` is given, it also ends after that many rows, or
+    at a size line that cannot be a row.
     """
-    grid, sized = Grid(bytearray(), 0, at), most != sys.maxsize
-    first, line, signed = None, b"", False
+    text, symbols, sized = source.text, source.symbols, most != sys.maxsize
+    at, label = _skip_column_numbers(source, at)
+    grid, line, first_spacing = Grid(at=at), "", None
     while most and at < len(text):
         above, line = line, text[at : line_end(text, at)]
         try:
-            form, cells, plain = _read_row(text, at, line, grid.at)
-            # Numbers that are lined up in columns have a space less before each -1.
-            signed = signed or MINUS_ONE in cells
-            if first and (form.cols != first.cols if signed else form != first):
-                raise _misfit(text, at, grid, form)
-        except Fault:
-            if first and (skip_titles(text, at, above) > at or (sized and PAIR.match(text, at))):
+            if label is None:
+                cells, spacing = _read_row(symbols, line)
+            elif (number := _ROW_NUMBER.match(line)) and int(number[1]) == label:
+                cells, spacing, label = _read_row(symbols, line[number.end() :])[0], None, label + 1
+            else:
+                raise ValueError(f"expected the row number {label}")
+            if grid.cols and len(cells) != grid.cols:
+                rows, cols = grid.shape
+                raise ValueError(f"ragged: row {rows} has {len(cells)} cells, and row 0 has {cols}")
+            if spacing and first_spacing and spacing != first_spacing:
+                raise ValueError(
+                    "it is indented or spaced differently from row 0, and a gap is not a cell: "
+                    f"write '.' for a hidden one, or {advice(' ' if ' ' in line else '')}"
+                )
+        except ValueError as error:
+            is_size = sized and " " in line.strip() and SIZE_LINE.match(line)
+            if grid.cols and (is_size or skip_titles(source, at, above) > at):
                 break
-            raise
-        first, grid.cols = form, form.cols
-        grid.cells += cells
+            hint = "; a title that could be a row needs '# ' before it" * is_prose(line[:100])
+            raise Fault(at, f"{error}{hint}") from None
+        # Columns that are lined up round a longer symbol, such as -1, are spaced unevenly.
+        first_spacing = spacing if not grid.cols or not spacing else first_spacing
+        grid.cols = len(cells)
+        grid.cells += cells.encode()
         at, most = at + len(line), most - 1
-        if plain:
-            for block in repeats(text, at, line, _TO_OUTLINE, most):
-                grid.cells += block.translate(None, _PUNCTUATION)
+        if spacing and symbols.long in ([], ["-1"]):
+            for block in _rows_like(line, source, at, most):
+                grid.cells += block.translate(symbols.to_cells).encode()
                 at, most = at + len(block), most - len(block) // len(line)
-    if not first:
+    if not grid.cols:
         raise Fault(at, "there are no cells")
-    return grid, at
+    grid.end = at
+    return grid
 
 
-def last_row(text: bytes, end: int) -> bytes:
-    return text[text.rfind(b"\n", 0, end - 1) + 1 : end]
+def read_exactly(source: Source, header: int, at: int, shape: tuple[int, int], after: str) -> Grid:
+    """Read a grid whose shape is stated at `header`. A line that matches `after` may follow it."""
+    grid = read_rows(source, at, max(shape[0], 1))
+    text, end = source.text, grid.end
+    more = next_board(source, end) == end < len(text) and not re.compile(after).match(text, end)
+    if more or grid.shape != shape:
+        found = f"{'over ' * more}{grid.shape[0]} of {grid.cols}"
+        stated = f"the header gives {shape[0]} rows of {shape[1]} cells"
+        raise Fault(header, f"{stated}, but there are {found}")
+    return grid
 
 
-def ends_here(text: bytes, end: int) -> bool:
-    """Whether no row follows the one that ends at `end`."""
-    return end == len(text) or skip_titles(text, end, last_row(text, end)) > end
+def next_board(source: Source, end: int) -> int:
+    """Skip the blank lines and titles that follow a grid."""
+    text = source.text
+    return skip_titles(source, end, text[text.rfind("\n", 0, end - 1) + 1 : end])
 
 
-def _read_row(text: bytes, at: int, line: bytes, top: int) -> tuple[_Form, bytes, bool]:
-    """Its form, its cells, and whether each cell is one character in the text."""
-    if skip_blank_lines(line, 0):
-        raise Fault(at, "there are no cells")
-    short = line.replace(decimals[1], b"") if (decimals := _DECIMALS.match(line)) else line
-    short = short.replace(b"-1", MINUS_ONE) if b"-" in short else short
-    outline = short.translate(_TO_OUTLINE)
-    if (unknown := outline.find(b"!")) >= 0:
-        at += unknown if short is line else line.index(short[unknown])
-        nearby = text[max(top, at - _NEAR) : at + _NEAR].replace(b"-1", MINUS_ONE)
-        fault = unknown_character(text, at, SPELLINGS[closest_spelling(nearby)])
-        if is_prose(line[:100].decode(errors="replace")):
-            raise Fault(at, f"{fault}, and a title that could be a row needs '# ' before it")
-        raise fault
-    trimmed = outline.lstrip(b" ,")
-    indent, outline = len(outline) - len(trimmed), trimmed.rstrip(b" ,\n")
-    del trimmed  # one line can be the whole file
-    gaps = 0
-    if any(mark in outline for mark in b" ,\"'"):
-        _check_fields(at, outline)
-        gaps = 1 if b"," in outline else _spaces(outline.translate(None, QUOTES))
-    del outline
-    cells = short.translate(None, _PUNCTUATION)
-    return _Form(len(cells), indent, gaps), cells, len(short) == len(line)
-
-
-def _spaces(outline: bytes) -> int:
-    return hash(outline) if b" " in outline else 0
-
-
-def _check_fields(at: int, outline: bytes) -> None:
-    for quote in QUOTES:
-        if outline[0] == outline[-1] == quote and outline.count(quote) == 2:
-            outline = outline[1:-1]
-        if quote in outline:
-            outline = outline.replace(b"%cc%c" % (quote, quote), b"c")
-        if quote in outline:
-            raise Fault(at, "quotes must hold one cell, or the whole row")
-    if b"cc" in outline and (b" " in outline or b"," in outline):
-        raise Fault(at, "some cells are separated and some run together")
-    fields = outline.translate(None, b" ")
-    if b",," in fields or fields.startswith(b",") or fields.endswith(b","):
-        raise Fault(at, "an empty cell: write E or '.' for a hidden one")
-
-
-def _misfit(text: bytes, at: int, grid: Grid, form: _Form) -> Fault:
-    ends = [
-        sum(text.count(mark, start, line_end(text, start)) for mark in b"\t,;")
-        for start in (grid.at, at)
-    ]
-    if ends[0] == ends[1] > 0:
-        return Fault(
-            at,
-            "the rows have as many fields, but empty cells or indents in different places: "
-            "write E or '.' for a hidden cell, and B for an open blank",
+def check_gaps(source: Source, grid: Grid, *, sized: bool) -> None:
+    """Spaces and separators round a grid are dropped, which is wrong if they stand for cells."""
+    text = source.text
+    if not grid.has_only(b"*MmXx12345678") or " " in source.symbols or "" in source.symbols:
+        return
+    # A blank line above or below may be a row of gaps.
+    above = text.rfind("\n", 0, max(grid.at - 1, 0)) + 1
+    start = above if skip_blank_lines(source, above) == grid.at else grid.at
+    lines = text[start : skip_blank_lines(source, grid.end)]
+    in_fields = any(mark in lines for mark in "\t,;")
+    if grid.has_only(b"*MmXx"):
+        any_space = grid.has_only(b"*") and not in_fields and not sized
+        if gap := re.search(" " if any_space else r"(?m)^[\"']*[ \t,;]|[\t,;][\"']*$", lines):
+            hint = f"write '.' for it, or {advice('' if in_fields else ' ')}"
+            raise Fault(start + gap.start(), f"an empty cell among mines: {hint}")
+    elif (
+        " " in lines
+        and not in_fields
+        and " " not in text[grid.at : grid.end].split("\n", 1)[0].strip(" \"'")
+    ):
+        source.doubts.append(
+            "no cell is hidden or blank, and the spaces round the grid were dropped: "
+            f'{advice(" ", "B")}, or else format="text"'
         )
-    padded = line_end(text, at) - at == line_end(text, grid.at) - grid.at
-    if form.cols != grid.cols and not (padded and form.gaps == 0):
-        rows, cols = grid.shape
-        return Fault(at, f"ragged: row {rows} has {form.cols} cells, and row 0 has {cols}")
-    return Fault(
-        at,
-        "it is indented or spaced differently from row 0, and a gap is not a cell: write '.' for "
-        "a hidden one",
-    )
+
+
+def _read_row(symbols: Symbols, line: str) -> tuple[str, str | None]:
+    """A character for each cell, and a pattern of where the cells and the gaps are.
+
+    The pattern is None if some symbol is not exactly one character long.
+    """
+    marks = symbols.punctuation
+    if "," in line and ";" in line and "0" in line and not symbols.own:
+        raise ValueError("both ',' and ';' are in the row: write 1 and not 1,0")
+    for mark, usual in ((",", "\t"), (";", "\t"), ("'", '"')):
+        line = line.replace(mark, usual) if mark in marks and usual in marks else line
+    line = line.removesuffix("\n")
+    row = line.strip(" " * (" " in marks) + "\t" * ("" not in symbols))
+    if '"' in marks and row[:1] == row[-1:] == '"' and row.count('"') == 2:
+        row = row[1:-1].strip(" " * (" " in marks))
+    if not row:
+        raise ValueError("there are no cells")
+    if not any(mark in row for mark in marks):
+        cells, indent = symbols.of_run(row), line[: line.index(row[0])].replace('"', "")
+        return cells, indent + MINUS_ONE if len(cells) == len(row) else None
+    if '"' in marks and row.count('"') % 2:
+        raise ValueError("a quote is not closed")
+    delimiter = "\t" if "\t" in row or " " not in marks else " "
+    quote = '"' if '"' in marks else None
+    try:
+        (fields,) = csv.reader(
+            [row], delimiter=delimiter, quotechar=quote, skipinitialspace=" " in marks
+        )
+    except csv.Error as error:
+        raise ValueError(str(error)) from None
+    if delimiter == "\t" and " " in marks and " " in row:
+        fields = [word for field in fields for word in field.split() or [""]]
+    cells = symbols.of_fields(fields)
+    if set(map(len, fields)) != {1}:
+        return cells, None
+    pattern = line.translate(symbols.to_outline).replace('"', "").rstrip(" \t")
+    return cells, pattern.replace(" ", "") if delimiter == "\t" else pattern
+
+
+def _skip_column_numbers(source: Source, at: int) -> tuple[int, int | None]:
+    """Where the first row starts, and its number if the rows and columns are numbered."""
+    if (found := _LABELS.match(source.text, at)) and int(found[2]) <= 1:
+        numbers = re.findall("[0-9]+", found[1])
+        cells = re.findall(
+            r'[^\s,;"]+', source.text[found.end() : line_end(source.text, found.end())]
+        )
+        # A narrow header shows only the last digit of each number.
+        counts_up = all(str(n).endswith(it) for n, it in enumerate(numbers, int(numbers[0])))
+        if counts_up and len(cells) == len(numbers):
+            return found.end(1), int(found[2])
+    return at, None
+
+
+def _rows_like(line: str, source: Source, at: int, most: int) -> Iterator[str]:
+    """Yield, in blocks, up to `most` following rows that differ from `line` only in their cells.
+
+    Such rows need no parsing, so a large regular file is read without a loop over its lines.
+    """
+    text, to_outline = source.text, source.symbols.to_outline
+    if not text.startswith("\n", at + len(line) - 1):
+        return
+    outline, count = line.translate(to_outline), 1
+    while count := min(count, most):
+        block = text[at : at + count * len(line)]
+        if block.translate(to_outline) == outline * count:
+            yield block
+            at, most = at + len(block), most - count
+            count *= 2 if len(block) < BLOCK else 1
+        else:
+            count //= 2

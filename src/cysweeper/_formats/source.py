@@ -1,85 +1,83 @@
-"""A file's content on its way through a reader.
+"""A file's content and the caller's options, and the errors that readers raise.
 
-Text stays as bytes, and readers keep offsets into it and no list of its lines, so that memory is
-a small multiple of the file whatever its shape.
+Readers keep offsets into the text, not a list of its lines, so that a large file takes little
+memory and one that is no board is refused at its first bad line.
 """
 
-import codecs
+import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
-BLOCK = 1 << 16  # bytes that are worked on at a time, so that they stay in the cache
-HEAD = 1 << 14  # a format shows itself within this many bytes
-NO_LINE = -1  # the offset of a fault in a file that is not text
+from cysweeper._formats.symbols import Symbols
+
+BLOCK = 1 << 16  # how much is read or written at a time, so that it stays in the cache
+HEAD = 1 << 14  # a format must be recognisable from this many characters
+NO_LINE = -1  # the offset of something that has no line, as in a binary file
 
 _Item = TypeVar("_Item")
 
-_LINE_ENDS = "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _SPACES = "\x1f\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
-_SEPARATOR = re.compile(rb'"?sep=([|:^~])"?\n')  # Excel's, if it is not a usual one
-_HASHES = re.compile(rb"^#+(?: |$)", re.MULTILINE)
-_PLAIN = [
-    *[(b"\r\n", b"\n")] * 3,  # text mode on Windows adds a CR to a line that has one already
-    *((end.encode(), b"\n") for end in _LINE_ENDS),
-    *((space.encode(), b" ") for space in _SPACES),
-    (codecs.BOM_UTF8, b""),
-    ("\N{ZERO WIDTH SPACE}".encode(), b""),
-    ("\N{MINUS SIGN}".encode(), b"-"),
+_REPLACEMENTS = [
+    *[("\r\n", "\n")] * 3,  # text mode on Windows adds a CR to a line that has one already
+    *((end, "\n") for end in "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"),
+    *((space, " ") for space in _SPACES),
+    ("\N{BYTE ORDER MARK}", ""),
+    ("\N{ZERO WIDTH SPACE}", ""),
+    ("\N{MINUS SIGN}", "-"),
 ]
+_EXCEL_SEPARATOR = re.compile(r'"?sep=([|:^~])"?\n')
 
 
 class Fault(ValueError):
-    """What is wrong at an offset of `Source.text`. Lines are counted only if it is reported."""
+    """An error at an offset of `Source.text`, or a number of lines `below` it."""
 
-    def __init__(self, at: int, message: str) -> None:
+    def __init__(self, at: int, message: str, below: int = 0) -> None:
         super().__init__(message)
-        self.at = at
+        self.at, self.below = at, below
 
 
-class SeveralBoards(Exception):
-    """Not a ValueError, so that no reader takes it for a sign of another format."""
-
+class SeveralBoards(Fault):
     def __init__(self, at: int) -> None:
-        message = "the file holds several boards, which load_all reads"
-        if at != NO_LINE:
-            message += "; if it holds one, a blank line or a title splits its grid"
-        super().__init__(message)
-        self.at = at
+        hint = "; if it holds one, a blank line or a title splits its grid" * (at != NO_LINE)
+        super().__init__(at, f"the file holds several boards, which load_all reads{hint}")
 
 
 @dataclass
 class Source:
     data: bytes
-    format: str | None  # as the caller named it
+    format: str | None
+    legend: dict[str, int] | None
     only_one: bool  # a second board is an error
-    doubts: list[str] = field(default_factory=list)  # warnings, given if the file loads
+    doubts: list[str] = field(default_factory=list)  # possible warnings; the first is given
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether the caller left it to us to decide what the cells mean."""
+        return self.format is None and self.legend is None
 
     @cached_property
-    def text(self) -> bytes:
-        """UTF-8, with one kind of line end and one kind of space."""
-        text = self.data
-        if encoding := wide_encoding(text):
-            text = text.decode(encoding, "replace").encode()
-        text = text.rstrip(b"\x1a")
-        is_ascii = text.isascii()
-        for odd, plain in _PLAIN:
-            # Looking for one byte is many times faster than looking for several.
-            if (odd.isascii() or not is_ascii) and odd[0] in text and odd[-1] in text:
+    def symbols(self) -> Symbols:
+        return Symbols(self.legend, self.format)
+
+    @cached_property
+    def text(self) -> str:
+        """The decoded content, with one kind of line end and one kind of space."""
+        text = self.data.decode(json.detect_encoding(self.data), "replace").rstrip("\x1a")
+        for odd, plain in _REPLACEMENTS:
+            if odd[0] in text and odd not in (self.legend or ()):
                 text = text.replace(odd, plain)
-        if declared := _SEPARATOR.match(text):
-            text = text.replace(declared[1], b",")
-        if self.format in ("mask", "numbers", "minesweepr") and b"#" in text:
-            text = _HASHES.sub(b"// ", text)  # No cell is a #, so these surely start comments.
+        if declared := _EXCEL_SEPARATOR.match(text):
+            text = text.replace(declared[1], ",")
         return text
 
-    def shows(self, pattern: re.Pattern[bytes]) -> bool:
+    def shows(self, pattern: re.Pattern[str]) -> bool:
         return pattern.search(self.text, 0, HEAD) is not None
 
     def collect(self, boards: Iterable[_Item]) -> list[_Item]:
-        """Stop at the second board if only one is wanted: there may be millions."""
+        """List the boards, but stop at the second if only one is wanted: there may be millions."""
         found: list[_Item] = []
         for board in boards:
             if found and self.only_one:
@@ -88,44 +86,15 @@ class Source:
         return found
 
 
-def wide_encoding(data: bytes) -> str | None:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in data[:2]:
-        return "utf-16-le" if data[0] else "utf-16-be"
-    return None
-
-
 def printable(text: str) -> str:
     """Escape control characters and lone surrogates, so that a terminal shows them as text."""
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
-def line_end(text: bytes, at: int) -> int:
-    """Where the next line starts."""
-    return text.find(b"\n", at) + 1 or len(text)
+def line_end(text: str, at: int) -> int:
+    """The offset at which the next line starts."""
+    return text.find("\n", at) + 1 or len(text)
 
 
-def excerpt(text: bytes, at: int) -> str:
-    return repr(text[at : at + 30].partition(b"\n")[0].decode(errors="replace"))
-
-
-def repeats(text: bytes, at: int, model: bytes, to_outline: bytes, most: int) -> Iterator[bytes]:
-    """Yield in blocks what follows `at`, for as long as it repeats the outline of `model`.
-
-    An outline is text with every cell replaced by one letter. A row with the outline of a good
-    row is good, so a regular file is checked by comparing blocks, and not a row at a time.
-    """
-    if not text.startswith(model[-1:], at + len(model) - 1):
-        return
-    outline, count = model.translate(to_outline), 1
-    while count := min(count, most):
-        block = text[at : at + count * len(model)]
-        if block.translate(to_outline) == outline * count:
-            yield block
-            at, most = at + len(block), most - count
-            count *= 2 if len(block) < BLOCK else 1
-        else:
-            count //= 2
+def excerpt(text: str, at: int) -> str:
+    return repr(text[at : at + 30].partition("\n")[0])

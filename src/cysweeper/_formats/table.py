@@ -1,59 +1,42 @@
 """The table of formats, and the choice among them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from functools import partial
 
 from cysweeper._formats import game_ids, json_lists, mbf, mine, npy, rawvf, text
-from cysweeper._formats.source import HEAD, Source
+from cysweeper._formats.source import HEAD, SeveralBoards, Source
 from cysweeper.results import Saved
 
 
-class Writer(NamedTuple):
-    size: Callable[[int, int], int]  # the file's bytes at most, from rows and cols
-    write: Callable[..., Iterator[bytes]]  # refuses a board before it yields anything
-    needs_mines: bool = False  # `write` takes the total after the board
-    keeps_layouts: bool = False  # `write` takes a bool array as it is
-
-
-class Format(NamedTuple):
-    read: Callable[[Source], Iterable[Saved]]
-    recognises: Callable[[Source], bool] | None = None
-    suffix: str | None = None
-    writer: Writer | None = None
-
-
 def _read_spelled(source: Source) -> Iterable[Saved]:
-    """A spelling says what the cells mean, and leaves open what holds them."""
+    """A spelling says what the cells mean, and leaves open what kind of file holds them."""
     if npy.recognises(source):
         return npy.read(source)
     return json_lists.read(source) if json_lists.recognises(source) else text.read(source)
 
 
-# Content is offered to them in this order. What none recognises is a grid in text.
-FORMATS = {
-    "text": Format(text.read, None, ".txt", Writer(text.size, text.write)),
-    "npy": Format(
-        npy.read, npy.recognises, ".npy", Writer(npy.size, npy.write, keeps_layouts=True)
-    ),
-    "mbf": Format(mbf.read, mbf.recognises, ".mbf", Writer(mbf.size, mbf.write)),
-    "json": Format(
-        json_lists.read, json_lists.recognises, ".json", Writer(json_lists.size, json_lists.write)
-    ),
-    "rawvf": Format(rawvf.read, rawvf.recognises, ".rawvf"),
-    "tatham": Format(game_ids.read, game_ids.is_tatham),
-    "pttacg": Format(game_ids.read, game_ids.is_pttacg),
-    "mine": Format(
-        mine.read, mine.recognises, ".mine", Writer(mine.size, mine.write, needs_mines=True)
-    ),
-    "mask": Format(_read_spelled),
-    "numbers": Format(_read_spelled),
-    "view": Format(_read_spelled),
-    "minesweepr": Format(_read_spelled),
+FORMATS: dict[str, Callable[[Source], Iterable[Saved]]] = {
+    "text": text.read,
+    "npy": npy.read,
+    "mbf": mbf.read,
+    "json": json_lists.read,
+    "rawvf": rawvf.read,
+    **dict.fromkeys(("tatham", "pttacg"), game_ids.read),
+    "mine": mine.read,
+    **dict.fromkeys(("mask", "numbers", "view", "minesweepr"), _read_spelled),
 }
-BY_SUFFIX = {entry.suffix: entry for entry in FORMATS.values() if entry.suffix}
+# For each suffix: the most bytes that rows and cols take, and the function that yields them.
+WRITERS: dict[str, tuple[Callable[[int, int], int], Callable[..., Iterator[bytes]]]] = {
+    ".txt": (lambda rows, cols: rows * (cols + 1), text.write),
+    ".csv": (lambda rows, cols: rows * 2 * cols, partial(text.write, between=",")),
+    ".json": (lambda rows, cols: _HEADER + rows * (4 * cols + 4), json_lists.write),
+    ".mbf": (mbf.size, mbf.write),
+    ".npy": (lambda rows, cols: _HEADER + rows * cols, npy.write),
+    ".mine": (lambda rows, cols: _HEADER + rows * (cols + 1), mine.write),
+}
 
+_HEADER = 128  # no header that is written takes more bytes
 _REPLAY = "a replay, which is not read: export its board as MBF, or convert it to RAWVF"
-_REPLAY_SUFFIXES = (".avf", ".rmv", ".mvf", ".evf")
 _OTHER_FILES = {
     (b"*rmv",): _REPLAY,
     (b"PK\3\4",): "a zip archive, such as .xlsx or .npz: save the grid as CSV or .npy",
@@ -64,25 +47,25 @@ _OTHER_FILES = {
 }
 
 
-def read_boards(source: Source, suffix: str | None) -> list[Saved]:
-    if source.format:
-        return source.collect(FORMATS[source.format].read(source))
-    if suffix in (".json", ".mbf"):
-        return source.collect(BY_SUFFIX[suffix].read(source))
+def read_boards(source: Source, suffix: str) -> Iterable[Saved]:
+    if source.format or suffix in (".json", ".mbf"):
+        return FORMATS[source.format or suffix[1:]](source)
     other = next((it for signs, it in _OTHER_FILES.items() if source.data.startswith(signs)), None)
     if other and not mbf.recognises(source):
         raise ValueError(f"the file is {other}")
-    for entry in FORMATS.values():
-        if entry.recognises and entry.recognises(source):
-            return source.collect(entry.read(source))
+    for family in (npy, mbf, json_lists, rawvf, game_ids, mine):
+        if family.recognises(source):
+            return family.read(source)  # type: ignore[no-any-return]
     try:
         return text.read(source)
+    except SeveralBoards:
+        raise
     except ValueError:
         # A board in text loads under any other suffix, so these only explain a refusal.
-        if suffix in _REPLAY_SUFFIXES:
+        if suffix in (".npy", ".rawvf", ".mine"):
+            return FORMATS[suffix[1:]](source)
+        if suffix in (".avf", ".rmv", ".mvf", ".evf"):
             raise ValueError(f"the file is {_REPLAY}") from None
-        if suffix not in BY_SUFFIX or suffix == ".txt":
-            if b"\0" in source.text[:HEAD]:
-                raise ValueError("the file is binary, and in no format that is known") from None
-            raise
-    return source.collect(BY_SUFFIX[suffix].read(source))
+        if "\0" in source.text[:HEAD]:
+            raise ValueError("the file is binary, and in no format that is known") from None
+        raise

@@ -1,51 +1,59 @@
 """The lines round a grid that are skipped: titles, comments, fences and Excel's `sep=`.
 
-Skipping a mistyped row would change the board in silence, and refusing a title would not, so a
-line in doubt is a row.
+Skipping a mistyped row would change the board without a word, while refusing a title only asks
+for a "# " before it. So a line that could be either is treated as a row.
 """
 
 import re
 
-from cysweeper._formats.source import line_end
-from cysweeper._formats.spellings import CELLS, SPELLINGS
+from cysweeper._codes import split_symbols
+from cysweeper._formats.source import Source, line_end
+from cysweeper._formats.symbols import PUNCTUATION
 
-_LONGEST = 1000  # bytes in a title
-_MOST_TITLES = 20  # in a row; more are no title, but a file of something else
-_PUNCTUATION = " \t,;\"'\n"
-_CELLS = CELLS.decode()
-_IN_A_VIEW = SPELLINGS["view"].characters.decode() + _PUNCTUATION
-_BLANK = re.compile(rb"[ \t,;\"'\n]*")
-_MARKUP = re.compile(rb"[ \t\"]*(?:```|~~~|(?i:sep=)|={3,}\s*$)", re.MULTILINE)
+_LONGEST = 1000  # characters in a title
+_MOST_TITLES = 20  # a file with more lines of prose in a row is no board
+_PUNCTUATION = PUNCTUATION + "\n"
+_CELLS = "0123456789BEFHMXbefhmx*.?#"
+_IN_A_VIEW = "012345678FfHh?#" + _PUNCTUATION
+_AS_HIDDEN = str.maketrans("-_U", "???")  # common in prose, so they are not in _CELLS
+_MARKUP = re.compile(r"[ \t\"]*(?:```|~~~|(?i:sep=)|={3,}\s*$)")
 # The 9 of a size line is no sign that the grid is not a view, so such a line is passed over.
-_NO_COMMENT = re.compile(
-    rb"^(?![ \t,;]*[0-9]+ +[0-9]+[ \t,;]*$)[ \t,;\"']*[^#/ \t,;\"'\n].*", re.MULTILINE
-)
-_COMMENT = re.compile(rb"^#+ +[A-Za-z]{3}", re.MULTILINE)
+_NO_COMMENT = re.compile(r"^(?![ \t,;]*[0-9]+ +[0-9]+[ \t,;]*$)[ \t,;\"']*+[^#/\n].*", re.MULTILINE)
+_RULE = re.compile(r"(?:-{3,}|_{3,})\s*")
+_COMMENT = re.compile(r"^#+ +[A-Za-z]{3}", re.MULTILINE)
 _FIELD = re.compile(r"[^ \t,;\"'\n]+")
 _FIELD_END = re.compile(r"[\t,;]")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
-def skip_blank_lines(text: bytes, at: int) -> int:
-    """A spreadsheet's row of empty fields is blank too."""
-    end = _BLANK.match(text, at).end()  # type: ignore[union-attr]
-    return end if end == len(text) else max(text.rfind(b"\n", at, end) + 1, at)
+def skip_blank_lines(source: Source, at: int) -> int:
+    """A spreadsheet's row of empty fields is blank too, unless a legend makes them cells."""
+    text, marks = source.text, source.symbols.punctuation
+    marks = " " * (" " in marks) if "" in source.symbols else marks
+    end = re.compile(f"[{marks}\n]*").match(text, at).end()  # type: ignore[union-attr]
+    return end if end == len(text) else max(text.rfind("\n", at, end) + 1, at)
 
 
-def skip_titles(text: bytes, at: int, row_above: bytes = b"") -> int:
+def skip_titles(source: Source, at: int, row_above: str = "") -> int:
     """Return the start of the next line that is meant as part of a board, or the text's end."""
-    start, first_title, titles = at, None, 0
-    above = _decoded(row_above)
-    while (at := skip_blank_lines(text, at)) < len(text):
+    text, start, first_title, titles = source.text, at, None, 0
+    above = _respelled(source, row_above[:_LONGEST])
+    while (at := skip_blank_lines(source, at)) < len(text):
         end = line_end(text, at)
-        line = _decoded(text[at : min(end, at + _LONGEST)])
-        below = _decoded(text[end : end + _LONGEST].partition(b"\n")[0])
-        if _MARKUP.match(text, at) or _is_comment(text, at, line, above, below):
+        line = _respelled(source, text[at : min(end, at + _LONGEST)])
+        after = text[end : min(line_end(text, end), end + _LONGEST)]
+        below = _respelled(source, after.rstrip("\n"))
+        if _MARKUP.match(line) or _is_comment(source, at, line, above, below):
             at = end
             continue
-        if end - at > _LONGEST or not is_prose(line):
+        # A line of dashes is a rule or an underline, unless it could belong to the grid beside it.
+        is_beside = (at == start and above) or (below and not titles) or text[at] in after
+        is_rule = (
+            _RULE.fullmatch(text, at, end) and not is_beside and len(below) != len(line.strip())
+        )
+        if not is_rule and (end - at > _LONGEST or not is_prose(line)):
             break
-        if _is_like(line, below) or (at == start and _is_like(line, above)):
+        if not is_rule and (_is_like(line, below) or (at == start and _is_like(line, above))):
             break
         first_title = at if first_title is None else first_title
         if (titles := titles + 1) > _MOST_TITLES:
@@ -93,9 +101,11 @@ def _is_like(line: str, row: str) -> bool:
     )
 
 
-def _is_comment(text: bytes, at: int, line: str, row: str, below: str) -> bool:
+def _is_comment(source: Source, at: int, line: str, row: str, below: str) -> bool:
     """In a view, # is a hidden cell, so the row above or the next one may have to decide."""
-    line = line.lstrip(_PUNCTUATION)
+    if source.format in ("mask", "numbers", "minesweepr") and re.match(r"#+(?: |$)", line):
+        return True  # no cell is a # in these spellings
+    text, line = source.text, line.lstrip(_PUNCTUATION)
     if not line.startswith(("#", "//")):
         return False
     strangers = sum(each not in _IN_A_VIEW for each in line)
@@ -103,15 +113,17 @@ def _is_comment(text: bytes, at: int, line: str, row: str, below: str) -> bool:
         return False
     if line.startswith("// ") or (re.match(r"#+ +[^# ]{2}", line) and strangers):
         return True
-    if not strangers and re.search(r"[^# \t,;\"'].*#", line):  # hidden cells round an open one
+    # Hidden cells round an open one make a view, and a line like the row below belongs to it.
+    in_view = below if len(below) == len(line.strip()) and not below.strip(_IN_A_VIEW) else ""
+    if not strangers and any(re.search(r"[^# \t,;\"'].*#", it) for it in (line, in_view)):
         return False
     if not row and (found := _NO_COMMENT.search(text, at, at + 4 * _LONGEST)):
-        row = _decoded(found[0])
+        row = _respelled(source, found[0])
     fields, row_fields = _FIELD.findall(line), _FIELD.findall(row)
     if list(map(len, fields)) == list(map(len, row_fields)):
         return False
     if any(each not in _IN_A_VIEW for each in row):
-        return fields in (["#"], ["//"]) or not _foreign("".join(row_fields))
+        return fields in (["#"], ["//"]) or not _foreign("".join(row_fields).replace("-1", "9"))
     if fields == ["#"]:  # an empty line among comments
         return _COMMENT.search(text, max(at - 100, 0), at + 100) is not None
     return "#" not in row and bool(row) and strangers > 1
@@ -140,5 +152,9 @@ def _foreign(characters: str) -> list[str]:
     return [each.lower() for each in characters if each not in _CELLS]
 
 
-def _decoded(line: bytes) -> str:
-    return line[:_LONGEST].decode(errors="replace")
+def _respelled(source: Source, line: str) -> str:
+    """The line with a legend's symbols, and rare ones for a hidden cell, written as usual ones."""
+    if own := source.symbols.own:
+        return "".join(own.get(symbol, symbol) for symbol in split_symbols(line, own))
+    is_row = not line.strip(_IN_A_VIEW.replace("#", "-_U"))
+    return line.translate(_AS_HIDDEN) if is_row and "-1" not in line else line

@@ -99,14 +99,24 @@ cdef cnp.ndarray as_grid(object value, str name, int dtype):
     else:
         raise TypeError(
             f"{name} must be a 2-D {cnp.PyArray_DescrFromType(dtype)} array, "
-            f"not {type(value).__name__}"
+            f"not {type(value).__name__}{conversion_advice(value, name, dtype)}"
         )
     if cnp.PyArray_TYPE(grid) != dtype:
         raise TypeError(
             f"{name} must have dtype {cnp.PyArray_DescrFromType(dtype)}, not {grid.dtype}"
+            f"{conversion_advice(value, name, dtype)}"
         )
     check_shape(grid, name)
     return grid
+
+
+cdef str conversion_advice(object value, str name, int dtype):
+    """The end of an error message, naming the call that makes a uint8 grid of `value`."""
+    if dtype != cnp.NPY_UINT8 or value is None:
+        return ""
+    if isinstance(value, (str, bytes)):
+        return ": read text with cysweeper.loads(text)"
+    return f": convert it with cysweeper.{'view_of' if name == 'view' else 'encode'}({name})"
 
 
 cdef int check_shape(cnp.ndarray grid, str name) except -1:
@@ -171,3 +181,11 @@ def checked_board(board):
         row, col = np.unravel_index((array > EXPLODED).argmax(), array.shape)
         raise unknown_cell("board", row, col, int(array[row, col]))
     return array
+
+
+def checked_click(click, Py_ssize_t rows, Py_ssize_t cols):
+    """A (row, col) pair of Python integers that lies on the board."""
+    cdef Position position
+    row, col = as_pair(click, "click")
+    read_position(row, col, rows, cols, &position)
+    return position.row, position.col
