@@ -6,6 +6,10 @@
 # libc6-dev-arm64-cross, wine, wine64 and gcc-mingw-w64-x86-64-win32. Uses ccache if it is there.
 # The tests pin what seeds give, so passing shows that all agree.
 #
+# The targets macos-arm64, macos-x86_64 and musl only compile and link, with the clang in PyPI's
+# ziglang. That shows that clang and those systems' C headers take the code, and not that it runs.
+# musl borrows the Python headers of a glibc build.
+#
 # FOLDER keeps each target's Python and log between runs. Delete it to get the newest packages.
 # PYTHON compiles for every target, against that target's headers, so Cython runs only once.
 set -euo pipefail
@@ -13,7 +17,8 @@ set -euo pipefail
 host=$(realpath --no-symlinks "$1")
 work=$(realpath --canonicalize-missing "$2")
 shift 2
-[ $# -gt 0 ] || set -- 3.11 3.12 3.13 3.14 3.14t 3.15 oldest-numpy no-avx2 aarch64 windows
+[ $# -gt 0 ] || set -- 3.11 3.12 3.13 3.14 3.14t 3.15 oldest-numpy no-avx2 aarch64 windows \
+    macos-arm64 macos-x86_64 musl
 export PATH=/usr/lib/ccache:$PATH PIP_COMPILE=0
 unset PYTHONDONTWRITEBYTECODE PYTHONPATH
 
@@ -79,6 +84,19 @@ released_on_3_11() {
     build 3.11 "$RELEASE"
 }
 
+# compile_only NAME CONDA_PLATFORM WHEEL_PLATFORM PYTHON_PLATFORM ZIG_TARGET [LINKER_FLAGS]
+compile_only() {
+    CONDA_OVERRIDE_OSX=13 environment "$1" --platform "$2" --no-deps python=3.12
+    local packages=$prefix/lib/python3.12/site-packages
+    [ -e "$packages/numpy" ] || "$host" -m pip install --quiet --platform "$3" \
+        --python-version 3.12 --only-binary :all: --target "$packages" numpy
+    [ -e "$work/zig/ziglang" ] || "$host" -m pip install --quiet --target "$work/zig" ziglang
+    local cc="$work/zig/ziglang/zig cc -target $5 -fno-sanitize=undefined"
+    ZIG_GLOBAL_CACHE_DIR=$work/zig/cache CC=$cc LDSHARED="$cc -shared ${6:-}" \
+        _PYTHON_HOST_PLATFORM=$4 build "$1" "$QUICK"
+    echo "$(find "$packages/cysweeper" -name '*.so' | wc -l) modules compiled and linked, but not run"
+}
+
 run_target() {
     case $1 in
     3.11)
@@ -133,6 +151,17 @@ run_target() {
         # Left out: what calls a compiler from a test, and the count of leaks, which others cover.
         python=under_wine check --ignore tests/package/test_fuzz.py \
             -k "not test_cimport and not test_fuzz and not test_a_million_calls"
+        ;;
+    macos-arm64)
+        compile_only "$1" osx-arm64 macosx_14_0_arm64 macosx-11.0-arm64 aarch64-macos.11.0 \
+            "-undefined dynamic_lookup"
+        ;;
+    macos-x86_64)
+        compile_only "$1" osx-64 macosx_14_0_x86_64 macosx-11.0-x86_64 x86_64-macos.11.0 \
+            "-undefined dynamic_lookup"
+        ;;
+    musl)
+        compile_only "$1" linux-64 musllinux_1_2_x86_64 linux-x86_64 x86_64-linux-musl
         ;;
     *)
         echo "no such target: $1" >&2
