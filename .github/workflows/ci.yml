@@ -18,7 +18,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: .ci/run
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: sdist
           path: dist/*.tar.gz
@@ -36,7 +36,7 @@ jobs:
           python-version: "3.13"
       - run: python -m pip install "cibuildwheel>=4.2,<5"
       - run: python -m cibuildwheel
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: wheels-${{ matrix.os }}
           path: wheelhouse/*.whl
@@ -49,7 +49,7 @@ jobs:
     permissions:
       id-token: write # PyPI's trusted publishing
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
