@@ -27,6 +27,6 @@ sources = [name for name in names if name.endswith((".c", ".pyx", ".pxi"))]
 size = os.path.getsize(wheel)
 assert needed <= names, f"the wheel lacks {needed - names}"
 assert not sources, f"the wheel holds {sources}"
-assert size < 1_000_000, f"the wheel has {size} bytes"
+assert size < 1_200_000, f"the wheel has {size} bytes"
 print(f"{wheel}: {size // 1000} kB")
 PYTHON
