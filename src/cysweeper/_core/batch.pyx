@@ -14,7 +14,7 @@ from cysweeper._core.base.block cimport new_block, read_only_array
 from cysweeper._core.base.checks cimport as_count, as_index, check_total_cells, show
 from cysweeper._core.base.gil cimport MANY_CELLS
 from cysweeper._core.base.threads cimport Failure, Job, Worker, lone_worker, run_in_parallel
-from cysweeper._core.game cimport game_like
+from cysweeper._core.game cimport game_from_state
 from cysweeper._core.games.entries cimport (
     ANY_LENGTH,
     in_slot,
@@ -34,7 +34,7 @@ from cysweeper._core.games.slots cimport (
     Reset,
     Step,
     Take,
-    adopt_slot,
+    use_rules_of_slot,
     lay_slots,
     reset_slots,
     restore_slot,
@@ -53,7 +53,7 @@ cnp.import_array()
 cdef enum:
     GAME_OVERHEAD = 256  # a game's fixed cost, in cells
     CELLS_PER_THREAD = 1 << 21  # with less work, starting a thread costs more than it saves
-    CELLS_AT_ONCE = 1 << 19  # handed to a thread
+    CELLS_AT_ONCE = 1 << 19  # how much work a thread takes at a time
     CELLS_SOLVED_AT_ONCE = 1 << 14  # the same for `reveal_safe`, whose cells cost far more
 
 
@@ -62,7 +62,7 @@ cdef class Batch:
     """Batch(n, rows, cols, mines, *, seed=None, first_click='safe', cascade=True, threads=1)
 --
 
-    `n` games that move together. Each slot plays exactly as a `Game` with its seed would.
+    `n` games that move together. Each has a numbered slot, and plays exactly as a `Game` would.
 
     Parameters
     ----------
@@ -220,7 +220,7 @@ cdef class Batch:
         return opened
 
     def reset(self, mask=None, *, seed=None, seeds=None, mines=None, layouts=None):
-        """Start new games. With no seed, each slot takes the one that follows from its last.
+        """Start new games. With no seed, each slot derives its new seed from its last one.
 
         Of `seeds`, `mines` and `layouts`, only the entries under the mask are used or checked.
 
@@ -233,10 +233,10 @@ cdef class Batch:
         seeds : (n,) integers, optional
             Each slot starts as a `Game` with its seed. An entry of None is no seed.
         mines : int or (n,) integers, optional
-            The totals of these games and of later ones, laid by the batch's `first_click`.
+            The number of mines in these games and later ones, which use the batch's `first_click`.
         layouts : (n, rows, cols) bool array or a list of layouts, optional
-            The mines of these games. Later ones keep the total and have a "safe" first click,
-            as after `Game.from_layout`, until `mines` is given. A seed decides only those.
+            The mines of these games. Later games are random, with as many mines and a "safe"
+            first click, until `mines` is given. A seed affects only those later games.
 
         Raises
         ------
@@ -287,7 +287,7 @@ cdef class Batch:
         Returns
         -------
         Batch
-            Its slots keep their seeds, so repeats play alike, after a reset too.
+            The copies keep their seeds, so copies of one slot also get the same later games.
 
         Raises
         ------
@@ -301,7 +301,7 @@ cdef class Batch:
         ([1, 1, 1], [0, 2, 0])
         """
         cdef cnp.ndarray chosen = read_indices(indices, "indices", ANY_LENGTH, 0, self.n)
-        return self.taken(<Py_ssize_t*>cnp.PyArray_DATA(chosen), chosen.shape[0])
+        return self.copy_slots(<Py_ssize_t*>cnp.PyArray_DATA(chosen), chosen.shape[0])
 
     def game(self, i):
         """Return a copy of one slot as a game.
@@ -330,8 +330,9 @@ cdef class Batch:
         if not 0 <= index < self.n:
             raise IndexError(f"slot {show(i)} is outside the batch of {self.n}")
         cdef Rules rules = self.slots.rules
-        adopt_slot(&rules, &self.slots, index)
-        return game_like(slot(&self.slots, index, &rules), self.slots.origins[index] != FROM_LAYOUT)
+        use_rules_of_slot(&rules, &self.slots, index)
+        has_seed = self.slots.origins[index] != FROM_LAYOUT
+        return game_from_state(slot(&self.slots, index, &rules), has_seed)
 
     def copy(self):
         """Return an independent batch in the same state.
@@ -342,7 +343,7 @@ cdef class Batch:
         >>> batch.copy().step([0]).tolist(), batch.status.tolist()
         ([4], [0])
         """
-        return self.taken(NULL, self.n)
+        return self.copy_slots(NULL, self.n)
 
     def __copy__(self):
         return self.copy()
@@ -424,7 +425,7 @@ cdef class Batch:
         return self.run(reset_slots, &job)
 
     cdef int allocate(self, Py_ssize_t n) except -1:
-        """Make room for n slots, not initialised, in a batch that nobody has seen yet."""
+        """Allocate n uninitialised slots. No other code may refer to the batch yet."""
         cdef Slots* slots = &self.slots
         cdef Py_ssize_t cells = slots.rules.setup.cells
         check_total_cells(n, cells)
@@ -437,7 +438,7 @@ cdef class Batch:
         self.n = n
         return 0
 
-    cdef Batch taken(self, const Py_ssize_t* indices, Py_ssize_t n):
+    cdef Batch copy_slots(self, const Py_ssize_t* indices, Py_ssize_t n):
         cdef Batch twin = Batch(0, 1, 1, 0, seed=0)
         twin.slots.rules, twin.slots.most_mines = self.slots.rules, self.slots.most_mines
         twin.threads = self.threads
@@ -447,7 +448,7 @@ cdef class Batch:
         return twin
 
     cdef int lay_ahead(self, const Py_ssize_t* moves) except -1:
-        """Where laying is slow and can fail, do all of it before any click."""
+        """No-guess layouts are slow to find and can fail, so lay them all before any click."""
         cdef Block memory = new_block(self.n, sizeof(Py_ssize_t))
         cdef Py_ssize_t* waiting = <Py_ssize_t*>memory.data
         cdef Lay lay = Lay(&self.slots, moves, waiting)
@@ -481,7 +482,7 @@ cdef class Batch:
 
     cdef int raise_failure(self, int code, Py_ssize_t i) except -1:
         cdef Rules rules = self.slots.rules
-        adopt_slot(&rules, &self.slots, i)
+        use_rules_of_slot(&rules, &self.slots, i)
         try:
             return raise_move_error(code, &rules.setup)
         except (BudgetError, MemoryError) as error:

@@ -1,4 +1,4 @@
 from cysweeper._core.rules.moves cimport GameState
 
 
-cdef object game_like(GameState source, bint has_seed)
+cdef object game_from_state(GameState source, bint has_seed)

@@ -42,7 +42,7 @@ from cysweeper._core.rules.moves cimport (
     copy_layout,
     flag_move,
     grid_of,
-    is_whole,
+    is_consistent,
     restart,
     resume,
     reveal_move,
@@ -74,7 +74,7 @@ cdef class Game:
     seed : int, optional
         From 0 to 2**64 - 1. By default one is taken from the system.
     first_click : {"safe", "any", "opening", "no_guess"}
-        What the first reveal is promised, as in `generate`.
+        Which cells the first reveal keeps free of mines, as in `generate`.
     cascade : bool
         If false, a blank cell opens alone.
 
@@ -92,8 +92,8 @@ cdef class Game:
     True
     """
 
-    # Memory is allocated once and never moves, so threads that share a game can spoil its
-    # state but nothing else. Only `last_move` is resized, and only in a critical section.
+    # Memory is allocated once and never moves, so threads that share a game can give it a wrong
+    # state but cannot corrupt memory. Only `last_move` is resized, in a critical section.
     cdef Rules rules
     cdef Progress progress
     cdef GameState state
@@ -129,7 +129,7 @@ cdef class Game:
         cascade : bool
             If false, a blank cell opens alone.
         view : 2-D uint8 array, optional
-            What the player sees already. It is taken as it is: no blank cell in it cascades.
+            What the player sees already. It is copied unchanged: its blank cells open no others.
 
         Returns
         -------
@@ -166,7 +166,7 @@ cdef class Game:
         return game
 
     def reveal(self, row, col):
-        """Open a hidden cell, and all that it reaches if it is blank.
+        """Open a hidden cell. If it is blank, its neighbours open too, and so on.
 
         Parameters
         ----------
@@ -193,7 +193,7 @@ cdef class Game:
         cdef Position at = self.position(row, col)
         cdef Changes move
         changes_init(&move)
-        return self.finish(&move, reveal_move(self.state, at.row, at.col, &move))
+        return self.record_move(&move, reveal_move(self.state, at.row, at.col, &move))
 
     def reveal_many(self, cells):
         """Reveal (row, col) positions in order until the game ends. All are checked first.
@@ -226,9 +226,9 @@ cdef class Game:
         for i in range(count_positions(positions)):
             changed = reveal_move(self.state, at[i].row, at[i].col, &move)
             if changed < 0:
-                return self.finish(&move, changed)
+                return self.record_move(&move, changed)
             total += changed
-        return self.finish(&move, total)
+        return self.record_move(&move, total)
 
     def reveal_safe(self):
         """Open every cell that can be proved safe, and repeat until the game is won or stuck.
@@ -265,10 +265,10 @@ cdef class Game:
             changes_free(&move)
             raise MemoryError("no memory for the changed cells")
         adopt_view(self.state, view.data, opened)
-        return self.finish(&move, opened)
+        return self.record_move(&move, opened)
 
     def chord(self, row, col):
-        """If an open cell has as many flags round it as its number, open its other neighbours.
+        """If an open cell has as many flags around it as its number, open its other neighbours.
 
         Parameters
         ----------
@@ -293,7 +293,7 @@ cdef class Game:
         cdef Position at = self.position(row, col)
         cdef Changes move
         changes_init(&move)
-        return self.finish(&move, chord_move(self.state, at.row, at.col, &move))
+        return self.record_move(&move, chord_move(self.state, at.row, at.col, &move))
 
     def flag(self, row, col, bint on=True):
         """Put a flag on a hidden cell, or take it off with ``on=False``.
@@ -350,7 +350,9 @@ cdef class Game:
         return self.set_flags(<Position*>positions.data, count_positions(positions), on)
 
     def reset(self, *, seed=None):
-        """Start a new random game in the same view. With no seed, one follows from the last.
+        """Start a new random game. With no seed, the new seed is derived from the last one.
+
+        Arrays from `view` stay valid, and show the new game.
 
         Parameters
         ----------
@@ -386,7 +388,7 @@ cdef class Game:
         >>> game.copy().flag(0, 0), game.n_flags
         (1, 0)
         """
-        cdef Game twin = game_like(self.state, self.has_seed)
+        cdef Game twin = game_from_state(self.state, self.has_seed)
         twin.flags = self.flags
         self.copy_last_move(&twin.last_move)
         return twin
@@ -500,7 +502,7 @@ cdef class Game:
             if flag_move(self.state, index, on):
                 changes_add(&move, index, 1)
         self.flags += move.size if on else -move.size
-        return self.finish(&move, move.size)
+        return self.record_move(&move, move.size)
 
     cdef int resume_at(self, cnp.ndarray view) except -1:
         if (view.shape[0], view.shape[1]) != self.shape:
@@ -516,8 +518,8 @@ cdef class Game:
         self.flags = resumed.flags
         return 0
 
-    cdef inline Py_ssize_t finish(self, Changes* move, Py_ssize_t changed) except -1:
-        """Keep the log of a move, unless the move failed without changing anything."""
+    cdef inline Py_ssize_t record_move(self, Changes* move, Py_ssize_t changed) except -1:
+        """Keep a move's log unless it failed without changing anything. Raise if it failed."""
         if changed < 0 and not move.size:
             changes_free(move)
         else:
@@ -540,8 +542,8 @@ cdef class Game:
         return bits.tobytes()
 
 
-cdef object game_like(GameState source, bint has_seed):
-    """A new game with a copy of the state. The caller sees to any flags, and to the last move."""
+cdef object game_from_state(GameState source, bint has_seed):
+    """A new game with a copy of the state. The caller sets the flag count and the last move."""
     cdef Game game = Game(source.rules.setup.rows, source.rules.setup.cols, 0, seed=0)
     game.rules, game.has_seed = source.rules[0], has_seed
     game.rules.release_gil = True
@@ -652,7 +654,7 @@ def _restore(
         memcpy(game.state.layout, <const uint8_t*>layout, cells)
     with nogil:
         resumed = resume(game.state)
-    if not is_whole(game.state, resumed) or game.progress.laid != (layout is not None):
+    if not is_consistent(game.state, resumed) or game.progress.laid != (layout is not None):
         raise ValueError("the view, the layout and the number of mines do not agree")
     game.flags = resumed.flags
     if not changes_from_bits(&game.last_move, changed, &setup):

@@ -28,7 +28,7 @@ from cysweeper.env._task import (
 class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
     """One game after another, as a Gymnasium environment.
 
-    An episode is terminated with its game, and truncated after ``rows * cols`` steps.
+    An episode terminates when its game ends, and is truncated after ``rows * cols`` steps.
 
     Parameters
     ----------
@@ -100,8 +100,9 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
         seed : int, optional
             From 0 up. Below 2**64 it is the `Game`'s seed. Later games' seeds follow from it.
         options : dict, optional
-            ``"mines"``: the total of this game and of later ones. Or ``"layout"``: the mines of
-            this game; later ones are as after `Game.from_layout`. Any other key warns.
+            Either ``"mines"``, the number of mines in this game and later ones, or ``"layout"``,
+            the mines of this game. After a layout, games are random again, with as many mines and
+            a safe first click. Any other key warns.
 
         Returns
         -------
@@ -211,7 +212,7 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
         return self._task.observe(view), info
 
     def _new_games(self, seed: int | None, mines: Any, layout: Any) -> tuple[Game, Game | None]:
-        """The game that the options ask for, and its stand-in if it needs one."""
+        """The game that the options ask for, and for a given layout the `_stand_in`."""
         rows, cols = shape = self._task.shape
         if layout is None:
             first_click, cascade = self._first_click, self._cascade

@@ -34,7 +34,7 @@ class ResetNeededWarning(ResetNeeded, UserWarning):
 
 
 class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
-    """One `Batch` that steps exactly as ``SyncVectorEnv`` over single environments would.
+    """Many games in one `Batch`, with the results of ``SyncVectorEnv`` over single environments.
 
     Parameters
     ----------
@@ -44,7 +44,8 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     threads : int
         As for `Batch`.
     max_episode_steps : int, optional
-        Truncates episodes sooner than after ``rows * cols`` steps, unless it is -1.
+        Episodes are truncated after this many steps, or after ``rows * cols`` if that is fewer or
+        this is -1.
     autoreset_mode : AutoresetMode, or its value
         When a slot whose episode has ended starts the next: at the next step, which ignores its
         action; in the same step; or only at a `reset`.
@@ -238,7 +239,7 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         Parameters
         ----------
         name : str
-            Any public name but "step". A slot's "game" is a copy.
+            Any public name except "step". A slot's "game" is a copy.
         *args, **kwargs
             For a method.
 
@@ -305,7 +306,7 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         return [Slot(self._engine, i, shared) for i in range(self.num_envs)]
 
     def _restart_ended(self, observations: Observation, info: Info) -> None:
-        """Put new episodes into a step's results, and the ends of the old under "final"."""
+        """Restart the episodes that ended in a step, and move their last results to the info."""
         ended, masks = self._engine.ended.copy(), info["action_mask"]
         last = np.full(self.num_envs, None)
         for i, observation in zip(ended.nonzero()[0].tolist(), observations[ended], strict=True):

@@ -25,7 +25,7 @@ _Indices = int | Iterable[int] | None
 
 
 class VecEnv(vec_env.VecEnv):
-    """One `Batch` that steps exactly as ``DummyVecEnv`` over single environments would.
+    """Many games in one `Batch`, with the results of ``DummyVecEnv`` over single environments.
 
     The methods are those of Stable-Baselines3's ``VecEnv``. `set_options` takes the options of
     `MinesweeperEnv.reset`, and `get_attr` and `env_method` its public names except "step".

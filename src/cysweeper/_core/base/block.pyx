@@ -29,7 +29,7 @@ cdef Block new_block(Py_ssize_t count, Py_ssize_t item_size):
 
 
 cdef int resize_block(Block block, Py_ssize_t count, Py_ssize_t item_size) except -1:
-    """Its data may move, so this is only for a block that nobody else has seen."""
+    """Its data may move, so no other code may refer to the block yet."""
     cdef uint8_t* data = <uint8_t*>reallocate(block.data, count, item_size)
     if not data:
         raise MemoryError(f"no memory for {count} x {item_size} bytes")
@@ -38,7 +38,7 @@ cdef int resize_block(Block block, Py_ssize_t count, Py_ssize_t item_size) excep
 
 
 cdef cnp.ndarray read_only_array(Block block, int ndim, cnp.npy_intp* shape):
-    """Make one for each caller: whoever holds an array can set its shape, dtype and strides."""
+    """Each caller needs a new array, since anyone can set an array's shape, dtype and strides."""
     cdef cnp.ndarray array = array_in(block, block.data, ndim, shape, cnp.NPY_UINT8)
     cnp.PyArray_CLEARFLAGS(array, cnp.NPY_ARRAY_WRITEABLE)
     return array

@@ -115,7 +115,7 @@ cdef cnp.ndarray read_views(object views):
 
 
 cdef int check_out(object out, int ndim, cnp.npy_intp* shape, int kind) except -1:
-    """Returns its kind, which must be the given one unless that is -1."""
+    """Return the type number of `out`, which must equal `kind` unless that is -1."""
     if not cnp.PyArray_Check(out):
         raise TypeError(f"out must be an array, not {type(out).__name__}")
     cdef cnp.ndarray array = out
@@ -132,7 +132,7 @@ cdef int check_out(object out, int ndim, cnp.npy_intp* shape, int kind) except -
 
 
 cdef bint overlap(cnp.ndarray one, cnp.ndarray other) noexcept:
-    """Of two contiguous arrays."""
+    """Whether two contiguous arrays share memory."""
     cdef size_t first = <size_t>cnp.PyArray_DATA(one), second = <size_t>cnp.PyArray_DATA(other)
     return first < second + cnp.PyArray_NBYTES(other) and second < first + cnp.PyArray_NBYTES(one)
 

@@ -1,6 +1,6 @@
-"""What makes moves the steps of an episode: rewards, truncation, and the arrays handed out.
+"""The steps of a vector environment: clicks, rewards, truncation, and the arrays that they return.
 
-Making a small array takes as long as a click, so most of a small step goes on its results.
+Creating a small NumPy array takes as long as a click, so this module creates as few as it can.
 """
 
 import math
@@ -32,12 +32,12 @@ cdef struct Weights:  # as in `Rewards`
     double lose
     double repeat
 
-cdef struct Outcome:  # of a step; each has an entry for each slot
+cdef struct Outcome:  # The results of a step. Each array has an entry for each slot.
     double* rewards
     uint8_t* won
     uint8_t* terminated
     uint8_t* truncated
-    uint8_t* present  # two entries, for the keys of the info that say who has the others
+    uint8_t* present  # twice as long: the info's "_action_mask" and "_is_success"
 
 
 @cython.final
@@ -55,8 +55,8 @@ cdef class Episodes:
         self, Batch batch not None, steps, ended, Py_ssize_t most_steps, rewards, bint one_hot
     ):
         self.batch, self.n, self.cells = batch, batch.n, batch.slots.rules.setup.cells
-        self.steps = one_each(steps, self.n, cnp.NPY_INTP)
-        self.ended = one_each(ended, self.n, cnp.NPY_BOOL)
+        self.steps = checked_array(steps, self.n, cnp.NPY_INTP)
+        self.ended = checked_array(ended, self.n, cnp.NPY_BOOL)
         self.most_steps, self.weights, self.one_hot = most_steps, read_weights(rewards), one_hot
         self.spare_observations, self.spare_masks = Spare(), Spare()
 
@@ -105,7 +105,7 @@ cdef class Episodes:
                 info["TimeLimit.truncated"] = not outcome.terminated[i]
                 info["terminal_observation"] = last = empty_row(observations)
                 self.observe(i, 1, data(last))
-                outcome.terminated[i] = True  # from here on it says "done"
+                outcome.terminated[i] = True  # From here on it is Stable-Baselines3's "done".
         self.restart_ended()
         self.observe(0, self.n, data(observations))
         rewards = self.part(memory, outcome.rewards, cnp.NPY_FLOAT64)
@@ -154,7 +154,7 @@ cdef class Episodes:
         return 0
 
     cdef void observe(self, Py_ssize_t first, Py_ssize_t count, uint8_t* observations) noexcept:
-        """Write what some slots show."""
+        """Write the observations of some consecutive slots."""
         cdef const uint8_t* views = self.batch.slots.views + first * self.cells
         cdef Py_ssize_t size = count * self.cells
         gil = release_gil_if(size >= 4 * MANY_CELLS)
@@ -171,7 +171,7 @@ cdef class Episodes:
         restore_gil(gil)
 
     cdef Block allocate(self, Outcome* outcome):
-        """One piece of memory for it all, since NumPy takes long over each allocation."""
+        """Allocate all the arrays of an outcome together, which is faster than one by one."""
         cdef Py_ssize_t n = self.n
         cdef Block memory = new_block(n, sizeof(double) + 5)
         cdef double* rewards = <double*>memory.data
@@ -201,6 +201,8 @@ cdef class Episodes:
 @cython.internal
 @cython.no_gc
 cdef class Spare:
+    """Keeps the memory of an array that is no longer used, for the next step."""
+
     cdef cnp.ndarray memory  # or None
 
     cdef cnp.ndarray exchange(self, cnp.ndarray memory):
@@ -213,9 +215,9 @@ cdef class Spare:
 @cython.internal
 @cython.no_gc
 cdef class Loan:
-    """An array's memory, which becomes the spare once nothing refers to the array or a part of it.
+    """Owns an array's memory, and hands it to the `Spare` once nothing refers to the array.
 
-    Faulting in fresh pages for each step's arrays takes several times as long as the step.
+    New memory for each step would cost page faults that take several times as long as the step.
     """
 
     cdef cnp.ndarray memory
@@ -230,7 +232,7 @@ cdef class Loan:
 
 
 cdef cnp.ndarray recycled(Spare spare, cnp.npy_intp size, int ndim, cnp.npy_intp* shape, int dtype):
-    """An uninitialised array of `size` bytes, which is the size of the spare."""
+    """An uninitialised array of `size` bytes, in the spare memory if there is any."""
     if size < FRESH_PAGES:
         return cnp.PyArray_SimpleNew(ndim, shape, dtype)
     cdef Loan loan = Loan.__new__(Loan)
@@ -248,7 +250,7 @@ cpdef dict vector_info(masks, won, has_mask, has_won):
 
 
 def reward(rewards, Py_ssize_t changed, int status, Py_ssize_t safe_cells):
-    """What a click earns that changed so many cells, and left its game with that status."""
+    """The reward of a click, from how many cells it changed and the game's status after it."""
     return reward_for(read_weights(rewards), changed, status, safe_cells)
 
 
@@ -313,8 +315,8 @@ cdef inline uint8_t* data(cnp.ndarray array) noexcept:
     return <uint8_t*>cnp.PyArray_DATA(array)
 
 
-cdef cnp.ndarray one_each(cnp.ndarray values, Py_ssize_t n, int dtype):
-    """An environment's own array, which a damaged pickle could have spoilt."""
+cdef cnp.ndarray checked_array(cnp.ndarray values, Py_ssize_t n, int dtype):
+    """Check one of the environment's arrays, which may have come from a damaged pickle."""
     if (
         values is None
         or cnp.PyArray_SIZE(values) != n

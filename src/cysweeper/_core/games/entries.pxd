@@ -1,5 +1,5 @@
-# Checks on arguments that hold many values. Each result is C-contiguous, and private where its
-# values were checked, so that none can change afterwards. A mask is NULL for all slots.
+# Checks on arguments that hold many values. Each result is C-contiguous. If its values were checked
+# it is a copy, so that the caller cannot change them afterwards. A NULL mask stands for all slots.
 
 cimport numpy as cnp
 from libc.stdint cimport uint8_t

@@ -21,11 +21,11 @@ from cysweeper._core.rules.setup cimport (
 
 cnp.import_array()
 
-cdef Py_ssize_t PAIRS_AT_ONCE = 4096  # as Python objects, which take 200 bytes each
+cdef Py_ssize_t PAIRS_AT_ONCE = 4096  # They are Python objects until converted, at 200 bytes each.
 
 
 cdef Block read_positions(object cells, Py_ssize_t rows, Py_ssize_t cols):
-    """A `Position` for each."""
+    """Check the cells, and return a `Position` for each."""
     cdef Block positions = Block.__new__(Block)
     if cnp.PyArray_Check(cells):
         add_array(positions, cells, rows, cols)
@@ -120,7 +120,7 @@ cdef cnp.ndarray read_mask(object mask, Py_ssize_t n):
 
 cdef cnp.ndarray read_seeds(object seeds, Py_ssize_t n, const uint8_t* mask, const Progress* last):
     """An (n,) uint64 array. None stands for the seed that follows from a slot's last."""
-    seeds = one_each(seeds, "seeds", n)
+    seeds = entry_per_slot(seeds, "seeds", n)
     cdef bint converted = is_integer_array(seeds)
     cdef bint may_wrap = converted and cnp.PyArray_ISSIGNED(seeds)
     cdef cnp.ndarray chosen = seeds.astype(np.uint64) if converted else np.zeros(n, np.uint64)
@@ -142,11 +142,11 @@ cdef cnp.ndarray read_totals(
 ):
     """An (n,) intp array of totals that suit the setup, from one total or one for each slot.
 
-    `most` is a total known to suit it, as all below it then do. It rises with what is checked.
+    Totals up to `most` are known to suit the setup. It is raised when a higher one is accepted.
     """
     if not isinstance(mines, Sequence) and np.ndim(mines) == 0:
         return np.full(n, read_total(mines, setup, most), np.intp)
-    mines = one_each(mines, "mines", n)
+    mines = entry_per_slot(mines, "mines", n)
     cdef bint converted = is_integer_array(mines)
     cdef cnp.ndarray totals = mines.astype(np.intp) if converted else np.full(n, -1, np.intp)
     cdef Py_ssize_t* each = <Py_ssize_t*>cnp.PyArray_DATA(totals)
@@ -169,7 +169,7 @@ cdef Py_ssize_t read_total(object mines, Setup setup, Py_ssize_t* most) except -
 
 
 cdef tuple shape_of_layouts(object layouts):
-    """The (n, rows, cols) that a stack claims. `read_layouts` holds it to that."""
+    """The (n, rows, cols) of a stack, or of a list by its first layout. It checks no others."""
     if not isinstance(layouts, Sequence):
         shape = as_stack(layouts).shape
         if len(shape) != 3:
@@ -188,7 +188,7 @@ cdef cnp.ndarray read_layouts(object layouts, tuple shape, const uint8_t* mask):
         if stack.shape != shape:
             raise ValueError(f"layouts must have shape {shape}, not {stack.shape}")
         return np.ascontiguousarray(stack)
-    layouts, stack = one_each(layouts, "layouts", n), np.zeros(shape, bool)
+    layouts, stack = entry_per_slot(layouts, "layouts", n), np.zeros(shape, bool)
     for i in range(n):
         if not mask or mask[i]:
             layout = layout_in(layouts, i)
@@ -229,7 +229,7 @@ cdef object in_slot(object error, Py_ssize_t i):
     return error
 
 
-cdef object one_each(object values, str name, Py_ssize_t n):
+cdef object entry_per_slot(object values, str name, Py_ssize_t n):
     """A tuple or a 1-D array, whose entries are still to be checked."""
     if isinstance(values, Sequence):
         if len(values) == n:

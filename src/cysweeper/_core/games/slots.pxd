@@ -1,4 +1,5 @@
-# The games of a batch, and the work on them that needs no GIL. Each `_slots` function is a `Work`.
+# The games of a batch, and the work on them that needs no GIL. Each function whose name ends in
+# `_slots` is a `Work` of threads.pxd, and does its job for a range of slots.
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
@@ -14,7 +15,7 @@ from cysweeper._core.rules.moves cimport (
     Rules,
     copy_game,
     copy_layout,
-    is_whole,
+    is_consistent,
     restart,
     resume,
     reveal_move,
@@ -25,16 +26,16 @@ from cysweeper._core.rules.setup cimport Setup
 
 
 cdef enum:  # Where a slot's game came from. Pickles store these values.
-    SEEDED = 0  # from its seed, by the batch's rule for the first click
-    FROM_LAYOUT = 1  # its seed only leads to the next game
-    AFTER_LAYOUT = 2  # from its seed, by `rule_after_layout`
+    SEEDED = 0  # It is random, with the batch's rule for the first click.
+    FROM_LAYOUT = 1  # Its mines were given. Its seed is used only to derive the next game's.
+    AFTER_LAYOUT = 2  # It is random, with the rule from `rule_after_layout`.
 
 cdef enum:
     LOOK_AHEAD = 8  # slots between fetching a cell and clicking on it
 
 # The arrays have an entry, or a grid, for each slot.
 cdef struct Slots:
-    Rules rules  # the total and the first click are those of a slot only after `adopt_slot`
+    Rules rules  # A slot may have another total and first click: see `use_rules_of_slot`.
     Py_ssize_t most_mines  # the highest total that has been checked against the batch's rule
     uint8_t* views
     uint8_t* layouts
@@ -46,19 +47,19 @@ cdef struct Slots:
 cdef struct Step:
     const Slots* slots
     Py_ssize_t* moves  # actions on the way in, counts on the way out
-    bint laid_ahead  # `lay_slots` has seen to every first click
+    bint laid_ahead  # `lay_slots` has laid the mines for every first click
 
 cdef struct Lay:
     const Slots* slots
     const Py_ssize_t* moves
     const Py_ssize_t* waiting  # the slots that need mines: one for each item of the job
 
-# What is NULL stays as it is. Without a mask all slots are reset.
+# Any pointer but the first may be NULL. Without a mask all slots are reset.
 cdef struct Reset:
     const Slots* slots
     const uint8_t* mask
     const uint64_t* seeds
-    const uint64_t* batch_seed  # with no seed of either kind, each slot follows its own chain
+    const uint64_t* batch_seed  # With neither kind of seed, each slot derives one from its last.
     const Py_ssize_t* totals
     const uint8_t* layouts
 
@@ -73,10 +74,10 @@ cdef inline GameState slot(const Slots* slots, Py_ssize_t i, const Rules* rules)
     return GameState(rules, slots.views + offset, slots.layouts + offset, slots.progress + i)
 
 
-cdef inline void adopt_slot(Rules* rules, const Slots* slots, Py_ssize_t i) noexcept nogil:
-    """Make a copy of the batch's rules those of one slot. A laid game's moves do not need it."""
+cdef inline void use_rules_of_slot(Rules* rules, const Slots* slots, Py_ssize_t i) noexcept nogil:
+    """Adjust a copy of the batch's rules to one slot. Moves need this only to lay the mines."""
     rules.setup.mines = slots.totals[i]
-    # Threads that share a batch can pair one reset's total with another's origin.
+    # If threads reset a batch at once, a total may not suit the origin. The mines must still fit.
     if slots.origins[i] == SEEDED and rules.setup.mines <= slots.most_mines:
         rules.setup.first_click, rules.lay = slots.rules.setup.first_click, slots.rules.lay
     else:
@@ -87,7 +88,7 @@ cdef inline void adopt_slot(Rules* rules, const Slots* slots, Py_ssize_t i) noex
 cdef inline int lay_slots(
     void* task, Worker* worker, Py_ssize_t start, Py_ssize_t stop
 ) noexcept nogil:
-    """Lay mines ahead of the clicks. Until its click, no slot counts as laid."""
+    """Lay mines ahead of the clicks. A slot is marked as laid only by its click."""
     cdef Lay lay = (<Lay*>task)[0]
     cdef Rules rules = lay.slots.rules
     cdef Py_ssize_t item, i
@@ -96,7 +97,7 @@ cdef inline int lay_slots(
     cdef int code
     for item in range(start, stop):
         worker.item, i = item, lay.waiting[item]
-        adopt_slot(&rules, lay.slots, i)
+        use_rules_of_slot(&rules, lay.slots, i)
         state = slot(lay.slots, i, &rules)
         click = Position(lay.moves[i] // rules.setup.cols, lay.moves[i] % rules.setup.cols)
         code = rules.lay(&rules.setup, state.progress.seed, click, state.layout, worker)
@@ -129,7 +130,7 @@ cdef inline int step_slots(
             moves[i] = 0
             continue
         if not slots.progress[i].laid:
-            adopt_slot(&rules, slots, i)
+            use_rules_of_slot(&rules, slots, i)
             if (<Step*>task).laid_ahead:
                 rules.lay = keep_layout
         moves[i] = reveal_move(slot(slots, i, &rules), action // cols, action % cols, NULL)
@@ -196,11 +197,11 @@ cdef inline bint restore_slot(
     cdef Py_ssize_t cells = rules.setup.cells
     if slots.origins[i] > AFTER_LAYOUT or not 0 <= slots.totals[i] <= cells:
         return False
-    adopt_slot(&rules, slots, i)
+    use_rules_of_slot(&rules, slots, i)
     cdef GameState state = slot(slots, i, &rules)
     restart(state, seed)
     state.progress.laid = slots.origins[i] == FROM_LAYOUT
     memcpy(state.view, views + i * cells, cells)
     cdef Resumed resumed = resume(state)
     slots.status[i] = state.progress.status
-    return is_whole(state, resumed) and not resumed.flags  # a batch has none
+    return is_consistent(state, resumed) and not resumed.flags  # A batch has no flags.

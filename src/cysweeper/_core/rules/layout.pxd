@@ -10,7 +10,7 @@ from cysweeper._core.fill.grid cimport Window
 from cysweeper._core.rules.setup cimport Setup, protected
 
 # Fills a layout with 0s and 1s, and returns 0 or a code from codes.pxd. It is a pointer so that
-# the rules need not know of the solver, which some layouts take. The worker may be NULL.
+# the rules do not depend on the solver, which no-guess layouts need. The worker may be NULL.
 ctypedef int (*LayMines)(
     const Setup* setup, uint64_t seed, Position click, uint8_t* layout, Worker* worker
 ) noexcept nogil

@@ -1,4 +1,5 @@
-# The rules of a game, shared by Game and Batch. Moves return what `click` returns.
+# The rules of a game, shared by Game and Batch.
+# A move returns how many cells it changed, or a negative code from codes.pxd.
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -25,16 +26,16 @@ cdef struct Progress:
     uint64_t seed
     Py_ssize_t safe_left
     uint8_t status
-    uint8_t laid  # until it is, the layout holds nothing of meaning
+    uint8_t laid  # whether the mines are laid; until then the layout is uninitialised
 
-# One game: where its parts are.
+# Pointers to the parts of one game.
 cdef struct GameState:
     const Rules* rules
     uint8_t* view
     uint8_t* layout
     Progress* progress
 
-# What `resume` found. The counts are whole only if no cell is at fault.
+# What `resume` found. The counts are complete only if no cell is at fault.
 cdef struct Resumed:
     Py_ssize_t fault  # the first cell that disagrees with the layout, or -1
     Py_ssize_t mines
@@ -46,7 +47,7 @@ cdef int lay_for_python(
 ) noexcept with gil
 cdef Py_ssize_t copy_layout(uint8_t* layout, const uint8_t* given, Py_ssize_t cells) noexcept nogil
 cdef Resumed resume(GameState state) noexcept nogil
-cdef bint is_whole(GameState state, Resumed resumed) noexcept nogil
+cdef bint is_consistent(GameState state, Resumed resumed) noexcept nogil
 
 
 cdef inline Grid grid_of(GameState state) noexcept nogil:

@@ -1,4 +1,4 @@
-"""The rules that few moves need. The others are inline, in moves.pxd."""
+"""The parts of the rules that run seldom. Those that every move needs are inline in moves.pxd."""
 
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.threads cimport Worker, lone_worker
@@ -7,7 +7,7 @@ from cysweeper._core.rules.setup cimport NO_GUESS
 
 
 cdef enum:
-    COUNTED_IN_A_BYTE = 224  # the most whole vectors of cells that cannot overflow it
+    COUNTED_IN_A_BYTE = 224  # cells; the largest multiple of 32 whose count fits in a byte
 
 
 cdef int lay_for_python(
@@ -64,7 +64,7 @@ cdef Resumed resume(GameState state) noexcept nogil:
     return found
 
 
-cdef bint is_whole(GameState state, Resumed resumed) noexcept nogil:
+cdef bint is_consistent(GameState state, Resumed resumed) noexcept nogil:
     """Whether view, layout and total agree. Mines that are not laid yet are stored as none."""
     cdef Py_ssize_t expected = state.rules.setup.mines if state.progress.laid else 0
     return resumed.fault < 0 and resumed.mines == expected

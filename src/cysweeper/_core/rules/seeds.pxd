@@ -1,4 +1,4 @@
-# The seeds that follow from a seed. Users store seeds, so no result here may ever change;
+# Deriving new seeds from a seed. Users store seeds, so no result here may ever change;
 # docs/formats.md states each one.
 
 from libc.stdint cimport uint64_t
@@ -6,7 +6,7 @@ from libc.stdint cimport uint64_t
 from cysweeper._core.base.random cimport splitmix
 
 
-# These two take outputs from before the start of the sequence, which no layout uses.
+# Both take SplitMix64's outputs at negative positions, which laying mines never uses.
 
 cdef inline uint64_t next_seed(uint64_t seed) noexcept nogil:
     return splitmix(seed, ~(<uint64_t>0))

@@ -1,4 +1,4 @@
-# What a game is played with, and the checks on it.
+# A game's size, number of mines and rule for the first click, and the checks on them.
 
 from libc.stdint cimport uint64_t
 

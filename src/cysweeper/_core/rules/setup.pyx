@@ -1,4 +1,4 @@
-"""Checks on what a game is asked to be."""
+"""Checks on a game's size, number of mines, rule for the first click and seed."""
 
 import os
 
@@ -33,7 +33,7 @@ cdef int check_click_fits(const Setup* setup, Py_ssize_t row, Py_ssize_t col) ex
 
 
 cdef int check_any_click_fits(const Setup* setup) except -1:
-    """The middle cell has the most neighbours."""
+    """The mines must fit after any first click. The middle cell leaves the least room."""
     return check_click_fits(setup, setup.rows // 2, setup.cols // 2)
 
 
