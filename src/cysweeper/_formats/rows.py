@@ -116,7 +116,7 @@ def _read_row(symbols: Symbols, line: str) -> tuple[str, str | None]:
     The pattern is None if some symbol is not exactly one character long.
     """
     marks = symbols.punctuation
-    if "," in line and ";" in line and "0" in line and not symbols.own:
+    if ";" in line and re.search(r"[0-9],0+ *;|; *-?[0-9],0", line):
         raise ValueError("both ',' and ';' are in the row: write 1 and not 1,0")
     for mark, usual in ((",", "\t"), (";", "\t"), ("'", '"')):
         line = line.replace(mark, usual) if mark in marks and usual in marks else line
