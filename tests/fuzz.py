@@ -28,7 +28,7 @@ from tests import fuzz_python, oracles
 
 WORK = 1_000_000  # of a case, in about the time that the referee takes to open a cell
 SLOW_CASE_EVERY = 500
-COUNTS = "moves", "idle_moves", "openings", "across_seams"
+COUNTS = "moves", "idle_moves", "openings", "across_seams", "large_openings"
 
 
 @functools.cache
@@ -84,7 +84,7 @@ def in_noise(random, grids, noise, any_order):
         yield memory.ravel(), copy
 
 
-def fuzz_board(random, referee, board, keep):
+def fuzz_board(random, referee, board, keep, work=WORK):
     """Through the C functions, or now and then through Python, in any memory order."""
     model, noise = compiled_referee().Model, [cs.Cell.MINE, cs.Cell.HIDDEN]
     entry = random.choice(["board", "view", "reveal", "reveal_changed"], p=[0.43, 0.43, 0.1, 0.04])
@@ -92,13 +92,13 @@ def fuzz_board(random, referee, board, keep):
         mines = board == cs.Cell.MINE
         grids = np.where(mines, cs.Cell.HIDDEN, board), mines
         view, (_, layout) = in_noise(random, grids, [noise, [0, 1]], False)
-        referee.click(model(*view, layout), layout.ctypes.data, WORK, keep)
+        referee.click(model(*view, layout), layout.ctypes.data, work, keep)
     elif entry == "board":
-        referee.click(model(*next(in_noise(random, [board], [noise], False))), None, WORK, keep)
+        referee.click(model(*next(in_noise(random, [board], [noise], False))), None, work, keep)
     else:
         memory, grid = next(in_noise(random, [board], [noise], True))
         engine = functools.partial(getattr(cs, entry), grid)
-        referee.click(model(memory, grid), engine, WORK // 50, keep)
+        referee.click(model(memory, grid), engine, work // 50, keep)
 
 
 def fuzz_numbers(random, referee):
@@ -111,6 +111,11 @@ def fuzz_numbers(random, referee):
 def fuzz_openings(random, referee):
     shape = small_shape(random) if random.random() < 0.1 else large_shape(random)
     fuzz_board(random, referee, oracles.random_board(random, *shape), random.choice([3, 30, 1000]))
+
+
+def fuzz_strips(random, referee):
+    """Boards on which the fill may change from tiles to a strip. Few moves are kept."""
+    fuzz_board(random, referee, oracles.wide_board(random), keep=30, work=3 * WORK)
 
 
 def fuzz_paths(random, referee):
@@ -157,7 +162,8 @@ def fuzz_batch(random, referee):
 
 # Weighted so that over one move in a hundred is an opening across seams.
 KINDS = {
-    fuzz_numbers: 0.58,
+    fuzz_numbers: 0.53,
+    fuzz_strips: 0.05,
     fuzz_openings: 0.06,
     fuzz_paths: 0.29,
     fuzz_games: 0.04,
@@ -204,7 +210,7 @@ def main(argv=None):
         f"in {time.process_time() - start:.0f} s of processor time\n"
         f"{total['moves']:,} moves, of which {total['idle_moves']:,} rightly changed nothing\n"
         f"{total['openings']:,} openings, of which {total['across_seams']:,} "
-        "were too large for one tile"
+        f"were too large for one tile, and {total['large_openings']:,} had over 50,000 cells"
     )
 
 

@@ -42,6 +42,24 @@ def random_board(random, rows, cols):
     return board
 
 
+def wide_board(random):
+    """Large enough for the fill to use a strip: rooms of any density, joined by thin paths.
+
+    Depending on the click, the strip grows by bands, moves to a wider one, or is given up.
+    """
+    rows = int(random.choice([1, 2, 3, 123, 124, 125, 249, *random.integers(4, 700, 7)]))
+    cols = int(random.integers(320, random.choice([700, 1500, 3000 if rows < 260 else 1500])))
+    if random.random() < 0.4:
+        return random_board(random, rows, cols)
+    board = np.full((rows, cols), BLANK, np.uint8)
+    for _ in range(random.integers(1, 4)):
+        top, left = random.integers([rows, cols])
+        room = board[top // 2 :, left // 2 :][: random.integers(1, 400), : random.integers(1, 1500)]
+        room[...] = random_board(random, *room.shape)
+        board[top, :] = board[:, left] = board[top // 2, :] = HIDDEN
+    return board
+
+
 def random_click(random, board):
     """Mostly on a blank cell, where there is one."""
     blanks = np.argwhere((board == HIDDEN) & (numbers(board == MINE) == 0))

@@ -29,7 +29,7 @@ cdef void* address(array) except NULL:
 cdef class Referee:
     """Draws the moves of one case, and counts those that were found right."""
 
-    cdef readonly Py_ssize_t moves, idle_moves, openings, across_seams, work
+    cdef readonly Py_ssize_t moves, idle_moves, openings, across_seams, large_openings, work
     cdef uint64_t state
 
     def __init__(self, seed):
@@ -62,6 +62,7 @@ cdef class Referee:
         self.idle_moves += changed == 0
         self.openings += model.widest_opening > 1
         self.across_seams += model.widest_opening > TILE
+        self.large_openings += changed > 50_000
         self.work += 8 + changed + model.size // 512
         return 0
 

@@ -61,10 +61,9 @@ def test_clicks(guarded):
 
 
 @pytest.mark.usefixtures("each_path")
-@pytest.mark.parametrize("cols", [70, 1010, 2100])
-def test_reading_ahead_on_a_board_larger_than_the_cache(guarded, cols):
-    """A mine in every tile, and clicks at both ends, so that the fill heads both ways."""
-    rows = 2**22 // cols + 70
+@pytest.mark.parametrize(("rows", "cols"), [(300, 320), (249, 1023), (248, 1024), (125, 2113)])
+def test_a_strip(guarded, rows, cols):
+    """Clicks at both ends, so that the strip grows both ways."""
     board = np.full((rows, cols), cs.Cell.HIDDEN)
     board[5:-5:40, 5:-5:40] = cs.Cell.MINE
     expected = cs.mine_counts(board == cs.Cell.MINE)

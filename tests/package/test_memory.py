@@ -64,6 +64,11 @@ def nothing():
 # How to make a subject, what to do with it, and how to read its state.
 CALLS = {
     "reveal": (BOARD.copy, lambda board: cs.reveal(board, 0, 0), bytes),
+    "reveal, in a strip that widens": (
+        lambda: np.full((130, 2000), cs.Cell.HIDDEN),
+        lambda board: cs.reveal(board, 0, 0),
+        bytes,
+    ),
     "reveal, strided": (lambda: BOARD.copy()[:, ::-1], lambda b: cs.reveal(b, 0, 399), bytes),
     "reveal_changed": (BOARD.copy, lambda board: cs.reveal_changed(board, 0, 0), bytes),
     "reveal_changed, a mine": (
@@ -189,9 +194,13 @@ def test_a_million_calls_leak_nothing(traced):
     assert abs(references_after - references).max() < 50
 
 
-def test_the_fill_needs_under_half_a_byte_a_cell(traced):
-    board = np.full((2000, 2000), cs.Cell.HIDDEN)
+@pytest.mark.parametrize("shape", [(2000, 2000), (2000, 300), (1000, 449), (1000, 769)])
+@pytest.mark.parametrize("walls", [False, True])
+def test_the_fill_needs_under_half_a_byte_a_cell(traced, shape, walls):
+    board = np.full(shape, cs.Cell.HIDDEN)
+    if walls:  # a maze, in which the fill has two strips at once as it moves to a wider one
+        board[:-3, 3::8] = board[3:, 7::8] = cs.Cell.MINE
     before = traced()
     tracemalloc.reset_peak()
-    cs.reveal(board, 1000, 1000)
+    cs.reveal(board, 0, 0)
     assert 0 < tracemalloc.get_traced_memory()[1] - before < board.size / 2

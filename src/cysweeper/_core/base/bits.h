@@ -43,9 +43,6 @@ ALWAYS_INLINE uint64_t multiply_high(uint64_t a, uint64_t b) {
 #define prefetch(address) __builtin_prefetch(address)
 #endif
 
-/* Unlike a prefetch, which the processor may drop, this does bring the byte into the cache. */
-ALWAYS_INLINE void touch(const uint8_t *byte) { (void)*(const volatile uint8_t *)byte; }
-
 ALWAYS_INLINE int count_bits(uint64_t word) {
 #if defined(__POPCNT__) || defined(__aarch64__)
     return __builtin_popcountll(word);

@@ -9,7 +9,6 @@ cdef extern from "bits.h" nogil:
     int count_bits(uint64_t word)
     uint64_t multiply_high(uint64_t a, uint64_t b)
     void prefetch(const void* address)
-    void touch(const uint8_t* byte)
 
 cdef extern from "simd.h" nogil:
     ctypedef struct Patch:
@@ -17,7 +16,6 @@ cdef extern from "simd.h" nogil:
         Py_ssize_t stride
         int width
         int height
-        Py_ssize_t ahead
 
     const uint64_t EACH_BYTE
     uint64_t load8(const uint8_t* run)
@@ -39,6 +37,26 @@ cdef extern from "simd.h" nogil:
     void write_numbers(
         Patch patch, const uint64_t* ones, const uint64_t* twos, const uint64_t* fours
     )
+    void count_columns(
+        uint8_t* upper,
+        uint8_t* lower,
+        const uint8_t* first,
+        const uint8_t* second,
+        const uint8_t* third,
+        const uint8_t* fourth,
+        uint8_t value,
+    )
+    void write_sums(uint8_t* run, const uint8_t* counts, uint64_t bits)
+
+    # A vector of LANES words. Cython takes it for one word, and so allows the same operators.
+    ctypedef uint64_t Words
+    enum: LANES
+    Words no_words()
+    Words load_words(const uint64_t* first)
+    void store_words(uint64_t* first, Words words)
+    uint64_t sum_of_words(Words words)
+    Words one_later(Words words, Words after)
+    Words one_earlier(Words before, Words words)
 
 
 cdef inline uint64_t bit(Py_ssize_t index) noexcept nogil:

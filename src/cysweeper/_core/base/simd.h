@@ -26,7 +26,6 @@ typedef struct {
     uint8_t *first;
     ptrdiff_t stride;
     int width, height;
-    ptrdiff_t ahead; /* from each run of 64 to a byte that is wanted soon, and is prefetched */
 } Patch;
 
 /* ---- 8 bytes in an ordinary word: every processor ---- */
@@ -70,6 +69,15 @@ ALWAYS_INLINE chunk8 blend8(chunk8 old, Digits digits, int start) {
     return (old & keep) | ((expand8(digits.ones >> start) | twos << 1 | fours << 2) & ~keep);
 }
 
+ALWAYS_INLINE chunk8 add8(chunk8 a, chunk8 b) { return a + b; }
+ALWAYS_INLINE chunk8 count8(chunk8 counts, chunk8 chunk, uint8_t value) {
+    return counts + (nonzero8(chunk ^ value * EACH_BYTE) ^ EACH_BYTE);
+}
+
+ALWAYS_INLINE chunk8 select8(chunk8 old, chunk8 other, uint64_t bits, int start) {
+    return old ^ ((old ^ other) & expand8(bits >> start) * 255);
+}
+
 /* ---- 16 bytes: SSE2 or NEON ---- */
 
 #if !defined(CYSWEEPER_PORTABLE) && (defined(__SSE2__) || defined(_M_X64))
@@ -106,6 +114,15 @@ ALWAYS_INLINE chunk16 blend16(chunk16 old, Digits digits, int start) {
     return _mm_sub_epi8(_mm_and_si128(keep, old), _mm_andnot_si128(keep, negated));
 }
 
+ALWAYS_INLINE chunk16 add16(chunk16 a, chunk16 b) { return _mm_add_epi8(a, b); }
+ALWAYS_INLINE chunk16 count16(chunk16 counts, chunk16 chunk, uint8_t value) {
+    return _mm_sub_epi8(counts, _mm_cmpeq_epi8(chunk, _mm_set1_epi8((char)value)));
+}
+
+ALWAYS_INLINE chunk16 select16(chunk16 old, chunk16 other, uint64_t bits, int start) {
+    return _mm_xor_si128(old, _mm_and_si128(_mm_xor_si128(old, other), expand16(bits >> start)));
+}
+
 #elif !defined(CYSWEEPER_PORTABLE) && (defined(__AARCH64EL__) || defined(_M_ARM64))
 #include <arm_neon.h>
 #define CHUNK16_NAME "neon"
@@ -134,6 +151,15 @@ ALWAYS_INLINE chunk16 blend16(chunk16 old, Digits digits, int start) {
     chunk16 negated = vaddq_u8(vaddq_u8(fours, fours), twos);
     negated = vaddq_u8(vaddq_u8(negated, negated), expand16(digits.ones >> start));
     return vsubq_u8(vandq_u8(old, keep), vbicq_u8(negated, keep));
+}
+
+ALWAYS_INLINE chunk16 add16(chunk16 a, chunk16 b) { return vaddq_u8(a, b); }
+ALWAYS_INLINE chunk16 count16(chunk16 counts, chunk16 chunk, uint8_t value) {
+    return vsubq_u8(counts, vceqq_u8(chunk, vdupq_n_u8(value)));
+}
+
+ALWAYS_INLINE chunk16 select16(chunk16 old, chunk16 other, uint64_t bits, int start) {
+    return vbslq_u8(expand16(bits >> start), other, old);
 }
 #endif
 
@@ -177,6 +203,15 @@ ALWAYS_INLINE chunk32 blend32(chunk32 old, Digits digits, int start) {
     const chunk32 low = _mm256_or_si256(weigh32(digits.ones, start, 1), weigh32(digits.twos, start, 2));
     const chunk32 numbers = _mm256_or_si256(low, weigh32(digits.fours, start, 4));
     return _mm256_blendv_epi8(numbers, old, _mm256_cmpgt_epi8(numbers, _mm256_set1_epi8(5)));
+}
+
+ALWAYS_INLINE chunk32 add32(chunk32 a, chunk32 b) { return _mm256_add_epi8(a, b); }
+ALWAYS_INLINE chunk32 count32(chunk32 counts, chunk32 chunk, uint8_t value) {
+    return _mm256_sub_epi8(counts, _mm256_cmpeq_epi8(chunk, _mm256_set1_epi8((char)value)));
+}
+
+ALWAYS_INLINE chunk32 select32(chunk32 old, chunk32 other, uint64_t bits, int start) {
+    return _mm256_blendv_epi8(other, old, _mm256_cmpeq_epi8(isolate32(bits, start), _mm256_setzero_si256()));
 }
 
 /* A run of 16 to 31 bytes, as most boards' rows are: its two chunks of 16 share a register. */
@@ -288,13 +323,98 @@ ALWAYS_INLINE void blend_bytes(uint8_t *bytes, int n, Digits digits) {
 }
 #endif
 
+/* ---- Counts held in bytes, for runs of exactly 64 ---- */
+
+#if defined(CHUNK32_NAME)
+#define WITH_WIDEST_CHUNK(COVER) COVER(32)
+#elif defined(CHUNK16_NAME)
+#define WITH_WIDEST_CHUNK(COVER) COVER(16)
+#else
+#define WITH_WIDEST_CHUNK(COVER) COVER(8)
+#endif
+
+/* Count `value` down each column of four runs: `upper` in the first three, `lower` in the last three. */
+ALWAYS_INLINE void count_columns(uint8_t *upper, uint8_t *lower, const uint8_t *first, const uint8_t *second,
+                                 const uint8_t *third, const uint8_t *fourth, uint8_t value) {
+#define COUNT(N)                                                                   \
+    for (int i = 0; i < 64; i += N) {                                              \
+        chunk##N middle = {0};                                                     \
+        middle = count##N(middle, load##N(second + i), value);                     \
+        middle = count##N(middle, load##N(third + i), value);                      \
+        store##N(upper + i, count##N(middle, load##N(first + i), value));          \
+        store##N(lower + i, count##N(middle, load##N(fourth + i), value));         \
+    }
+    WITH_WIDEST_CHUNK(COUNT)
+#undef COUNT
+}
+
+/* Set bytes[i] to counts[i - 1] + counts[i] + counts[i + 1] where bit i is set. */
+ALWAYS_INLINE void write_sums(uint8_t *bytes, const uint8_t *counts, uint64_t bits) {
+#define SUM(N)                                                                     \
+    for (int i = 0; i < 64; i += N) {                                              \
+        chunk##N sums = add##N(load##N(counts + i - 1), load##N(counts + i + 1));  \
+        sums = add##N(sums, load##N(counts + i));                                  \
+        store##N(bytes + i, select##N(load##N(bytes + i), sums, bits, i));         \
+    }
+    WITH_WIDEST_CHUNK(SUM)
+#undef SUM
+}
+
+/* ---- Words: LANES adjacent words, on which C's operators work all at once ---- */
+
+#if defined(__GNUC__) && defined(CHUNK32_NAME)
+#define LANES 4
+typedef uint64_t Words __attribute__((vector_size(32)));
+
+/* The words that start one later than `a`, and one earlier than `b`, where `b` follows `a`. */
+ALWAYS_INLINE Words one_later(Words a, Words b) {
+    return (Words)_mm256_alignr_epi8(_mm256_permute2x128_si256((chunk32)a, (chunk32)b, 0x21), (chunk32)a, 8);
+}
+
+ALWAYS_INLINE Words one_earlier(Words a, Words b) {
+    return (Words)_mm256_alignr_epi8((chunk32)b, _mm256_permute2x128_si256((chunk32)a, (chunk32)b, 0x21), 8);
+}
+
+#elif defined(__GNUC__) && defined(CHUNK16_NAME)
+#define LANES 2
+typedef uint64_t Words __attribute__((vector_size(16)));
+ALWAYS_INLINE Words one_later(Words a, Words b) { return (Words){a[1], b[0]}; }
+ALWAYS_INLINE Words one_earlier(Words a, Words b) { return one_later(a, b); }
+
+#else /* MSVC has no operators on vectors */
+#define LANES 1
+typedef uint64_t Words;
+ALWAYS_INLINE Words one_later(Words a, Words b) { return b; }
+ALWAYS_INLINE Words one_earlier(Words a, Words b) { return a; }
+#endif
+
+ALWAYS_INLINE Words no_words(void) {
+    const Words zeros = {0};
+    return zeros;
+}
+
+ALWAYS_INLINE Words load_words(const uint64_t *first) {
+    Words words;
+    memcpy(&words, first, sizeof(words));
+    return words;
+}
+
+ALWAYS_INLINE void store_words(uint64_t *first, Words words) { memcpy(first, &words, sizeof(words)); }
+
+ALWAYS_INLINE uint64_t sum_of_words(Words words) {
+    uint64_t each[LANES], sum = 0;
+    store_words(each, words);
+    for (int i = 0; i < LANES; i++)
+        sum += each[i];
+    return sum;
+}
+
 /* ---- Patches: the same for many runs, with a word for each ---- */
 
 /* A loop for each size of chunk, so that the choice is made once and not in every row. */
 #define ROWS_OF(N, length) {                                                       \
         uint8_t *bytes = patch.first;                                              \
         for (int row = 0; row < patch.height; row++, bytes += patch.stride) {      \
-            if (length == 64) prefetch(bytes + patch.ahead);                       \
             IN_EACH_ROW(length);                                                   \
         }                                                                          \
         return;                                                                    \
@@ -305,7 +425,6 @@ ALWAYS_INLINE void blend_bytes(uint8_t *bytes, int n, Digits digits) {
 ALWAYS_INLINE void match_patches(Patch patch, uint8_t value, uint64_t *words,
                                  const uint8_t *other, uint8_t other_value, uint64_t *other_words) {
 #define IN_EACH_ROW(length)                                                        \
-    if (length == 64) prefetch(other + patch.ahead);                               \
     words[row] = match_bytes(bytes, length, value);                                \
     other_words[row] = match_bytes(other, length, other_value);                    \
     other += patch.stride

@@ -10,7 +10,7 @@ from libc.string cimport memset
 from cysweeper._core.base.memory cimport (
     Arena, allocate, arena_add_chunk, arena_free, arena_take, release
 )
-from cysweeper._core.base.primitives cimport low_bits
+from cysweeper._core.base.primitives cimport Patch, low_bits
 from cysweeper._core.base.random cimport splitmix
 from cysweeper._core.fill.grid cimport Grid, Window
 
@@ -114,6 +114,10 @@ cdef inline void add_tile(
     memset(tile.neighbors, 0, sizeof(tile.neighbors))
     tile.older, tiles.newest = tiles.newest, tile
     tiles.size += 1
+
+
+cdef inline Patch rows_of(const Tile* tile, int first, int height) noexcept nogil:
+    return Patch(tile.cells + first * tile.stride, tile.stride, tile.window.width, height)
 
 
 cdef inline Tile* neighbor(TileSet* tiles, Tile* tile, Direction direction) noexcept nogil:

@@ -1,6 +1,6 @@
 # Writing a tile's result to the grid.
-# From tiles.pxi: EAST, SIDE, Tile, VECTOR_WORDS, WEST, is_finished.
-# From fetch.pxi: fetch_rows, heading_of.
+#
+# From tiles.pxi: EAST, SIDE, Tile, VECTOR_WORDS, WEST, is_finished, rows_of.
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
@@ -38,7 +38,7 @@ cdef Py_ssize_t paint(const Grid* grid, const Tile* tile, Changes* changes) noex
     cdef uint64_t rows = widen(tile.reached_rows) & tile.own_rows, own_cols = tile.own_cols
     cdef int first = lowest_bit(rows), height = highest_bit(rows) + 1 - first
     cdef Py_ssize_t top = tile.window.top + first, left = tile.window.left
-    cdef Patch cells = fetch_rows(grid, tile, first, height, heading_of(tile, tile.older))
+    cdef Patch cells = rows_of(tile, first, height)
     cdef uint64_t[SIDE] opened
     cdef Py_ssize_t i, total = 0
     if tile.has_mines:

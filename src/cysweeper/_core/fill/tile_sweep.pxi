@@ -1,4 +1,5 @@
 # Growing the reached cells within one tile, a row at a time.
+#
 # From tiles.pxi: SIDE, Tile.
 
 from libc.stdint cimport uint64_t

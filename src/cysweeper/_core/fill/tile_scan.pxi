@@ -1,5 +1,6 @@
 # Reading a tile's cells from the grid into its planes.
-# From tiles.pxi: SIDE, Tile, owned. From fetch.pxi: fetch_rows.
+#
+# From tiles.pxi: SIDE, Tile, owned, rows_of.
 
 from libc.stdint cimport uint8_t, uint64_t
 
@@ -19,7 +20,7 @@ cdef inline bint needs_scan(const Tile* tile) noexcept nogil:
     return widen(tile.reached_rows) & tile.own_rows & ~tile.known_rows != 0
 
 
-cdef bint scan(const Grid* grid, Tile* tile, int heading) noexcept nogil:
+cdef bint scan(const Grid* grid, Tile* tile) noexcept nogil:
     """Read the rows near the reached ones the first time, and all of them the second.
 
     False if the adapter finds the cells invalid.
@@ -30,7 +31,7 @@ cdef bint scan(const Grid* grid, Tile* tile, int heading) noexcept nogil:
         first = max(0, lowest_bit(tile.reached_rows) - look)
         height = min(height, highest_bit(tile.reached_rows) + look + 1) - first
     cdef Window part = Window(tile.window.top + first, tile.window.left, height, width)
-    cdef Patch cells = fetch_rows(grid, tile, first, height, heading)
+    cdef Patch cells = rows_of(tile, first, height)
     cdef const uint8_t* mine_cells = cells.first
     if not grid.adapter:
         mine_cells = grid.mines + part.top * grid.stride + part.left

@@ -1,0 +1,120 @@
+# Finishing what the passes left: a depth-first search over blocks, a word at a time.
+#
+# From tile_sweep.pxi: advance, whole_runs.
+# From strip.pxi: BAND_PAIRS, Strip, pair_at.
+
+from libc.stdint cimport uint64_t
+
+from cysweeper._core.base.primitives cimport bit, highest_bit, lowest_bit, widen
+
+
+# Sets of a block's pairs, with the same bits as `Strip.pending`.
+cdef struct Visit:
+    uint64_t pending
+    uint64_t west  # pairs in which the first column was reached
+    uint64_t east  # and the last
+
+
+cdef inline void push_block(Strip* strip, Py_ssize_t block, uint64_t pairs) noexcept nogil:
+    strip.stack[strip.stack_size] = block
+    strip.stack_size += (pairs != 0) & (strip.pending[block] == 0)
+    strip.pending[block] |= pairs
+
+
+cdef void search_blocks(Strip* strip) noexcept nogil:
+    """Go on until nothing more can be reached in the bands that have been read."""
+    cdef Py_ssize_t block, word, stride = strip.stride
+    cdef uint64_t inside = ~(bit(0) | bit(63))
+    cdef uint64_t* reached
+    cdef Visit visit
+    while strip.stack_size:
+        strip.stack_size -= 1
+        block = strip.stack[strip.stack_size]
+        word = block % stride
+        reached = pair_at(strip, block // stride * BAND_PAIRS - 1).reached + word
+        visit = Visit(strip.pending[block], 0, 0)
+        strip.pending[block] = 0
+        while visit.pending & inside:
+            walk(reached, stride, 1, &visit)
+            walk(reached, stride, -1, &visit)
+        if visit.west and word > 0:
+            push_block(strip, block - 1, cross_side(reached, stride, visit.west, -1))
+        if visit.east:
+            push_block(strip, block + 1, cross_side(reached, stride, visit.east, 1))
+        if visit.pending & bit(0):
+            push_block(strip, block - stride, bit(BAND_PAIRS))
+        if visit.pending & bit(63):
+            push_block(strip, block + stride, bit(1))
+
+
+cdef inline void walk(uint64_t* block, Py_ssize_t stride, int step, Visit* visit) noexcept nogil:
+    """Go one way through the pending pairs, and on from each for as long as cells are reached.
+
+    Cells that are reached in the pair behind make it pending for the walk back.
+    """
+    # From a pair's reached word: its blank rows in the order met, and the next pair.
+    cdef Py_ssize_t near = -2 * stride if step > 0 else -stride, far = -3 * stride - near
+    cdef Py_ssize_t jump = 3 * step * stride
+    cdef uint64_t outside = bit(0) | bit(63), todo = visit.pending & ~outside
+    cdef uint64_t place, seeds, found, back, turn_back = 0, west = 0, east = 0
+    cdef uint64_t* word
+    cdef int index
+    visit.pending &= outside
+    while todo:
+        index = lowest_bit(todo) if step > 0 else highest_bit(todo)
+        word, place, seeds = block + 3 * stride * index, bit(index), 0
+        while True:
+            seeds |= word[0] & -<uint64_t>(todo & place != 0)
+            todo &= ~place
+            found = whole_runs(seeds, word[near] | word[far])
+            word[0] |= found
+            west |= place & -(found & 1)
+            east |= place & -(found >> 63)
+            back = widen(found & word[near]) & word[far - jump] & ~word[-jump]
+            word[-jump] |= back
+            turn_back |= place & -<uint64_t>(back != 0)
+            seeds = widen(found & word[far]) & word[jump + near] & ~word[jump]
+            word += jump
+            place = advance(place, step)
+            if seeds == found and not found & (outside | ~word[far - jump]):
+                # A straight corridor, clear of the block's sides: only the runs need checking.
+                while (
+                    not place & outside
+                    and widen(found) & word[near] == found
+                    and widen(found) & word[far] == found
+                ):
+                    word[0] |= found
+                    word += jump
+                    place = advance(place, step)
+                seeds = widen(found) & word[near] & ~word[0]
+            if not seeds:
+                break
+            if place & outside:
+                word[0] |= seeds
+                visit.pending |= place
+                break
+    visit.pending |= advance(turn_back, -step)
+    visit.west |= west
+    visit.east |= east
+
+
+cdef inline uint64_t cross_side(
+    uint64_t* block, Py_ssize_t stride, uint64_t pairs, int side
+) noexcept nogil:
+    """Reach into the block to the west (-1) or east (1). Returns its pairs that grew."""
+    cdef Py_ssize_t upper = -2 * stride, lower = -stride, jump = 3 * stride
+    cdef int index, own = 63 if side > 0 else 0, other = 63 - own
+    cdef uint64_t above, level, below, grown = 0
+    cdef uint64_t* word
+    while pairs:
+        index = lowest_bit(pairs)
+        pairs &= pairs - 1
+        word = block + jump * index + side
+        above = word[upper - side] >> own & (word[lower - jump] & ~word[-jump]) >> other & 1
+        level = ((word[upper] | word[lower]) & ~word[0]) >> other & 1
+        below = word[lower - side] >> own & (word[upper + jump] & ~word[jump]) >> other & 1
+        word[-jump] |= above << other
+        word[0] |= level << other
+        word[jump] |= below << other
+        grown |= (above | level << 1 | below << 2) << (index - 1)
+    return grown
