@@ -5,15 +5,27 @@ import numpy as np
 from cysweeper import Cell, encode, generate, mine_counts, reveal
 
 EXPERT = 16, 30, 99
+PLACES = (0.5, 0.5), (0, 0), (0.7, 0.9)  # where to click, as parts of the height and the width
 
 
-def scattered(size, density):
-    """Random mines, and a click in the largest of a few openings."""
-    random = np.random.default_rng(0)
+def scattered(size, density, seed=0, place=PLACES[0]):
+    """Random mines, and a click near `place` that opens over a quarter of the board."""
+    random = np.random.default_rng(seed)
     board = encode(random.random((size, size), dtype=np.float32) < density)
-    blanks = np.flatnonzero(mine_counts(board == Cell.MINE) == 0)
-    clicks = [divmod(int(blank), size) for blank in random.choice(blanks, 10)]
-    return board, max(clicks, key=lambda click: reveal(board.copy(), *click))
+    blank = mine_counts(board == Cell.MINE) == 0
+    row, col = (int(part * (size - 1)) for part in place)
+    near = [(r, c) for r in range(row - 50, row + 51) for c in range(col - 50, col + 51)]
+    near.sort(key=lambda cell: abs(cell[0] - row) + abs(cell[1] - col))
+    for click in near:
+        on_blank = min(click) >= 0 and max(click) < size and blank[click]
+        if on_blank and reveal(board.copy(), *click) > board.size // 4:
+            return board, click
+    raise ValueError(f"no large opening near {row}, {col}")
+
+
+def several_scattered(size, density):
+    """A different layout for each of the places."""
+    return [scattered(size, density, seed, place) for seed, place in enumerate(PLACES)]
 
 
 def expert_openings(count):
@@ -25,12 +37,12 @@ def expert_openings(count):
     ]
 
 
-def maze(size):
-    """A wall of mines in every fourth column, open at alternate ends."""
+def several_mazes(size):
+    """A wall of mines in every fourth column, open at alternate ends, clicked at each place."""
     board = np.full((size, size), Cell.HIDDEN)
     board[:-3, 3::8] = Cell.MINE
     board[3:, 7::8] = Cell.MINE
-    return board, (0, 0)
+    return [(board, (int(row * size), int(col * size) // 4 * 4 + 1)) for row, col in PLACES]
 
 
 def pocket(size, side):

@@ -1,7 +1,10 @@
 """One click, on arrays and on lists."""
 
+import functools
 import tracemalloc
+from collections import defaultdict
 from dataclasses import replace
+from statistics import fmean
 
 import numpy as np
 
@@ -14,6 +17,7 @@ from cysweeper._core.fill import click as fill
 
 SIZES_TITLE = "One click by board size, 5% mines"
 LARGEST_FOR_PYTHON = 1000
+KINDS = 0, 1, 5, 9, "maze"
 DEFAULT_PATH = fill.current_path()
 
 
@@ -55,33 +59,77 @@ def on_toollib(board, click):
     )
 
 
-def against_peers(report, work, board, click, **more):
-    rivals, notes = {"cysweeper": on_array(cysweeper.reveal, board, click)}, {}
-    if report.has("cv2"):
-        rivals["OpenCV"] = on_array(baselines.opencv_pipeline(board.shape), board, click)
-    if report.has("numba"):
-        rivals["Numba"] = on_array(baselines.numba_stack_of_cells(), board, click)
-    if report.has("skimage"):
-        rivals["scikit-image"] = on_array(baselines.skimage_flood, board, click)
-    if len(board) <= LARGEST_FOR_PYTHON:
-        if report.has("ms_toollib") and baselines.toollib_survives(board, click):
+def after(other, rival):
+    """The rival, with the other's work done before each of its runs."""
+
+    def prepare():
+        other.run(other.prepare())
+        return rival.prepare()
+
+    return replace(rival, prepare=prepare)
+
+
+def race_clicks(report, cases, rivals_for):
+    """Each rival's mean over the cases of its best time, with OpenCV as one more rival.
+
+    OpenCV runs before every click. A processor would otherwise learn the branches of a repeated
+    click, and keep its scratch memory in the cache, which no real program would see.
+    """
+    seconds = defaultdict(list)
+    for board, click in cases:
+        rivals = rivals_for(board, click)
+        if report.has("cv2"):
+            opencv = on_array(baselines.opencv_pipeline(board.shape), board, click)
+            rivals = {name: after(opencv, rival) for name, rival in rivals.items()}
+            rivals = {"OpenCV": opencv} | rivals
+        rounds = 15 if len(board) <= LARGEST_FOR_PYTHON else 2
+        for name, best in race(rivals, most_rounds=rounds, least_rounds=1).items():
+            seconds[name].append(best)
+    return {name: fmean(times) for name, times in seconds.items()}
+
+
+@functools.cache
+def against_peers(report, size, kind):
+    """The times and notes of one row. Two tables have rows in common, which are timed once."""
+    cases = cases_of(size, kind)
+    with_toollib = size <= LARGEST_FOR_PYTHON and report.has("ms_toollib")
+    crashes = with_toollib and not all(baselines.toollib_survives(*case) for case in cases)
+
+    def rivals_for(board, click):
+        rivals = {"cysweeper": on_array(cysweeper.reveal, board, click)}
+        if report.has("numba"):
+            rivals["Numba"] = on_array(baselines.numba_stack_of_cells(), board, click)
+        if report.has("skimage"):
+            rivals["scikit-image"] = on_array(baselines.skimage_flood, board, click)
+        if with_toollib and not crashes:
             rivals["ms_toollib"] = on_toollib(board, click)
-        elif report.has("ms_toollib"):
-            notes["ms_toollib"] = "crashes"
-        rivals["iterative Python"] = on_lists(baselines.iterative, [(board, click)])
-        rivals["recursive Python"] = on_lists(baselines.recursive, [(board, click)])
-    report.compare(work, race(rivals | more), notes)
+        if size <= LARGEST_FOR_PYTHON:
+            rivals["iterative Python"] = on_lists(baselines.iterative, [(board, click)])
+            rivals["recursive Python"] = on_lists(baselines.recursive, [(board, click)])
+        return rivals | {"memcpy": memcpy_of(board)}
+
+    seconds = race_clicks(report, cases, rivals_for)
+    seconds = {"cysweeper": seconds["cysweeper"]} | seconds  # it is the first column
+    return seconds, {"ms_toollib": "crashes"} if crashes else {}
 
 
-def large_boards():
-    cases = {f"{percent}% mines": boards.scattered(1000, percent / 100) for percent in (0, 1, 5, 9)}
-    return cases | {"maze": boards.maze(1000)}
+def cases_of(size, kind):
+    """`kind` is "maze" or a percentage of mines."""
+    if kind == "maze":
+        return boards.several_mazes(size)
+    return boards.several_scattered(size, kind / 100)
+
+
+def name_of(kind):
+    return kind if kind == "maze" else f"{kind}% mines"
 
 
 def arrays(report):
-    report.section("reveal on 1000x1000")
-    for work, (board, click) in large_boards().items():
-        against_peers(report, work, board, click)
+    report.section("reveal in a large opening")
+    for size, kind in [*((1000, kind) for kind in KINDS), (10000, 5)]:
+        seconds, notes = against_peers(report, size, kind)
+        peers = {name: time for name, time in seconds.items() if name != "memcpy"}
+        report.compare(f"{size}x{size}, {name_of(kind)}", peers, notes)
 
     report.section("reveal on an empty board, beside a memcpy of it")
     for size in (1000, 10000):
@@ -93,37 +141,28 @@ def arrays(report):
         report.add(f"{size}x{size}", seconds, **times, Ratio=slower)
 
 
-def after(other, rival):
-    """Other work before each click keeps the processor from learning one board's branches."""
-
-    def prepare():
-        other.run(other.prepare())
-        return rival.prepare()
-
-    return replace(rival, prepare=prepare)
-
-
 def paths(report):
     report.section("reveal on 1000x1000, by vector path, and how many times faster than OpenCV")
     if not report.has("cv2"):
         return
-    for work, (board, click) in large_boards().items():
-        theirs = on_array(baselines.opencv_pipeline(board.shape), board, click)
-        ours = {p: after(theirs, on_array(cysweeper.reveal, board, click, p)) for p in fill.PATHS}
-        seconds = race(ours | {"OpenCV": theirs})
+
+    def rivals_for(board, click):
+        return {path: on_array(cysweeper.reveal, board, click, path) for path in fill.PATHS}
+
+    for kind in KINDS:
+        seconds = race_clicks(report, cases_of(1000, kind), rivals_for)
         columns = {
             path: f"{duration(seconds[path])} ({figure(seconds['OpenCV'] / seconds[path])}x)"
             for path in fill.PATHS
         }
-        report.add(work, seconds, **columns)
+        report.add(name_of(kind), seconds, **columns)
     fill.use_path(DEFAULT_PATH)
 
 
 def sizes(report):
     report.section(SIZES_TITLE)
     for size in (10, 30, 100, 300, 1000, 3000, 10000):
-        board, click = boards.scattered(size, 0.05)
-        against_peers(report, f"{size}x{size}", board, click, memcpy=memcpy_of(board))
+        report.compare(f"{size}x{size}", *against_peers(report, size, 5))
 
 
 def hard_cases(report):
@@ -142,7 +181,7 @@ def per_opened_cell(board, click):
 
 
 def in_pocket(function, board, click, side, restore):
-    """A small opening, which is closed again without touching the rest of the board."""
+    """A fenced opening, which is closed again without touching the rest of the board."""
     top, left = click[0] - side // 2, click[1] - side // 2
     rows, cols = slice(top, top + side), slice(left, left + side)
     return Rival(
@@ -169,17 +208,20 @@ def scaling(report):
     pockets = {n: in_pocket(reveal, *boards.pocket(n, 10), 10, restore) for n in (200, 30000)}
     add("a 100-cell opening, 200x200 and 30000x30000", *race(pockets).values())
     del pockets
+    pockets = {n: in_pocket(reveal, *boards.pocket(n, 500), 500, restore) for n in (3000, 30000)}
+    add("a 250,000-cell opening, 3000x3000 and 30000x30000", *race(pockets).values())
+    del pockets
     for percent in (0, 1, 5, 9):
         times = [per_opened_cell(*boards.scattered(n, percent / 100)) for n in (1000, 10000)]
         add(f"each opened cell, {percent}% mines, 1000x1000 and 10000x10000", *times)
 
     report.section("Scratch memory of reveal")
-    board = np.full((10000, 10000), Cell.HIDDEN)
+    board, click = boards.scattered(10000, 0.05)
     tracemalloc.start()
-    cysweeper.reveal(board, 0, 0)
+    cysweeper.reveal(board, *click)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    report.add("empty 10000x10000", **{"Bytes a cell": figure(peak / board.size)})
+    report.add("10000x10000, 5% mines", **{"Bytes a cell": figure(peak / board.size)})
 
 
 def lists(report):

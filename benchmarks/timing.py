@@ -23,7 +23,7 @@ class Rival:
     count: int = 1
 
 
-def race(rivals):
+def race(rivals, most_rounds=MOST_ROUNDS, least_rounds=2):
     """Check that the rivals' answers agree, and return the best seconds for one piece of work."""
     times = {name: [] for name in rivals}
     expected = None
@@ -36,10 +36,10 @@ def race(rivals):
             expected = answer if expected is None else expected
             if not np.array_equal(answer, expected):
                 raise AssertionError(f"{name} gives a different answer")
-        del result  # or later runs would need memory that a virtual machine is slow to first touch
-    for _ in range(MOST_ROUNDS):
+        del result  # so that later runs reuse its memory, since fresh pages are slow
+    for _ in range(most_rounds):
         for name, rival in rivals.items():
-            if len(times[name]) < 2 or sum(times[name]) < SECONDS_EACH:
+            if len(times[name]) < least_rounds or sum(times[name]) < SECONDS_EACH:
                 times[name].append(_time(rival)[0])
                 if times[name][-1] < BRIEF:
                     times[name] += [_time(rival)[0] for _ in range(3)]
