@@ -43,16 +43,19 @@ __all__ = [
     "Grade",
     "Outcomes",
     "Picture",
+    "Proof",
     "Saved",
     "Solution",
     "Stats",
     "Status",
+    "Step",
     "advise",
     "compare",
     "constraints",
     "decode",
     "deduce",
     "encode",
+    "explain",
     "generate",
     "grade",
     "load",
@@ -83,6 +86,8 @@ _ON_DEMAND = {
     "cysweeper._comparison": ("Comparison", "Disagreement"),
     "cysweeper._core.player.advice": ("advise", "suggest", "win_chances"),
     "cysweeper._core.player.simulation": ("compare", "simulate"),
+    "cysweeper._core.solver.prover": ("explain",),
+    "cysweeper.proofs": ("Proof", "Step"),
     "cysweeper._core.episodes.one_hot": ("one_hot",),
     "cysweeper._formats": ("load", "load_all", "loads", "save"),
     "cysweeper._pictures": ("Picture", "render"),
@@ -109,8 +114,10 @@ if _typing.TYPE_CHECKING:
     from cysweeper._core.episodes.one_hot import one_hot
     from cysweeper._core.player.advice import advise, suggest, win_chances
     from cysweeper._core.player.simulation import compare, simulate
+    from cysweeper._core.solver.prover import explain
     from cysweeper._formats import load, load_all, loads, save
     from cysweeper._pictures import Picture, render
+    from cysweeper.proofs import Proof, Step
 else:
 
     def __getattr__(name: str) -> object:

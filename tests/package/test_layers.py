@@ -13,7 +13,7 @@ import cysweeper
 SOURCE = Path(__file__).parents[2] / "src"
 # From the bottom up. Each is a module or a folder in cysweeper, and "" is its `__init__`.
 LAYERS = [
-    *("_codes", "results", "_advice", "_comparison", "reference"),
+    *("_codes", "results", "_sentences", "proofs", "_advice", "_comparison", "reference"),
     *("_core", "_core.codes", "_core.pickles"),
     *("_core.base", "_core.fill", "_core.rules", "_core.solver", "_core.layouts", "_core.player"),
     *("_board", "_pictures", "_formats"),

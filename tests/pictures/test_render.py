@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from cysweeper import Cell, Game, Picture, encode, generate, render
+from cysweeper import Cell, Game, Picture, Proof, Step, encode, explain, generate, render
 from cysweeper._pictures.looks import LOOKS, PROVED_SAFE
 
 EVERY_CELL = ["B1234", "5678M", "EFXEE"]
@@ -88,7 +88,35 @@ def test_svg_is_ascii_and_has_nothing_that_could_clash_on_a_page():
 def test_every_look_has_pixels_of_its_own():
     images = [render(np.full((1, 1), code, np.uint8)).rgb for code in range(13)]
     images += [render(["E"], [[p]]).rgb for p in [*np.arange(101) / 100, 0.004, 0.996]]
+    for number in range(9):
+        images.append(render([[str(number)]], proof=proof_of(numbers=((0, 0),))).rgb)
+    for cell, kind in itertools.product([(0, 0), (1, 1)], ["safe", "mines"]):
+        images.append(render(["E"], proof=proof_of(cell, **{kind: ((0, 0),)})).rgb)
     assert len({image.tobytes() for image in images}) == len(LOOKS)
+
+
+def proof_of(cell=(0, 0), numbers=(), safe=(), mines=()):
+    step = Step(numbers=numbers, uses_total=False, safe=safe, mines=mines)
+    return Proof(cell=cell, is_mine=bool(mines), logic="single", steps=(step,))
+
+
+def test_a_proof_is_marked_over_the_chances():
+    view = encode(["1E1E"])
+    picture = render(["1E1EE", "EEEEE"], np.full((2, 5), 0.5), proof=explain(view))
+    assert str(picture).split("\n")[1:] == ["0| [1]   m [1] (S) 50%", "1| 50% 50% 50% 50% 50%"]
+    assert "[" not in picture.svg
+    assert picture.svg != render(view).svg
+
+
+def test_a_proof_about_another_grid():
+    proof = explain(encode(["1E1E"]))
+    assert str(render(["1F1B"], proof=proof)).endswith("[1]   F [1]")
+    with pytest.raises(ValueError, match="row 0, col 3, which is outside the 1x3 grid"):
+        render(["1E1"], proof=proof)
+    with pytest.raises(ValueError, match="row 0, col 2, which is not open"):
+        render(["1EEE"], proof=proof)
+    with pytest.raises(TypeError, match="must be a Proof, not str"):
+        render(["1E1E"], proof=str(proof))
 
 
 def test_a_cell_changes_only_its_own_pixels():

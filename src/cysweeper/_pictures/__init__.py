@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from cysweeper._board import encode
 from cysweeper._core.base.checks import checked_board
-from cysweeper._pictures.looks import cell_looks
+from cysweeper._pictures.looks import cell_looks, with_proof
 from cysweeper._pictures.pixels import drawn_cells, to_pixels
 from cysweeper._pictures.svg import to_svg
 from cysweeper._pictures.text import to_text
+from cysweeper.proofs import Proof
 
 _Grid = Sequence[Sequence[str]] | NDArray[Any]
 
@@ -24,7 +25,7 @@ class Picture:
 
     Parameters
     ----------
-    grid, probabilities
+    grid, probabilities, proof
         As for `render`, which also lists the errors.
 
     Attributes
@@ -41,10 +42,14 @@ class Picture:
     ('<svg', (74, 68, 3))
     """
 
-    def __init__(self, grid: _Grid, probabilities: ArrayLike | None = None) -> None:
+    def __init__(
+        self, grid: _Grid, probabilities: ArrayLike | None = None, *, proof: Proof | None = None
+    ) -> None:
         is_coded = isinstance(grid, np.ndarray) and grid.dtype == np.uint8
         board = checked_board(grid) if is_coded else encode(grid)
         chances = None if probabilities is None else _checked_chances(probabilities, board.shape)
+        if proof is not None:
+            board = with_proof(board, proof)
         self._shape = board.shape
         # Only what will be drawn is copied, so a picture of a huge grid stays small.
         self._corner, self._overview = (
@@ -76,7 +81,9 @@ class Picture:
         return {"image/svg+xml": self.svg, "text/plain": str(self)}
 
 
-def render(grid: _Grid, probabilities: ArrayLike | None = None) -> Picture:
+def render(
+    grid: _Grid, probabilities: ArrayLike | None = None, *, proof: Proof | None = None
+) -> Picture:
     """Draw a board, a view or a layout, with its rows and columns numbered.
 
     Parameters
@@ -86,6 +93,10 @@ def render(grid: _Grid, probabilities: ArrayLike | None = None) -> Picture:
     probabilities
         Each cell's chance of a mine, in the grid's shape. It colours the ``HIDDEN`` cells, but
         for those where it is NaN. Only exactly 0 and 1 are written as 0% and 100%.
+    proof
+        A `Proof` about this grid. The numbers that it uses and the cells that it decides are
+        marked. In text those are ``[1]``, ``s`` for safe and ``m`` for a mine, with ``(S)`` or
+        ``(M)`` on the cell that it is about.
 
     Returns
     -------
@@ -95,10 +106,10 @@ def render(grid: _Grid, probabilities: ArrayLike | None = None) -> Picture:
     Raises
     ------
     TypeError
-        If the grid is no grid, or the probabilities are not real numbers.
+        If the grid is no grid, the probabilities are not real numbers, or the proof is no `Proof`.
     ValueError
-        If the grid is empty or ragged or has an unknown cell, or if the probabilities have
-        another shape or one lies outside 0 to 1.
+        If the grid is empty or ragged or has an unknown cell; if the probabilities have
+        another shape or one lies outside 0 to 1; or if the proof does not fit the grid.
 
     Examples
     --------
@@ -110,8 +121,11 @@ def render(grid: _Grid, probabilities: ArrayLike | None = None) -> Picture:
          0   1   2
     0|   1 <1%  0%
     1| 50% 50%   F
+    >>> print(render(["1E1E"], proof=explain(encode(["1E1E"]))))
+         0   1   2   3
+    0| [1]   m [1] (S)
     """
-    return Picture(grid, probabilities)
+    return Picture(grid, probabilities, proof=proof)
 
 
 def _checked_chances(values: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.floating]:

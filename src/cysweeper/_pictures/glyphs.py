@@ -8,6 +8,10 @@ Glyph = tuple[tuple[float, str], ...]  # strokes: the width of the pen, and its 
 
 WIDTH, HEIGHT = 6, 10
 
+_MINE = ((8.4, "M3 5 L3 5"), (1.3, "M3 -1 L3 11 M-3 5 L9 5 M-1 1 L7 9 M7 1 L-1 9"))
+_TICK = ((2, "M-1 5.5 L2 8.5 L7.5 1.5"),)
+_FRAME = ((1.4, "M-5 -3 L11 -3 L11 13 L-5 13 L-5 -3"),)
+
 SYMBOLS: dict[str, Glyph] = {
     "nothing": (),
     "flag": (
@@ -15,10 +19,10 @@ SYMBOLS: dict[str, Glyph] = {
         (1.3, "M1 0 L7.5 2.6 L1 5.2"),
         (2.4, "M2 1.6 L4.4 2.6 L2 3.6"),
     ),
-    "mine": (
-        (8.4, "M3 5 L3 5"),
-        (1.3, "M3 -1 L3 11 M-3 5 L9 5 M-1 1 L7 9 M7 1 L-1 9"),
-    ),
+    "mine": _MINE,
+    "tick": _TICK,
+    "framed mine": _MINE + _FRAME,
+    "framed tick": _TICK + _FRAME,
 }
 
 # All that pixels ever spell: numbers, chances, and the word "shrunk".

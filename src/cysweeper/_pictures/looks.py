@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cysweeper._codes import Cell
+from cysweeper.proofs import Proof
 
 Colour = tuple[int, int, int]
 Looks = NDArray[np.uint8]  # for each cell, an index into LOOKS
@@ -54,6 +55,14 @@ _CODE_LOOKS = (
     Look("F", "F ", _WHITE, _colour("8a3a46"), glyph="flag"),
     Look("X", "X ", _BLACK, _colour("ff5555"), glyph="mine"),
 )
+_PROOF_LOOKS = (
+    # The numbers that a proof uses; the safe cells and mines on the way; the cell that it is about.
+    *(Look(f"[{n}]", f"{n}<", _BLACK, _colour("ffd75f")) for n in range(9)),
+    Look("s", "s ", _BLACK, _colour("8fc7b8"), glyph="tick"),
+    Look("m", "m ", _BLACK, _colour("d9959c"), glyph="mine"),
+    Look("(S)", "ok", _BLACK, _colour("5cffe0"), glyph="framed tick"),
+    Look("(M)", "!!", _WHITE, _colour("c2183f"), glyph="framed mine"),
+)
 # Certainty stands apart from the scale, and nothing short of it is rounded to it.
 _CHANCE_LOOKS = (
     Look("0%", "ok", _BLACK, _colour("5cffe0")),
@@ -62,8 +71,9 @@ _CHANCE_LOOKS = (
     _chance(100, ">99%", "99"),
     Look("100%", "!!", _WHITE, _colour("640a22")),
 )
-LOOKS = _CODE_LOOKS + _CHANCE_LOOKS  # a cell's code is the index of its look
-PROVED_SAFE = len(_CODE_LOOKS)  # the first look of a chance
+LOOKS = _CODE_LOOKS + _PROOF_LOOKS + _CHANCE_LOOKS  # a cell's code is the index of its look
+_USED, _DECIDED, _GOAL = (len(_CODE_LOOKS) + n for n in (0, 9, 11))  # where each kind begins
+PROVED_SAFE = len(_CODE_LOOKS) + len(_PROOF_LOOKS)  # the first look of a chance
 WRONG_FLAG = Look("x", "x ", _colour("ef6b73"), _OPEN, bold=False)  # at the end of a terminal game
 
 
@@ -78,6 +88,29 @@ def _chance_looks(chances: NDArray[np.floating]) -> Looks:
 
 def chance_text(chance: float) -> str:
     return LOOKS[int(_chance_looks(np.array(chance)))].text
+
+
+def with_proof(board: NDArray[np.uint8], proof: Proof) -> Looks:
+    """A new array, which `cell_looks` takes as a board. A decided cell that is open stays so."""
+    if not isinstance(proof, Proof):
+        raise TypeError(f"proof must be a Proof, not {type(proof).__name__}")
+    rows, cols = board.shape
+    looks = board.copy()
+    for step in proof.steps:
+        for row, col in (*step.numbers, *step.safe, *step.mines):
+            if not (0 <= row < rows and 0 <= col < cols):
+                raise ValueError(
+                    f"the proof has row {row}, col {col}, which is outside the {rows}x{cols} grid"
+                )
+        for row, col in step.numbers:
+            if board[row, col] >= Cell.MINE:
+                raise ValueError(f"the proof uses row {row}, col {col}, which is not open")
+            looks[row, col] = _USED + board[row, col]
+        for is_mine, cells in enumerate((step.safe, step.mines)):
+            for row, col in cells:
+                if board[row, col] in (Cell.HIDDEN, Cell.MINE):
+                    looks[row, col] = (_GOAL if (row, col) == proof.cell else _DECIDED) + is_mine
+    return looks
 
 
 def cell_looks(board: NDArray[np.uint8], chances: NDArray[np.floating] | None) -> Looks:

@@ -81,7 +81,8 @@ def _tiles(cell: int, count: int) -> _Image:
     for index, look in enumerate(LOOKS[:count]):
         cover = np.zeros((cell, cell))
         if index < PROVED_SAFE:
-            glyph = glyphs.SYMBOLS[look.glyph] if look.glyph else ((2, glyphs.FONT[look.text]),)
+            digit = look.text.strip("[]")
+            glyph = glyphs.SYMBOLS[look.glyph] if look.glyph else ((2, glyphs.FONT[digit]),)
             cover = _cover(glyph, cell / 21, cover.shape)
         elif cell >= _LEAST_FOR_CHANCES:
             digits = look.text.removesuffix("%")

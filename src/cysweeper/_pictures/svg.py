@@ -56,7 +56,7 @@ def _cells(look: Look, centres: _Centres, *, small: bool) -> Iterator[str]:
     if not look.glyph:
         size, drop = (17, 6) if not small else (11, 4) if len(look.text) < 4 else (9, 3)
         yield f'<g fill="{ink}" font-size="{size}" font-weight="{700 if look.bold else 400}">'
-        yield from (_text(x, y + drop, look.text) for x, y in centres)
+        yield from (_text(x, y + drop, look.text.strip("[]")) for x, y in centres)
         yield "</g>"
     elif glyph := glyphs.SYMBOLS[look.glyph]:
         strokes = "".join(f'<path stroke-width="{pen}" d="{path}"/>' for pen, path in glyph)

@@ -1,0 +1,238 @@
+"""`explain`: finding a proof that a cell is safe or is a mine. docs/logic.md describes the method.
+
+A proof is a chain of *inferences*, each from one number or two. If those cannot reach the goal,
+it ends with one *counted step*, in which the counter takes several numbers together.
+"""
+
+from cysweeper.proofs import Proof, Step
+
+cimport cython
+cimport numpy as cnp
+from libc.stdint cimport int64_t, uint64_t
+
+from cysweeper._core.base.checks cimport Position, as_count, as_pair, read_position
+from cysweeper._core.base.primitives cimport lowest_bit
+from cysweeper._core.base.records cimport new_record, set_field
+from cysweeper._core.base.threads cimport Worker, lone_worker
+from cysweeper._core.codes cimport CONTRADICTION, INVALID, OVER_BUDGET
+from cysweeper._core.solver.budget cimport new_budget, renew
+from cysweeper._core.solver.buffer cimport Buffer, free_buffer, spare_or_new
+from cysweeper._core.solver.counter cimport (
+    ANY_TOTAL, Counter, count_view, free_counter, place_in_whole
+)
+from cysweeper._core.solver.levels cimport NUMBERS, PAIRS, TOTAL, Logic, logic_names
+from cysweeper._core.solver.pairs cimport CENTER, Verdict, place_in_frame
+from cysweeper._core.solver.queries cimport raise_failure, read_budget, stayed_small
+from cysweeper._core.solver.survey cimport (
+    Survey, View, Walk, advance, has, position_of, read_view, survey_view, walk_over
+)
+
+cnp.import_array()
+
+cdef enum:
+    ANY_SAFE_CELL = -1  # as a goal
+    ALONE = 0  # as a partner
+    SHARE_FOR_CHECK = 16  # with a proof in hand, one part in so many of the budget checks the view
+
+# A step from one number or two. Its cells are bits of the frame round `place`: see pairs.pxd.
+cdef struct Inference:
+    Py_ssize_t place
+    int partner  # the second number, or ALONE
+    bint needed
+    double length  # an estimate of its proof's length
+    uint64_t premises  # the cells, decided by earlier inferences, on which it rests
+    Verdict verdict
+
+cdef struct Prover:
+    Survey known  # the view, and what the inferences have decided
+    Counter counter
+    Py_ssize_t mines  # the total, or ANY_TOTAL
+    Py_ssize_t goal  # the place of the cell to prove
+    bint found
+    Logic logic
+    Buffer inferences
+    Py_ssize_t n_inferences
+    Buffer decided_by  # Py_ssize_t, by place: an inference's index; set only where one decided
+    Buffer numbers  # Py_ssize_t: the places of the counted step's numbers
+    Py_ssize_t n_numbers
+    Buffer trial  # the same, while a set of numbers is being tried
+
+include "proving/inferences.pxi"
+include "proving/counted_step.pxi"
+include "proving/shortening.pxi"
+
+cdef list spare_workspaces = []
+
+
+@cython.final
+@cython.internal
+cdef class Workspace:
+    """A prover for one call. One that stayed small is kept for the next."""
+
+    cdef Prover prover
+
+    def __dealloc__(self):
+        free_counter(&self.prover.counter)
+        free_buffer(&self.prover.known.memory)
+        free_buffer(&self.prover.inferences)
+        free_buffer(&self.prover.decided_by)
+        free_buffer(&self.prover.numbers)
+        free_buffer(&self.prover.trial)
+
+
+def explain(view, mines=None, *, cell=None, budget=None):
+    """Return a proof that a hidden cell is safe, or that it is a mine.
+
+    Parameters
+    ----------
+    view : 2-D uint8 array
+        Flags are taken to be right.
+    mines : int, optional
+        The total on the board. Without it, no proof uses the total.
+    cell : (row, col), optional
+        By default, a safe cell of the weakest logic that shows one, with a short proof.
+    budget : int, optional
+        As for `probabilities`, for each count of the view, and for the search for a proof.
+
+    Returns
+    -------
+    Proof or None
+        None if the view does not decide `cell`, or `cell` is not hidden. With no `cell`, None if
+        no cell can be proved safe.
+
+    Raises
+    ------
+    IndexError
+        The cell is outside the board.
+    ContradictionError
+        No layout fits. On a view that is too hard to count, this may go unnoticed.
+    BudgetError
+        Single numbers and pairs give no proof, and the position is too hard to count.
+
+    Examples
+    --------
+    >>> print(explain(encode(["1E1E"])))
+    The 1 at (0, 0) has only one hidden neighbour, so (0, 1) is a mine.
+    The 1 at (0, 2) already touches a mine, at (0, 1), so (0, 3) is safe.
+    """
+    cdef int64_t limit = read_budget(budget)
+    cdef Py_ssize_t total = ANY_TOTAL if mines is None else as_count(mines, "mines", 0)
+    cdef View cells
+    # The proof keeps this copy, since its sentences need the numbers.
+    view = cnp.PyArray_NewCopy(read_view(view, &cells), cnp.NPY_CORDER)
+    read_view(view, &cells)
+    cdef Position at
+    if cell is not None:
+        row, col = as_pair(cell, "cell")
+        read_position(row, col, cells.rows, cells.cols, &at)
+    cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
+    cdef Prover* prover = &work.prover
+    cdef Worker worker = lone_worker()
+    cdef int code
+    prover.goal = ANY_SAFE_CELL if cell is None else at.row * (cells.cols + 1) + at.col
+    prover.mines, prover.counter.budget = total, new_budget(limit, &worker)
+    with nogil:
+        code = prove(prover, cells)
+    if code:
+        raise_failure(&prover.counter, code, total)
+    proof = record_of(prover, view) if prover.found else None
+    if stayed_small(&prover.counter):
+        spare_workspaces.append(work)
+    return proof
+
+
+cdef int prove(Prover* prover, View view) noexcept nogil:
+    """Try each level of logic in turn. On an error, the counter has the details."""
+    prover.found, prover.n_inferences, prover.n_numbers = False, 0, 0
+    cdef int code = survey_view(&prover.known, view) or search_locally(prover)
+    if code == INVALID or code == CONTRADICTION:
+        return check_view(prover, view) or blame(prover, prover.known.fault)
+    if not code and not prover.found:
+        code = search_by_counting(prover, NUMBERS)
+    if not code and not prover.found and prover.mines != ANY_TOTAL:
+        code = search_by_counting(prover, TOTAL)
+    elif not code and prover.found:
+        code = check_view(prover, view)
+    return code if code or not prover.found else shorten(prover)
+
+
+cdef int check_view(Prover* prover, View view) noexcept nogil:
+    """Fail as `deduce` would on a view that no layout fits, unless that takes long to find."""
+    cdef Counter* counter = &prover.counter
+    budget = counter.budget
+    cdef int code = count_view(
+        counter, view, prover.mines, budget.allowance // SHARE_FOR_CHECK, budget.worker
+    )
+    budget.spent += counter.budget.spent
+    counter.budget = budget
+    renew(&counter.budget)
+    return 0 if code == OVER_BUDGET else code
+
+
+cdef int blame(Prover* prover, Py_ssize_t place) noexcept nogil:
+    """The counter's survey must have the whole view's shape."""
+    prover.counter.survey.fault = place
+    return CONTRADICTION
+
+
+cdef object record_of(const Prover* prover, object view):
+    cdef const Survey* known = &prover.known
+    cdef list steps = []
+    cdef Py_ssize_t i
+    for i in range(prover.n_inferences):
+        step = inferences_of(prover) + i
+        numbers = <uint64_t>1 << CENTER | <uint64_t>(step.partner != ALONE) << step.partner
+        steps.append(
+            new_step(
+                cells_of_frame(known, step.place, numbers),
+                False,
+                cells_of_frame(known, step.place, step.verdict.safe),
+                cells_of_frame(known, step.place, step.verdict.mines),
+            )
+        )
+    goal = cell_at(known, prover.goal)
+    cdef bint is_mine = has(known.mines, prover.goal)
+    if prover.logic > PAIRS:
+        steps.append(record_of_counted_step(prover))
+        is_mine = goal in steps[len(steps) - 1].mines
+    proof = new_record(Proof)
+    set_field(proof, "cell", goal)
+    set_field(proof, "is_mine", is_mine)
+    set_field(proof, "logic", logic_names()[<int>prover.logic])
+    set_field(proof, "steps", tuple(steps))
+    set_field(proof, "_position", (view, None if prover.mines == ANY_TOTAL else prover.mines))
+    return proof
+
+
+cdef object record_of_counted_step(const Prover* prover):
+    cdef const Survey* part = &prover.counter.survey
+    cdef const Py_ssize_t* places = <Py_ssize_t*>prover.numbers.data
+    cdef list safe = [], mines = []
+    cdef Walk walk = walk_over(part, part.hidden)
+    while advance(&walk):
+        cell = cell_at(&prover.known, place_in_whole(&prover.counter, &prover.known, walk.place))
+        (mines if has(part.mines, walk.place) else safe).append(cell)
+    numbers = sorted([cell_at(&prover.known, places[i]) for i in range(prover.n_numbers)])
+    return new_step(tuple(numbers), prover.logic == TOTAL, tuple(safe), tuple(mines))
+
+
+cdef object new_step(tuple numbers, bint uses_total, tuple safe, tuple mines):
+    step = new_record(Step)
+    set_field(step, "numbers", numbers)
+    set_field(step, "uses_total", uses_total)
+    set_field(step, "safe", safe)
+    set_field(step, "mines", mines)
+    return step
+
+
+cdef tuple cells_of_frame(const Survey* survey, Py_ssize_t center, uint64_t frame):
+    cdef list cells = []
+    while frame:
+        cells.append(cell_at(survey, place_in_frame(survey, center, lowest_bit(frame))))
+        frame &= frame - 1
+    return tuple(cells)
+
+
+cdef tuple cell_at(const Survey* survey, Py_ssize_t place):
+    cdef Position at = position_of(survey, place)
+    return at.row, at.col
