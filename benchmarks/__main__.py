@@ -24,6 +24,8 @@ PARTS = {
         solving.positions,
         solving.hard_positions,
         playing.players,
+        playing.policies,
+        playing.perfect_play,
         playing.no_guess,
         files.files,
     )

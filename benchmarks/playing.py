@@ -1,5 +1,6 @@
-"""Whole games, and layouts that need no guess, beside ms_toollib and Simon Tatham's Mines."""
+"""Whole games, perfect play, and layouts that need no guess."""
 
+import functools
 import os
 import shutil
 import subprocess
@@ -10,7 +11,7 @@ import numpy as np
 
 import cysweeper
 from benchmarks.boards import EXPERT
-from benchmarks.report import figure
+from benchmarks.report import duration, figure
 from benchmarks.timing import Rival, race
 from cysweeper import Cell, Game, Status, simulate
 
@@ -55,6 +56,57 @@ def players(report):
         work = "a Game and ms_toollib loop" if name == "loop" else f'simulate, "{name}"'
         ratio = {"Over the loop": f"{figure(seconds['loop'] / time)}x"} if "loop" in seconds else {}
         report.add(work, {"game": time}, **{"Games a second": figure(1 / time)}, **ratio)
+
+
+def first_safest(view, chances):
+    return divmod(np.where(view == Cell.HIDDEN, chances, 2).argmin(), view.shape[1])
+
+
+def policies(report):
+    report.section("A policy in Python, on expert boards")
+    games = 2000
+
+    def playing(strategy):
+        return Rival(
+            tuple, lambda _: simulate(games, *EXPERT, seed=0, strategy=strategy), None, games
+        )
+
+    seconds = race({"safest": playing("safest"), "policy": playing(first_safest)})
+    ratio = f"{figure(seconds['policy'] / seconds['safest'])}x"
+    report.add(
+        "simulate with a one-line policy",
+        seconds,
+        **{"A game": duration(seconds["policy"]), 'Over "safest"': ratio},
+    )
+
+    report.section('The 95% interval of "lookahead" less "safest", from 10,000 expert games')
+    games, names, start = 10_000, ("lookahead", "safest"), {"seed": 0, "threads": os.cpu_count()}
+    ahead, safest = (simulate(games, *EXPERT, strategy=name, **start).won for name in names)
+    differences = ahead.astype(int) - safest
+    plain = 1.96 * differences.std(ddof=1) / np.sqrt(games)
+    result = cysweeper.compare(*names, games, *EXPERT, **start)
+    ours = result.interval[1] - result.difference
+    for work, mean, spread in (
+        ("counting wins on the same layouts", differences.mean(), plain),
+        ("compare", result.difference, ours),
+    ):
+        report.add(
+            work, Points=f"{100 * mean:.2f} ± {100 * spread:.2f}", Width=f"{spread / plain:.2f}"
+        )
+
+
+def perfect_play(report):
+    report.section("win_chances of an untouched board")
+    for rows, cols, mines, budget in ((4, 4, 5, None), (5, 5, 3, 10**11), (4, 5, 5, 10**11)):
+        view = Game(rows, cols, mines).view
+        search = functools.partial(cysweeper.win_chances, mines=mines, budget=budget)
+        seconds = race({"cysweeper": Rival(view.copy, search)})
+        report.add(
+            f"{rows}x{cols}, {mines} mines",
+            seconds,
+            Time=duration(seconds["cysweeper"]),
+            Budget="larger" if budget else "default",
+        )
 
 
 def summary(starts):

@@ -30,7 +30,7 @@ cdef int take_luck_out(Table* table, Play* play, Py_ssize_t place) noexcept nogi
 
     cdef Counter* survived = &table.player.trials[0]
     cdef uint8_t* sample = <uint8_t*>table.layout.data
-    cdef uint64_t seed = splitmix(~play.seed, play.guesses)
+    cdef uint64_t seed = splitmix(~play.seed, place + 1)  # the same for all who guess there
     survived.budget = new_budget(position.budget.allowance, position.budget.worker)
     code = copy_survey(&survived.survey, &position.survey)
     if not code:
