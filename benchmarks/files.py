@@ -1,7 +1,6 @@
 """Loading and refusing large files: the time, and the memory beside the file's size."""
 
 import contextlib
-import json
 import tempfile
 import tracemalloc
 from pathlib import Path
@@ -36,28 +35,22 @@ def add_row(report, work, seconds, call, size, **columns):
 
 
 def write_files(folder, layout):
-    """The same cells in each format. The first is what the others are compared with."""
+    """The same cells in each format, with the legend that reads them. Text comes first."""
     board = cysweeper.encode(layout)
-    cells = cysweeper.decode(board)
-    paths = {}
+    files = {}
     for work, name, grid in (
         ("text", "board.txt", board),
         ("text, one column", "column.txt", board.reshape(-1, 1)),
         ("text, one row", "row.txt", board.reshape(1, -1)),
-        ("JSON, from save", "board.json", board),
+        ("CSV", "board.csv", board),
+        ("JSON", "board.json", board),
         (".npy", "board.npy", board),
     ):
-        paths[work] = folder / name
-        cysweeper.save(paths[work], grid)
-    for work, name, text in (
-        ("JSON, from json.dumps", "dumps.json", json.dumps(cells)),
-        ("JSON, a mask", "mask.json", json.dumps(layout.astype(int).tolist())),
-        ("JSON, true and false", "bools.json", json.dumps(layout.tolist())),
-        ("CSV", "board.csv", "".join(",".join(row) + "\r\n" for row in cells)),
-    ):
-        paths[work] = folder / name
-        paths[work].write_bytes(text.encode())
-    return paths
+        files[work] = folder / name, None
+        cysweeper.save(folder / name, grid)
+    own = folder / "own.txt"
+    own.write_text(files["text"][0].read_text().translate(str.maketrans("EM", "o@")))
+    return files | {"text, with a legend": (own, {"o": "E", "@": "M"})}
 
 
 def refusal(function, *arguments):
@@ -73,19 +66,29 @@ def files(report):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         report.section(f"Loading {SIDE * SIDE:,} cells")
-        paths = write_files(folder, cysweeper.generate(SIDE, SIDE, SIDE * SIDE // 5, seed=0))
-        calls = {work: lambda _=None, p=path: cysweeper.load(p) for work, path in paths.items()}
+        written = write_files(folder, cysweeper.generate(SIDE, SIDE, SIDE * SIDE // 5, seed=0))
+        calls = {
+            work: lambda _=None, p=path, own=legend: cysweeper.load(p, legend=own)
+            for work, (path, legend) in written.items()
+        }
         times = race({work: Rival(tuple, call, np.ravel) for work, call in calls.items()})
         for work, seconds in times.items():
             ratio = {"Time / text": figure(seconds / times["text"])}
-            add_row(report, work, seconds, calls[work], paths[work].stat().st_size, **ratio)
+            add_row(report, work, seconds, calls[work], written[work][0].stat().st_size, **ratio)
 
         report.section("Refusing")
         table = folder / "table.csv"
         table.write_bytes(b"id,town,score\r\n" + b"1729,Lyon,0.25\r\n" * 3_000_000)
+        comments = folder / "comments.txt"
+        comments.write_bytes(b"#\n" * 100_000 + b"Q")
         huge = np.full((15_000, 15_000), cysweeper.Cell.HIDDEN)
         for work, call, size in (
             ("load, a CSV that is no board", refusal(cysweeper.load, table), table.stat().st_size),
+            (
+                "load, 100,000 lines of #",
+                refusal(cysweeper.load, comments),
+                comments.stat().st_size,
+            ),
             (
                 "save, 15000x15000 as JSON",
                 refusal(cysweeper.save, folder / "huge.json", huge),
