@@ -240,7 +240,7 @@ def _check_total(mines: int, board: NDArray[np.uint8]) -> None:
 
 
 def _claimed_shape(board: Any) -> tuple[int, int] | None:
-    """None for what is no grid, which `as_board` will explain."""
+    """The shape, without reading any cell. It is None for a non-grid, which `as_board` refuses."""
     if isinstance(board, np.ndarray):
         return (board.shape[0], board.shape[1]) if board.ndim == 2 else None
     with contextlib.suppress(TypeError, LookupError):
@@ -276,7 +276,7 @@ def _extras(
 
 
 def _warn(message: str) -> None:
-    """Blame the first caller outside this module."""
+    """Attribute the warning to the first caller outside this module."""
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals is globals():
         frame, level = frame.f_back, level + 1

@@ -46,7 +46,7 @@ def read(source: Source) -> list[Saved]:
 
 
 def size(rows: int, cols: int) -> int:
-    """At most."""
+    """The most bytes that a board of this shape takes."""
     if max(rows, cols) > 255:
         raise ValueError(f"MBF holds at most 255x255, and the board is {rows}x{cols}")
     return _HEADER.size + 2 * rows * cols

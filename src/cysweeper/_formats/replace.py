@@ -1,4 +1,4 @@
-"""Replacing a file whole or not at all, without letting anyone new read it."""
+"""Replacing a file atomically, without giving anyone more access to it than they had."""
 
 import contextlib
 import errno
@@ -21,11 +21,11 @@ def replace(name: str, blocks: Iterable[bytes]) -> None:
 
 def _replace(path: Path, blocks: Iterable[bytes]) -> None:
     exists = path.exists()
-    # Renaming would get round what stops an ordinary write.
+    # A rename could replace a read-only file or a pipe, which an ordinary write could not.
     if exists and not (path.is_file() and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "Not a file that can be written", str(path))
     temporary = path.with_name(f".cysweeper-{os.urandom(8).hex()}.tmp")
-    # Whoever opens a file can go on reading it after its mode changes, so it starts private.
+    # A reader keeps an open file even after its mode changes, so the new file starts private.
     mode = 0o600 if exists else 0o666
     try:
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
@@ -50,7 +50,7 @@ def _copy_access(path: Path, descriptor: int) -> None:
                 os.fchown(descriptor, owner, group)
         same_group = os.fstat(descriptor).st_gid == old.st_gid
         if not same_group:
-            # People move between "group" and "others", so each gets only what both had.
+            # With another group, users move between "group" and "others". Give each what both had.
             shared = mode & mode >> 3 & stat.S_IRWXO
             mode = mode & stat.S_IRWXU | shared << 3 | shared
         if sys.platform == "linux":

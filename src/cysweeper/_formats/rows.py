@@ -12,8 +12,8 @@ from cysweeper._formats.titles import is_prose, skip_blank_lines, skip_titles
 
 SIZE_LINE = re.compile(r"[ \t,;]*([0-9]{1,18}(?: +[0-9]{1,18}){0,2})[ \t,;]*$", re.MULTILINE)
 
-# Column numbers, perhaps with a rule under them, and then the first row's number.
 _ROW_NUMBER = re.compile(r'[ \t,;"]*([0-9]{1,9})"?(?: ?[|:]|[ \t,;])')
+# Column numbers, perhaps with a rule under them, and then the first row's number.
 _LABELS = re.compile(
     r'([ \t,;"|]*+[01][ \t,;"]+[12]\b[0-9 \t,;"]*+\n(?:[ +|]*--[+-]*\n)?)' + _ROW_NUMBER.pattern
 )
@@ -94,16 +94,13 @@ def check_gaps(source: Source, grid: Grid, *, sized: bool) -> None:
     start = above if skip_blank_lines(source, above) == grid.at else grid.at
     lines = text[start : skip_blank_lines(source, grid.end)]
     in_fields = any(mark in lines for mark in "\t,;")
+    first_row = text[grid.at : line_end(text, grid.at)].strip(" \"'\n")
     if grid.has_only(b"*MmXx"):
         any_space = grid.has_only(b"*") and not in_fields and not sized
         if gap := re.search(" " if any_space else r"(?m)^[\"']*[ \t,;]|[\t,;][\"']*$", lines):
             hint = f"write '.' for it, or {advice('' if in_fields else ' ')}"
             raise Fault(start + gap.start(), f"an empty cell among mines: {hint}")
-    elif (
-        " " in lines
-        and not in_fields
-        and " " not in text[grid.at : grid.end].split("\n", 1)[0].strip(" \"'")
-    ):
+    elif " " in lines and " " not in first_row and not in_fields:
         source.doubts.append(
             "no cell is hidden or blank, and the spaces round the grid were dropped: "
             f'{advice(" ", "B")}, or else format="text"'
@@ -115,31 +112,31 @@ def _read_row(symbols: Symbols, line: str) -> tuple[str, str | None]:
 
     The pattern is None if some symbol is not exactly one character long.
     """
-    marks = symbols.punctuation
+    marks = symbols.punctuation  # a legend may have made some of them cells
+    space, quote = " " * (" " in marks), '"' if '"' in marks else None
     if ";" in line and re.search(r"[0-9],0+ *;|; *-?[0-9],0", line):
         raise ValueError("both ',' and ';' are in the row: write 1 and not 1,0")
     for mark, usual in ((",", "\t"), (";", "\t"), ("'", '"')):
         line = line.replace(mark, usual) if mark in marks and usual in marks else line
     line = line.removesuffix("\n")
-    row = line.strip(" " * (" " in marks) + "\t" * ("" not in symbols))
-    if '"' in marks and row[:1] == row[-1:] == '"' and row.count('"') == 2:
-        row = row[1:-1].strip(" " * (" " in marks))
+    row = line.strip(space + "\t" * ("" not in symbols))
+    if row[:1] == row[-1:] == quote and row.count('"') == 2:  # the whole row is quoted
+        row = row[1:-1].strip(space)
     if not row:
         raise ValueError("there are no cells")
     if not any(mark in row for mark in marks):
         cells, indent = symbols.of_run(row), line[: line.index(row[0])].replace('"', "")
         return cells, indent + MINUS_ONE if len(cells) == len(row) else None
-    if '"' in marks and row.count('"') % 2:
+    if quote and row.count(quote) % 2:
         raise ValueError("a quote is not closed")
-    delimiter = "\t" if "\t" in row or " " not in marks else " "
-    quote = '"' if '"' in marks else None
+    delimiter = "\t" if "\t" in row or not space else " "
     try:
         (fields,) = csv.reader(
-            [row], delimiter=delimiter, quotechar=quote, skipinitialspace=" " in marks
+            [row], delimiter=delimiter, quotechar=quote, skipinitialspace=bool(space)
         )
     except csv.Error as error:
         raise ValueError(str(error)) from None
-    if delimiter == "\t" and " " in marks and " " in row:
+    if delimiter == "\t" and space and " " in row:
         fields = [word for field in fields for word in field.split() or [""]]
     cells = symbols.of_fields(fields)
     if set(map(len, fields)) != {1}:
@@ -152,12 +149,10 @@ def _skip_column_numbers(source: Source, at: int) -> tuple[int, int | None]:
     """Where the first row starts, and its number if the rows and columns are numbered."""
     if (found := _LABELS.match(source.text, at)) and int(found[2]) <= 1:
         numbers = re.findall("[0-9]+", found[1])
-        cells = re.findall(
-            r'[^\s,;"]+', source.text[found.end() : line_end(source.text, found.end())]
-        )
+        row = source.text[found.end() : line_end(source.text, found.end())]
         # A narrow header shows only the last digit of each number.
         counts_up = all(str(n).endswith(it) for n, it in enumerate(numbers, int(numbers[0])))
-        if counts_up and len(cells) == len(numbers):
+        if counts_up and len(re.findall(r'[^\s,;"]+', row)) == len(numbers):
             return found.end(1), int(found[2])
     return at, None
 

@@ -53,6 +53,7 @@ def read_boards(source: Source, suffix: str) -> Iterable[Saved]:
     other = next((it for signs, it in _OTHER_FILES.items() if source.data.startswith(signs)), None)
     if other and not mbf.recognises(source):
         raise ValueError(f"the file is {other}")
+    # Content that none of these recognises is a grid in text.
     for family in (npy, mbf, json_lists, rawvf, game_ids, mine):
         if family.recognises(source):
             return family.read(source)  # type: ignore[no-any-return]

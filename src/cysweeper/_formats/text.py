@@ -31,9 +31,8 @@ def read(source: Source) -> list[Saved]:
         source.symbols.long = []
         return read(source)
     if source.is_guessed:
-        source.doubts += doubts_of_x(name, grids) or doubts_of_text(
-            source.text, name, grids, boards
-        )
+        source.doubts += doubts_of_x(name, grids)
+        source.doubts += doubts_of_text(source.text, name, grids, boards)
     return boards
 
 

@@ -1,6 +1,6 @@
 """The lines round a grid that are skipped: titles, comments, fences and Excel's `sep=`.
 
-Skipping a mistyped row would change the board without a word, while refusing a title only asks
+Skipping a mistyped row would change the board silently, while refusing a title only asks
 for a "# " before it. So a line that could be either is treated as a row.
 """
 
@@ -11,7 +11,7 @@ from cysweeper._formats.source import Source, line_end
 from cysweeper._formats.symbols import PUNCTUATION
 
 _LONGEST = 1000  # characters in a title
-_MOST_TITLES = 20  # a file with more lines of prose in a row is no board
+_MOST_TITLES = 20  # a file with more consecutive lines of prose is no board
 _PUNCTUATION = PUNCTUATION + "\n"
 _CELLS = "0123456789BEFHMXbefhmx*.?#"
 _IN_A_VIEW = "012345678FfHh?#" + _PUNCTUATION
@@ -46,14 +46,13 @@ def skip_titles(source: Source, at: int, row_above: str = "") -> int:
         if _MARKUP.match(line) or _is_comment(source, at, line, above, below):
             at = end
             continue
-        # A line of dashes is a rule or an underline, unless it could belong to the grid beside it.
-        is_beside = (at == start and above) or (below and not titles) or text[at] in after
-        is_rule = (
-            _RULE.fullmatch(text, at, end) and not is_beside and len(below) != len(line.strip())
-        )
-        if not is_rule and (end - at > _LONGEST or not is_prose(line)):
-            break
-        if not is_rule and (_is_like(line, below) or (at == start and _is_like(line, above))):
+        beside = (below, above if at == start else "")
+        if _RULE.fullmatch(text, at, end):
+            # Dashes may underline a title or stand alone. Against a grid they may be hidden cells.
+            underlines = titles and text[at] not in after and len(below) != len(line.strip())
+            if any(beside) and not underlines:
+                break
+        elif end - at > _LONGEST or not is_prose(line) or any(map(_may_be_row, [line] * 2, beside)):
             break
         first_title = at if first_title is None else first_title
         if (titles := titles + 1) > _MOST_TITLES:
@@ -64,7 +63,7 @@ def skip_titles(source: Source, at: int, row_above: str = "") -> int:
 
 
 def is_prose(line: str) -> bool:
-    """It has words, with letters that no cell has, and is not mostly separate cells."""
+    """Whether it has words with letters that no cell has, and is not mostly single cells."""
     letters = "".join(_WORD.findall(line))
     foreign = _foreign(letters)
     if len(set(foreign)) < 2 or 4 * len(foreign) < len(letters):
@@ -73,17 +72,17 @@ def is_prose(line: str) -> bool:
     return len(fields) < 5 or 3 * sum(map(_is_cell, fields)) < 2 * len(fields)
 
 
-def _is_like(line: str, row: str) -> bool:
-    """Whether prose may be a row after all, beside this row."""
+def _may_be_row(line: str, row: str) -> bool:
+    """Whether a line of prose is so like the `row` beside it that it may be a mistyped row."""
     fields, row_fields = _FIELD.findall(line), _FIELD.findall(row)
     cells, row_cells = "".join(fields), "".join(row_fields)
     if not row_cells or _foreign(row_cells.replace("-1", "9")):
         return False
     if 2 * sum(cell in row_cells for cell in cells) >= len(cells):
         return True
-    few_slips = len(set(_foreign(cells))) < 3
+    few_typos = len(set(_foreign(cells))) < 3
     is_word = re.fullmatch(r"[A-Za-z][a-z]+|[A-Z][a-z]{3,}[0-9]*:?", cells)
-    if few_slips and (len(cells) == len(row_cells) or (len(fields) == 1 and not is_word)):
+    if few_typos and (len(cells) == len(row_cells) or (len(fields) == 1 and not is_word)):
         return True
     if len(row_fields) == 1:  # a row with a label or a remark
         return len(row_cells) > 1 and any(
@@ -93,7 +92,7 @@ def _is_like(line: str, row: str) -> bool:
             and not re.fullmatch(r"\d+x\d+", field)
             for field in fields
         )
-    # A word in place of a cell, or after the last. "Level 3" is not one above "E E".
+    # Look for a word in place of a cell, or after the last. "Level 3" above "E E" is a title.
     alone = sum(map(_is_cell, fields))
     comparable = bool(_FIELD_END.search(line)) if _FIELD_END.search(row) else len(row_fields) > 2
     return comparable and (
@@ -102,20 +101,20 @@ def _is_like(line: str, row: str) -> bool:
 
 
 def _is_comment(source: Source, at: int, line: str, row: str, below: str) -> bool:
-    """In a view, # is a hidden cell, so the row above or the next one may have to decide."""
+    """In a view # is a hidden cell, so the nearest row of the grid may have to decide."""
     if source.format in ("mask", "numbers", "minesweepr") and re.match(r"#+(?: |$)", line):
         return True  # no cell is a # in these spellings
     text, line = source.text, line.lstrip(_PUNCTUATION)
     if not line.startswith(("#", "//")):
         return False
-    strangers = sum(each not in _IN_A_VIEW for each in line)
-    if any(_has_slip(line, strangers, neighbor) for neighbor in (row, below)):
+    others = sum(each not in _IN_A_VIEW for each in line)  # characters that no view has
+    if any(_is_row_with_typo(line, others, neighbor) for neighbor in (row, below)):
         return False
-    if line.startswith("// ") or (re.match(r"#+ +[^# ]{2}", line) and strangers):
+    if line.startswith("// ") or (re.match(r"#+ +[^# ]{2}", line) and others):
         return True
     # Hidden cells round an open one make a view, and a line like the row below belongs to it.
     in_view = below if len(below) == len(line.strip()) and not below.strip(_IN_A_VIEW) else ""
-    if not strangers and any(re.search(r"[^# \t,;\"'].*#", it) for it in (line, in_view)):
+    if not others and any(re.search(r"[^# \t,;\"'].*#", it) for it in (line, in_view)):
         return False
     if not row and (found := _NO_COMMENT.search(text, at, at + 4 * _LONGEST)):
         row = _respelled(source, found[0])
@@ -126,18 +125,18 @@ def _is_comment(source: Source, at: int, line: str, row: str, below: str) -> boo
         return fields in (["#"], ["//"]) or not _foreign("".join(row_fields).replace("-1", "9"))
     if fields == ["#"]:  # an empty line among comments
         return _COMMENT.search(text, max(at - 100, 0), at + 100) is not None
-    return "#" not in row and bool(row) and strangers > 1
+    return "#" not in row and bool(row) and others > 1
 
 
-def _has_slip(line: str, strangers: int, row: str) -> bool:
-    """Whether it is a row like this one, but for a typo or a spreadsheet's #N/A."""
+def _is_row_with_typo(line: str, others: int, row: str) -> bool:
+    """Whether a line that starts with # matches `row`, but for a typo or a spreadsheet's #N/A."""
     fields, row_fields = _FIELD.findall(line), _FIELD.findall(row)
     if len(row_fields) < 2 or not all(map(_is_cell, row_fields)):
         return False
     as_many = len(fields) == len(row_fields)
     if fields[0].strip("#/"):
         return as_many and all(_is_cell(field) or field[0] == "#" for field in fields[1:])
-    if fields[0] != "#" or strangers > 1 or any(each not in _IN_A_VIEW for each in row):
+    if fields[0] != "#" or others > 1 or any(each not in _IN_A_VIEW for each in row):
         return False
     if "#" in line[1:] + row:  # surely a view, so the typo may be in place of a space
         return as_many or abs(len(line.strip()) - len(row.strip())) < 2
@@ -149,6 +148,7 @@ def _is_cell(field: str) -> bool:
 
 
 def _foreign(characters: str) -> list[str]:
+    """The characters that are no cell in any spelling."""
     return [each.lower() for each in characters if each not in _CELLS]
 
 
