@@ -119,7 +119,8 @@ def test_a_wide_picture_goes_on_below_on_a_terminal(run, terminal):
     lines = ESCAPE.sub("", out).splitlines()
     assert max(map(len, lines)) <= 80
     assert sum(line.count("21%") for line in lines if "|" in line) == 16 * 30
-    assert [int(n) for line in lines if line[:3] == "   " for n in line.split()] == [*range(30)]
+    headings = [line for line in lines if re.fullmatch(r"   [ 0-9]+", line)]
+    assert [int(n) for line in headings for n in line.split()] == [*range(30)]
 
 
 def test_the_progress_bar_is_for_a_terminal_and_is_wiped(run, terminal):

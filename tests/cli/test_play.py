@@ -1,9 +1,11 @@
 import asyncio
 import functools
+import re
 
 import numpy as np
 import pytest
 
+import cysweeper
 from cysweeper import Cell, Game, Saved, Status, encode, reference
 from cysweeper._cli.inputs import resume
 from cysweeper._cli.play import PlayApp
@@ -28,15 +30,34 @@ def resumed(rows):
 
 
 def drawn(app):
-    return [app.board.render_line(y).text[::2] for y in range(app.board.size.height)]
+    return [
+        app.board.render_line(y).text[:: app.board.cell_width] for y in range(app.board.size.height)
+    ]
 
 
 def status_line(app):
     return str(app.status_line.render())
 
 
+def hint(app):
+    return str(app.hint.render())
+
+
+def marked(app):
+    """The cells that are drawn underlined."""
+    lines = map(app.board.render_line, range(app.board.size.height))
+    return {
+        (row, col)
+        for row, line in enumerate(lines)
+        for col, segment in enumerate(line)
+        if segment.style.underline
+    }
+
+
 async def click(pilot, row, col, button=1):
-    await pilot.click("Board", offset=(1 + 2 * col, 1 + row), button=button)
+    await pilot.click(
+        "Board", offset=(1 + pilot.app.board.cell_width * col, 1 + row), button=button
+    )
 
 
 @in_event_loop
@@ -123,6 +144,10 @@ async def test_a_hint_moves_to_a_safe_cell_whatever_the_flags_say():
         await pilot.press("f", "question_mark")
         assert status_line(app).endswith("This cell is safe")
         assert drawn(app) == ["1·1···"]
+        assert hint(app).split() == str(cysweeper.explain(encode(["1E1EEE"]), 2)).split()
+        assert marked(app) == {(0, 0), (0, 1), (0, 2), (0, 3)}
+        await pilot.press("space")
+        assert (hint(app), marked(app)) == ("", set())
 
 
 @in_event_loop
@@ -131,6 +156,49 @@ async def test_a_hint_owns_up_to_a_guess():
     async with app.run_test() as pilot:
         await pilot.press("question_mark")
         assert "Best guess: 33% chance of a mine" in status_line(app)
+        advice = cysweeper.advise(encode(["1E", "EE"]), 1)
+        assert hint(app).startswith(str(advice))
+        assert marked(app) == {candidate.cell for candidate in advice.candidates}
+
+
+@in_event_loop
+async def test_after_a_loss_it_says_whether_a_cell_could_be_proved_safe():
+    for rows, said in ((["1M1EEM"], "(0, 3) could be proved safe"), (["1M", "EE"], "had to guess")):
+        app = PlayApp(resumed(rows), start=(0, 1))
+        async with app.run_test() as pilot:
+            await pilot.press("space")
+            assert "You hit a mine" in status_line(app)
+            assert said in hint(app)
+
+
+@in_event_loop
+async def test_a_level_of_logic_decides_the_layout_from_the_first_click():
+    app = PlayApp(Game(9, 9, 20, seed=1, first_click="no_guess"), logic="single")
+    async with app.run_test() as pilot:
+        await pilot.press("f", "left", "left", "left", "space")
+        expected = cysweeper.generate(
+            9, 9, 20, seed=1, click=(4, 1), first_click="no_guess", logic="single"
+        )
+        assert np.array_equal(app.board.game.layout, expected)
+        assert app.board.game.view[4, 4] == Cell.FLAG
+        await pilot.press("n", "space")
+        assert cysweeper.solvable(app.board.game.layout, (4, 4), logic="single")
+
+
+@in_event_loop
+async def test_chances_never_run_together_and_expert_still_fits():
+    game = Game(16, 30, 99, seed=1, first_click="opening")
+    game.reveal(8, 15)
+    app = PlayApp(game)
+    async with app.run_test(size=(80, 24)) as pilot:
+        await pilot.press("p")
+        for columns, a_chance in ((80, "[₀-₉]"), (92, "[0-9]{2}")):
+            await pilot.resize_terminal(columns, 24)
+            await pilot.pause()
+            text = "\n".join(app.board.render_line(y).text for y in range(16))
+            assert re.search(a_chance, text)
+            assert not re.search(r"\S{3}" if columns == 92 else r"\S{2}", text)
+            assert app.board.max_scroll_x == app.board.max_scroll_y == 0
 
 
 @in_event_loop
@@ -139,12 +207,12 @@ async def test_chances_follow_the_game_and_trust_no_flag():
     async with app.run_test() as pilot:
         assert "Start at the cursor" in status_line(app)
         await pilot.press("p")
-        assert app.board.render_line(0).text == "1 !!1 ok· · · F "
+        assert app.board.render_line(0).text == " 1 !!  1 ok  ·  ·  ·  F "
         assert "0% chance of a mine here" in status_line(app)
         await pilot.press("left")
         assert "25% chance of a mine away from the numbers" in status_line(app)
         await click(pilot, 0, 3)
-        assert app.board.render_line(0).text == "1 !!1   1 !!okF "
+        assert app.board.render_line(0).text == " 1 !!  1     1 !! ok  F "
         await pilot.press("p")
         assert drawn(app) == ["1·1 1··F"]
 
@@ -155,9 +223,9 @@ async def test_chances_wait_for_the_first_click():
     async with app.run_test() as pilot:
         await pilot.press("p", "question_mark")
         assert "first click is safe" in status_line(app)
-        assert set("".join(drawn(app))) == {"·"}
+        assert drawn(app) == ["···"]
         await pilot.press("space")
-        assert app.board.render_line(0).text == "501 50"
+        assert app.board.render_line(0).text == "50  1 50 "
 
 
 @in_event_loop

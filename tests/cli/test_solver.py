@@ -1,5 +1,6 @@
 """`solve`, `simulate` and `new --no-guess`."""
 
+import dataclasses
 import json
 from pathlib import Path
 
@@ -21,16 +22,26 @@ def solve(run):
     return solve
 
 
-def test_solve_prints_the_chances_the_certain_cells_and_the_move(solve):
-    assert solve("1E1EEE", "--mines 2") == (
-        0,
+def words(text):
+    return " ".join(str(text).split())
+
+
+def as_json(record):
+    return json.loads(json.dumps(dataclasses.asdict(record)))
+
+
+def test_solve_prints_the_chances_the_certain_cells_and_the_move_with_its_reason(solve):
+    proof = cysweeper.explain(cysweeper.encode(["1E1EEE"]), 2, cell=(0, 3))
+    status, out, err = solve("1E1EEE", "--mines 2")
+    table, _, why = out.partition("why: ")
+    assert (status, words(why), err) == (0, words(proof), "")
+    assert table == (
         "      0    1    2    3    4    5\n"
         "0|    1 100%    1   0%  50%  50%\n"
         "\n"
         "safe: (0,3)\n"
         "mines: (0,1)\n"
-        "move: row 0, col 3 (safe)\n",
-        "",
+        "move: row 0, col 3 (safe)\n"
     )
     assert json.loads(solve("1E1EEE", "--mines 2 --json")[1]) == {
         "total": 2,
@@ -39,7 +50,37 @@ def test_solve_prints_the_chances_the_certain_cells_and_the_move(solve):
         "mines": [[0, 1]],
         "move": [0, 3],
         "start": None,
+        "proof": as_json(proof),
+        "advice": None,
+        "why": str(proof),
     }
+
+
+@pytest.mark.parametrize("total", ["", "--mines 3"])
+def test_why_explains_any_cell(solve, total):
+    proof = json.loads(solve("1E1EEEF", f"{total} --why 0 1 --json")[1])["proof"]
+    assert (proof["cell"], proof["is_mine"], proof["logic"]) == ([0, 1], True, "single")
+    for col, said in ((0, "is already open"), (4, "cannot be proved"), (6, "is flagged")):
+        assert f"why: (0, {col}) {said}" in solve("1E1EEEF", f"{total} --why 0 {col}")[1]
+        assert json.loads(solve("1E1EEEF", f"{total} --why 0 {col} --json")[1])["proof"] is None
+
+
+def test_solve_gives_the_advice_for_a_guess(solve):
+    advice = cysweeper.advise(cysweeper.encode(["1EE", "EEE"]), 2)
+    out = words(solve("1EE/EEE", "--mines 2")[1])
+    assert f"advice: {advice}" in out
+    assert f"wins {advice.win_chance:.1%}" in out
+    assert len(advice.candidates) > 1
+    assert all(str(candidate.cell) in out for candidate in advice.candidates)
+    found = json.loads(solve("1EE/EEE", "--mines 2 --json")[1])
+    assert (found["advice"], found["proof"]) == (as_json(advice), None)
+
+
+def test_a_proof_too_hard_leaves_the_rest_of_the_answer(solve, monkeypatch):
+    real = cysweeper.explain
+    monkeypatch.setattr(cysweeper, "explain", lambda *given, **more: real(*given, **more, budget=1))
+    status, out, _ = solve("1EE/EEE", "--mines 1")
+    assert (status, "(safe)" in out, "too much work" in words(out)) == (0, True, True)
 
 
 def test_solve_passes_on_the_start_that_a_file_names(solve):
@@ -50,7 +91,7 @@ def test_solve_passes_on_the_start_that_a_file_names(solve):
 def test_solve_calls_a_guess_a_guess_however_small_the_risk(solve):
     out = solve("E" * 250, "--mines 1")[1]
     assert "safe: none\nmines: none\n" in out
-    assert out.endswith("(a guess: its chance of a mine is <1%)\n")
+    assert "(a guess: its chance of a mine is <1%)\n" in out
 
 
 def test_solve_has_no_move_where_only_mines_are_left(solve):
@@ -60,7 +101,7 @@ def test_solve_has_no_move_where_only_mines_are_left(solve):
 
 def test_solve_sees_only_what_a_player_would(solve):
     assert solve("1M/EE") == solve("1E/ME") == solve("1E/EE", "--mines 1")
-    assert solve("1M/EE")[1].count("33%") == 4
+    assert solve("1M/EE")[1].partition("advice")[0].count("33%") == 4
 
 
 @pytest.mark.parametrize(
@@ -108,6 +149,7 @@ def test_solve_can_ignore_a_wrong_flag(solve):
         ("2E", "--mines 1", "row 0, col 0"),
         ("1E/EE", "--mines 2", "no layout fits"),
         ("1E/EE", "--mines -1", "mines"),
+        ("1M", "--why 0 2", "outside the 1x2 board"),
         ("1M", "-o out.png", "must be .svg"),
         ("1M", "-o missing/out.svg", "missing/out.svg: No such"),
     ],
@@ -180,3 +222,25 @@ def test_new_can_store_the_start_and_play_opens_it(run):
     assert run(f"{line} --with-start")[1] == Path("start.json").read_text()
     game, start = commands._first_game(parse(["play", "start.json"]))
     assert (start, game.view[4, 4]) == ((4, 4), Cell.BLANK)
+
+
+@pytest.mark.parametrize("logic", ["single", "pairs", "total"])
+def test_new_takes_a_level_of_logic_and_stats_grades_the_board(run, logic):
+    run(f"new intermediate --no-guess --logic {logic} --seed 2 --with-start -o start.json")
+    layout = cysweeper.generate(
+        16, 16, 40, seed=2, click=(8, 8), first_click="no_guess", logic=logic
+    )
+    assert np.array_equal(cysweeper.load("start.json") == Cell.MINE, layout)
+    grade = cysweeper.grade(layout, (8, 8))
+    expected = (
+        f"start: row 8, col 8\ngrade: {grade.logic} (times needed: pairs {grade.needed['pairs']},"
+    )
+    assert expected in run("stats start.json")[1]
+
+
+@pytest.mark.parametrize(
+    ("click", "grade"), [((0, 0), "needs a guess"), ((0, 1), "none: the start")]
+)
+def test_stats_of_a_board_that_logic_does_not_win(run, click, grade):
+    cysweeper.save("start.json", ["EM", "EE"], click=click)
+    assert f"grade: {grade}" in run("stats start.json")[1]

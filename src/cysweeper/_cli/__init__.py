@@ -1,4 +1,4 @@
-"""The ``cysweeper`` command: its exit status, and one line for whatever goes wrong."""
+"""The ``cysweeper`` command: it turns each error into one line and an exit status."""
 
 import contextlib
 import io

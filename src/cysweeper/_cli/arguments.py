@@ -1,18 +1,20 @@
 """The commands' arguments and help.
 
-argparse takes any unambiguous start of a flag, so a new flag must not begin with the same letter
-as one that its command already has.
+argparse accepts any unambiguous prefix of a flag, and users may rely on that. So a new flag must
+not begin with the same letter as one that its command was released with.
 """
 
 import argparse
 from collections.abc import Callable, Sequence
-from typing import NoReturn
+from typing import NoReturn, get_args
 
 from cysweeper import __version__
 from cysweeper._cli import commands
 from cysweeper._cli.inputs import SIZE_HELP, parse_legend
+from cysweeper._cli.solve import solve as run_solve
 from cysweeper._core.fill.click import current_path
 from cysweeper._formats.table import FORMATS
+from cysweeper.results import Logic
 
 _FILE_HELP = "a board in any format that is read; - is standard input"
 _EXAMPLES = {
@@ -75,8 +77,8 @@ def make_parser() -> argparse.ArgumentParser:
 
     new = command(commands.new, "make a random board")
     reveal = command(commands.reveal, "click on a board and print the result")
-    stats = command(commands.stats, "print a board's size, mines, 3BV, openings and islands")
-    solve = command(commands.solve, "print each cell's chance of a mine, and the move to make")
+    stats = command(commands.stats, "print a board's size, mines, 3BV, openings, islands and grade")
+    solve = command(run_solve, "print each cell's chance of a mine, the move to make, and why")
     simulate = command(commands.simulate, "let the computer play, and print its win rate")
     play = command(commands.play, "play in the terminal")
 
@@ -94,6 +96,9 @@ def make_parser() -> argparse.ArgumentParser:
 
     solve.add_argument("--mines", metavar="N", type=int, help="the total, flagged or not")
     solve.add_argument("--ignore-flags", action="store_true", help="take flags for hidden cells")
+    solve.add_argument(
+        "--why", metavar=("ROW", "COL"), type=int, nargs=2, help="explain this cell, not the move"
+    )
     solve.add_argument("-o", "--output", metavar="OUT.svg", help="save the picture too")
 
     simulate.add_argument("--games", metavar="N", type=int, default=1000, help="1000 by default")
@@ -115,6 +120,12 @@ def make_parser() -> argparse.ArgumentParser:
         sub.add_argument("--seed", metavar="N", type=int, help="the same seed gives the same mines")
     for sub in (new, play):
         sub.add_argument("--no-guess", action="store_true", help="a board that logic alone wins")
+        sub.add_argument(
+            "--logic",
+            metavar="LEVEL",
+            choices=get_args(Logic),
+            help="the most that it may need: single, pairs, numbers or total (the default)",
+        )
     for sub in (reveal, stats, solve, play):
         sub.add_argument(
             "--format", metavar="NAME", choices=FORMATS, help=f"the file's: {', '.join(FORMATS)}"

@@ -1,9 +1,8 @@
-"""What each command does. The library keeps the rules; these pass arguments in and results out."""
+"""The commands, except `solve`. They pass arguments to the library and print its results."""
 
 import json
 import os
 import sys
-import textwrap
 import warnings
 from argparse import Namespace
 from importlib.util import find_spec
@@ -13,12 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import cysweeper
-from cysweeper import Cell, ContradictionError, Game, Saved
+from cysweeper import BudgetError, Cell, Game
 from cysweeper._cli import inputs, output
 from cysweeper._formats import json_lists
-from cysweeper._formats.replace import replace
-from cysweeper._pictures import render
-from cysweeper._pictures.looks import chance_text
 
 
 def new(arguments: Namespace) -> None:
@@ -27,11 +23,17 @@ def new(arguments: Namespace) -> None:
         raise ValueError("--with-start needs --no-guess: other boards have no cell to start from")
     start = (rows // 2, cols // 2) if arguments.no_guess else None
     layout = cysweeper.generate(
-        rows, cols, mines, seed=arguments.seed, click=start, first_click=_first_click(arguments)
+        rows,
+        cols,
+        mines,
+        seed=arguments.seed,
+        click=start,
+        first_click=_first_click(arguments),
+        logic=arguments.logic or "total",
     )
     _deliver(cysweeper.encode(layout), mines, arguments, start if arguments.with_start else None)
-    if start:
-        output.tell(f"start from {_place(start)}\n")  # apart from the board, which may be piped
+    if start:  # on standard error, so that the board can be piped
+        output.tell(f"start from {output.place(start)}\n")
 
 
 def reveal(arguments: Namespace) -> None:
@@ -55,43 +57,9 @@ def stats(arguments: Namespace) -> None:
         found = cysweeper.stats(layout)
         fields |= {"mines": layout.sum(), "3BV": found.bbbv}
         fields |= {"openings": found.openings, "islands": found.islands}
+        if saved.click:
+            fields |= {"start": output.place(saved.click), "grade": _grade(layout, saved.click)}
     output.write_fields(fields)
-
-
-def solve(arguments: Namespace) -> None:
-    if arguments.output is not None and not arguments.output.lower().endswith(".svg"):
-        raise ValueError(f"{arguments.output}: the suffix must be .svg")
-    saved = inputs.read(arguments.file, arguments)
-    view, total = _position(saved, arguments)
-    try:
-        chances = _certain_cells(view) if total is None else cysweeper.probabilities(view, total)
-    except ContradictionError as error:
-        advice = "; if a flag may be wrong, try --ignore-flags" * bool((view == Cell.FLAG).any())
-        raise ValueError(f"{error}{advice}") from None
-    hidden = view == Cell.HIDDEN
-    safe, mines = (np.argwhere(hidden & (chances == proved)).tolist() for proved in (0, 1))
-    move = (safe[0][0], safe[0][1]) if safe else None
-    if total is not None and hidden.sum() > len(mines):
-        move = cysweeper.suggest(view, total)
-
-    picture = render(view, chances)
-    if arguments.output is not None:
-        replace(arguments.output, [picture.svg.encode()])
-    if arguments.json:
-        found = {"total": total, "safe": safe, "mines": mines, "move": move, "start": saved.click}
-        found["probabilities"] = None if total is None else chances.tolist()
-        output.write(json.dumps(found) + "\n")
-        return
-    verdict = "none: no hidden cell " + ("is proved safe" if total is None else "can be safe")
-    if move:
-        risk = f"a guess: its chance of a mine is {chance_text(chances[move])}"
-        verdict = f"{_place(move)} ({risk if chances[move] else 'safe'})"
-    output.write_picture(picture)
-    output.write(f"\n{_listed('safe', safe)}\n{_listed('mines', mines)}\nmove: {verdict}\n")
-    if total is None:
-        output.write("chances: they need the total number of mines, so pass --mines\n")
-    if saved.click:
-        output.write(f"start: {_place(saved.click)} (named by the file, and not opened here)\n")
 
 
 def simulate(arguments: Namespace) -> None:
@@ -127,7 +95,18 @@ def play(arguments: Namespace) -> None:
         raise ValueError("play needs a terminal")
     from cysweeper._cli.play import PlayApp
 
-    PlayApp(game, animate=arguments.animate, start=start).run()
+    PlayApp(game, animate=arguments.animate, start=start, logic=arguments.logic).run()
+
+
+def _grade(layout: NDArray[np.bool_], start: tuple[int, int]) -> str:
+    if layout[start]:
+        return "none: the start is a mine"
+    try:
+        grade = cysweeper.grade(layout, start)
+    except BudgetError as error:
+        return f"unknown: {error}"
+    times = ", ".join(f"{logic} {count}" for logic, count in grade.needed.items())
+    return f"{grade.logic} (times needed: {times})" if grade.logic else "needs a guess"
 
 
 def _first_game(arguments: Namespace) -> tuple[Game, tuple[int, int] | None]:
@@ -139,8 +118,8 @@ def _first_game(arguments: Namespace) -> tuple[Game, tuple[int, int] | None]:
                 raise ValueError(f"--{flag} is for a file, and none is named")
         return Game(*size, seed=arguments.seed, first_click=_first_click(arguments)), None
     (name,) = arguments.size
-    if arguments.seed is not None or arguments.no_guess:
-        flag = "--no-guess" if arguments.no_guess else "--seed"
+    if arguments.seed is not None or arguments.no_guess or arguments.logic:
+        flag = "--no-guess" if arguments.no_guess else "--logic" if arguments.logic else "--seed"
         raise ValueError(f"{flag} is for a random board, and {name} has its mines")
     saved = inputs.read(name, arguments)
     game = inputs.resume(saved, name)
@@ -150,22 +129,9 @@ def _first_game(arguments: Namespace) -> tuple[Game, tuple[int, int] | None]:
 
 
 def _first_click(arguments: Namespace) -> Literal["no_guess", "safe"]:
+    if arguments.logic and not arguments.no_guess:
+        raise ValueError("--logic needs --no-guess: it says how hard a no-guess board may be")
     return "no_guess" if arguments.no_guess else "safe"
-
-
-def _position(saved: Saved, arguments: Namespace) -> tuple[NDArray[np.uint8], int | None]:
-    """What a player would see of a file: the view, and the total."""
-    total = arguments.mines
-    if total is None:
-        total = inputs.total_mines(saved, trust_flags=not arguments.ignore_flags)
-    return cysweeper.view_of(saved.board, keep_flags=not arguments.ignore_flags), total
-
-
-def _certain_cells(view: NDArray[np.uint8]) -> NDArray[np.float64]:
-    """The chances that hold for any total: 0 or 1 where that is proved, and NaN elsewhere."""
-    proved, chances = cysweeper.deduce(view), np.full(view.shape, np.nan)
-    chances[tuple(proved.safe.T)], chances[tuple(proved.mines.T)] = 0, 1
-    return chances
 
 
 def _deliver(
@@ -195,12 +161,3 @@ def _save(
             raise ValueError(f"{name}: it needs the total, which the input lacks")
         else:
             cysweeper.save(name, cysweeper.view_of(board), mines=mines, click=start)
-
-
-def _place(cell: tuple[int, int]) -> str:
-    return f"row {cell[0]}, col {cell[1]}"
-
-
-def _listed(name: str, cells: list[list[int]]) -> str:
-    places = " ".join(f"({row},{col})" for row, col in cells) or "none"
-    return textwrap.fill(f"{name}: {places}", 79, subsequent_indent=" " * len(f"{name}: "))

@@ -1,4 +1,4 @@
-"""Printing. Text is written whole, or an OSError says that it was not."""
+"""Printing. A write that fails, even in part, raises OSError."""
 
 import contextlib
 import errno
@@ -21,17 +21,21 @@ _BAR = 30  # characters
 
 
 def write(text: str) -> None:
-    """To standard output."""
+    """Print to standard output."""
     _send(text, sys.stdout, "standard output")
 
 
 def tell(text: str) -> None:
-    """To standard error."""
+    """Print to standard error."""
     _send(text, sys.stderr, "standard error")
 
 
 def write_fields(fields: dict[str, object]) -> None:
     write("".join(f"{name}: {value}\n" for name, value in fields.items()))
+
+
+def place(cell: tuple[int, int]) -> str:
+    return f"row {cell[0]}, col {cell[1]}"
 
 
 def write_board(board: NDArray[np.uint8]) -> None:
@@ -77,12 +81,12 @@ def _wants_colour() -> bool:
 
 
 def _send(text: str, stream: TextIO | None, name: str) -> None:
-    if stream is None:  # the shell has closed it, and so wants none of this
+    if stream is None:  # the shell has closed it, so the output is not wanted
         return
     try:
         if any(stream is own for own in (sys.__stdout__, sys.__stderr__)):
-            # Python's own streams will not do. Unbuffered, they drop the rest of a short write.
-            # Buffered, they keep what failed, and fail on it again as Python exits.
+            # Write through a file object of our own. Python's standard streams drop the rest of a
+            # short write if unbuffered, and if buffered they fail a second time as Python exits.
             stream.flush()
             with open(
                 stream.fileno(), "w", encoding=stream.encoding, errors=stream.errors, closefd=False

@@ -1,7 +1,6 @@
 """The game in the terminal. `Game` keeps the rules; this draws it and passes moves on."""
 
 import contextlib
-import functools
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -9,112 +8,34 @@ from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
-from rich.segment import Segment
-from rich.style import Style
 from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
-from textual.geometry import Region, Size
+from textual.containers import Container, VerticalScroll
 from textual.markup import escape
-from textual.scroll_view import ScrollView
-from textual.strip import Strip
 from textual.widgets import Footer, Static
 
 import cysweeper
-from cysweeper import BudgetError, Cell, ContradictionError, Game, Status, decode, reference
-from cysweeper._pictures.looks import GROUND, LOOKS, WRONG_FLAG, Look, cell_looks, chance_text, css
+from cysweeper import BudgetError, Cell, ContradictionError, Game, Proof, Status, decode, reference
+from cysweeper._cli.board_widget import Board, Chances
+from cysweeper._cli.solve import other_guesses
+from cysweeper._pictures.looks import LOOKS, PROVED_SAFE, chance_text
+from cysweeper.results import Logic
 
-_CELL_WIDTH = 2  # a character is about twice as high as it is wide
-_CURSOR = Style(color="#1f5fff", bgcolor="#ffffff", reverse=True)  # reversed, to show in monochrome
 _FRAMES_A_SECOND = 40
-_MOST_FRAMES = 200  # a larger opening shows several cells in each
-
-
-def _style(look: Look, *, underline: bool) -> Style:
-    return Style(color=css(look.ink), bgcolor=css(look.paper), bold=look.bold, underline=underline)
-
-
-class _Chances:
-    """Each cell's chance of a mine, from the numbers alone, since flags may be wrong."""
-
-    def __init__(self, game: Game) -> None:
-        view = cysweeper.view_of(game.view, keep_flags=False)
-        self.values = cysweeper.probabilities(view, game.n_mines)
-        self.looks = cell_looks(np.full(game.shape, Cell.HIDDEN), self.values)
-        # Away from the numbers all chances are equal, and writing each would drown the rest.
-        self.inland = view == Cell.HIDDEN
-        self.inland[tuple(cysweeper.constraints(view).cells.T)] = False
-        self.written = ~self.inland | np.isin(self.values, (0, 1))
-
-
-class Board(ScrollView):
-    """The grid, with a cursor. `unshown` holds the open cells that an animation has yet to show."""
-
-    can_focus = False  # so that the arrow keys move the cursor, not the scroll bars
-    ALLOW_SELECT = False
-
-    def __init__(self, game: Game, start: tuple[int, int] | None) -> None:
-        super().__init__()
-        self.styles.background = css(GROUND)
-        self.style_of = functools.cache(_style)
-        self.start = start or (game.shape[0] // 2, game.shape[1] // 2)
-        self.show(game)
-
-    def show(self, game: Game) -> None:
-        self.game, self.cursor = game, self.start
-        self.unshown = np.zeros(game.shape, bool)
-        self.mines: NDArray[np.bool_] | None = None  # shown once the game is over
-        self.chances: _Chances | None = None
-        self.virtual_size = Size(game.shape[1] * _CELL_WIDTH, game.shape[0])
-
-    def move_cursor(self, down: int, right: int) -> None:
-        rows, cols = self.game.shape
-        row, col = self.cursor[0] + down, self.cursor[1] + right
-        self.cursor = row, col = min(max(row, 0), rows - 1), min(max(col, 0), cols - 1)
-        self.scroll_to_region(Region(col * _CELL_WIDTH, row, _CELL_WIDTH, 1), animate=False)
-        self.refresh()
-
-    def cell_at(self, event: events.MouseEvent) -> tuple[int, int] | None:
-        if (offset := event.get_content_offset(self)) is None:
-            return None
-        x, row = offset + self.scroll_offset
-        inside = row < self.virtual_size.height and x < self.virtual_size.width
-        return (row, x // _CELL_WIDTH) if inside else None
-
-    def render_line(self, y: int) -> Strip:
-        (left, top), (rows, cols) = self.scroll_offset, self.game.shape
-        first, skip = divmod(left, _CELL_WIDTH)
-        visible = range(first, min(cols, first + self.size.width // _CELL_WIDTH + 2))
-        cells = [self._segment(top + y, col) for col in visible] if top + y < rows else []
-        return Strip(cells).crop_extend(skip, skip + self.size.width, self.rich_style)
-
-    def _segment(self, row: int, col: int) -> Segment:
-        code = Cell.HIDDEN if self.unshown[row, col] else self.game.view[row, col]
-        look, underline = LOOKS[code], False
-        if self.mines is not None:
-            if code == Cell.HIDDEN and self.mines[row, col]:
-                look = LOOKS[Cell.MINE]
-            elif code == Cell.FLAG and not self.mines[row, col]:
-                look = WRONG_FLAG
-        elif self.chances and code in (Cell.HIDDEN, Cell.FLAG):
-            chance = LOOKS[self.chances.looks[row, col]]
-            if code == Cell.HIDDEN and self.chances.written[row, col]:
-                # There is no room for gaps, so this tells one percentage from the next.
-                look, underline = chance, chance.brief.isdigit() and (row + col) % 2 == 1
-            else:
-                look = chance._replace(brief=look.brief)
-        style = self.style_of(look, underline=underline)
-        if self.mines is None and (row, col) == self.cursor:
-            style += _CURSOR
-        return Segment(look.brief, style)
+_MOST_FRAMES = 200  # a larger opening shows several cells in each frame
+_SAFE, _MINE = LOOKS[PROVED_SAFE], LOOKS[-1]  # the looks of the chances 0 and 1
+_USED = _SAFE._replace(paper=(255, 215, 95))  # a number that a proof uses, or a candidate guess
 
 
 class PlayApp(App[None]):
     TITLE = "cysweeper"
     ENABLE_COMMAND_PALETTE = False
     CSS = """
-    Screen { align: center middle; }
-    #status { dock: top; text-align: center; padding-top: 1; }
+    #status { text-align: center; }
+    #table { align: center middle; }
+    #notes { height: 4; padding: 0 1; scrollbar-size-vertical: 1; }
+    #hint { text-align: center; }
     Board {
         width: auto; height: auto; max-width: 100%; max-height: 100%;
         overflow: auto; border: round #5c6370;
@@ -125,6 +46,8 @@ class PlayApp(App[None]):
         Binding("down,j", "move(1, 0)", show=False),
         Binding("left,h", "move(0, -1)", show=False),
         Binding("right,l", "move(0, 1)", show=False),
+        Binding("pagedown", "read_on(1)", show=False),
+        Binding("pageup", "read_on(-1)", show=False),
         Binding("space,enter", "reveal", "Reveal"),
         Binding("f", "flag", "Flag"),
         Binding("c", "chord", "Chord"),
@@ -136,11 +59,18 @@ class PlayApp(App[None]):
     ]
 
     def __init__(
-        self, game: Game, *, animate: bool = False, start: tuple[int, int] | None = None
+        self,
+        game: Game,
+        *,
+        animate: bool = False,
+        start: tuple[int, int] | None = None,
+        logic: Logic | None = None,
     ) -> None:
         super().__init__()
-        self.first_game, self.animated = game, animate
+        self.first_game, self.animated, self.logic = game, animate, logic
         self.board, self.status_line = Board(game.copy(), start), Static(id="status")
+        self.hint = Static(id="hint", markup=False)  # stands until the next move on the board
+        self.notes = VerticalScroll(self.hint, id="notes", can_focus=False)
         self.spreading: deque[tuple[int, int]] = deque()
         self.cells_a_frame = 1
         self.started: float | None = None
@@ -151,7 +81,8 @@ class PlayApp(App[None]):
 
     def compose(self) -> ComposeResult:
         yield self.status_line
-        yield self.board
+        yield Container(self.board, id="table")
+        yield self.notes
         yield Footer()
 
     def on_mount(self) -> None:
@@ -159,6 +90,12 @@ class PlayApp(App[None]):
         self.set_interval(0.25, self._update_status)
         self.call_after_refresh(self.board.move_cursor, 0, 0)
         self._spread(0)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.board.fit(event.size.width, for_chances=self.board.chances is not None)
+        # Hints get the lines that the board leaves free, so that it does not move when one shows.
+        free = event.size.height - self.board.game.shape[0] - 4
+        self.notes.styles.height = min(max(free, 3), 10)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         """The left button reveals, the right flags; the middle, or the left on a number, chords."""
@@ -172,13 +109,16 @@ class PlayApp(App[None]):
         self.message = ""
         self._update_status()
 
+    def action_read_on(self, pages: int) -> None:
+        self.notes.scroll_relative(y=pages * (self.notes.size.height - 1), animate=False)
+
     def action_reveal(self) -> None:
-        game, cursor = self.board.game, self.board.cursor
-        if game.view[cursor] != Cell.HIDDEN:
+        before, cursor = self.board.game.view.copy(), self.board.cursor
+        if before[cursor] != Cell.HIDDEN:
             self.action_chord()
             return
-        before = game.view.copy()
-        changed = self._move(game.reveal)
+        changed = self._move(self._reveal)
+        game = self.board.game
         if changed and not self.started:
             self.started = time.monotonic()
         if self.animated and changed > 1 and (mines := game.layout) is not None:
@@ -200,19 +140,26 @@ class PlayApp(App[None]):
         if self._can_be_solved():
             view = cysweeper.view_of(game.view, keep_flags=False)
             with self._failure_as_message():
-                self.board.cursor = cell = cysweeper.suggest(view, game.n_mines)
-                self.board.move_cursor(0, 0)
-                if chance := cysweeper.probabilities(view, game.n_mines)[cell]:
-                    self.message = f"Best guess: {chance_text(chance)} chance of a mine"
-                elif game.view[cell] == Cell.FLAG:
-                    self.message = "This cell is safe: the flag is wrong"
+                if proof := cysweeper.explain(view, game.n_mines):
+                    self.board.cursor, self.message = proof.cell, "This cell is safe"
+                    if game.view[proof.cell] == Cell.FLAG:
+                        self.message += ": the flag is wrong"
+                    self._show_proof(proof)
                 else:
-                    self.message = "This cell is safe"
+                    advice = cysweeper.advise(view, game.n_mines)
+                    risk = chance_text(1 - advice.candidates[0].safety)
+                    self.board.cursor = advice.move
+                    self.message = f"Best guess: {risk} chance of a mine"
+                    self._show_hint(f"{advice} {other_guesses(advice)}")
+                    self.board.marks = {candidate.cell: _USED for candidate in advice.candidates}
+                self.board.move_cursor(0, 0)
         self._spread(len(self.spreading))
 
     def action_toggle_chances(self) -> None:
         self.wants_chances, self.message = not self.wants_chances, ""
         self._update_chances()
+        if self.board.chances and self.board.cell_width == 2:
+            self.message = "Small digits are tenths: ₂ is 20 to 29%"
         self._spread(len(self.spreading))
 
     def action_toggle_animation(self) -> None:
@@ -225,17 +172,56 @@ class PlayApp(App[None]):
         self.spreading.clear()
         self.started, self.seconds = None, 0
         self.board.show(self.first_game.copy())
+        self._show_hint("")
         self.action_move(0, 0)
         self._update_chances()
         self._spread(0)
 
     def _move(self, move: Callable[[int, int], int]) -> int:
         changed, self.message = 0, ""
+        before = cysweeper.view_of(self.board.game.view, keep_flags=False)
         with self._failure_as_message():
-            changed = move(*self.board.cursor)
+            if changed := move(*self.board.cursor):
+                # Flags play no part in a hint, so it stands while the player places them.
+                if self.board.game.view[self.board.cursor] not in (Cell.FLAG, Cell.HIDDEN):
+                    self._show_hint("")
+                if self.board.game.status == Status.LOST:
+                    self._review_loss(before)
         self._update_chances()
         self._spread(len(self.spreading))
         return changed
+
+    def _reveal(self, row: int, col: int) -> int:
+        game = self.board.game
+        if self.logic and game.layout is None:  # a `Game` lays mines only for the strongest logic
+            layout = cysweeper.generate(
+                *game.shape,
+                game.n_mines,
+                seed=game.seed,
+                click=(row, col),
+                first_click="no_guess",
+                logic=self.logic,
+            )
+            self.board.game = Game.from_layout(layout, view=game.view)
+        return self.board.game.reveal(row, col)
+
+    def _review_loss(self, view: NDArray[np.uint8]) -> None:
+        """Say whether the position before the losing move had a cell that logic proves safe."""
+        if proof := cysweeper.explain(view, self.board.game.n_mines):
+            self._show_proof(proof, f"No guess was needed: {proof.cell} could be proved safe. ")
+        else:
+            self._show_hint("No cell could be proved safe, so you had to guess.")
+
+    def _show_proof(self, proof: Proof, opening: str = "") -> None:
+        self._show_hint(opening + " ".join(str(proof).splitlines()))
+        for step in proof.steps:
+            for cells, look in ((step.numbers, _USED), (step.safe, _SAFE), (step.mines, _MINE)):
+                self.board.marks |= dict.fromkeys(cells, look)
+
+    def _show_hint(self, text: str) -> None:
+        self.board.marks = {}
+        self.hint.update(text)
+        self.notes.scroll_home(animate=False)
 
     @contextlib.contextmanager
     def _failure_as_message(self) -> Iterator[None]:
@@ -256,7 +242,8 @@ class PlayApp(App[None]):
         self.board.chances = None
         if self.wants_chances and self._can_be_solved():
             with self._failure_as_message():
-                self.board.chances = _Chances(self.board.game)
+                self.board.chances = Chances(self.board.game)
+        self.board.fit(self.size.width, for_chances=self.board.chances is not None)
 
     def _next_frame(self) -> None:
         self._spread(self.cells_a_frame)
@@ -279,8 +266,8 @@ class PlayApp(App[None]):
         game = self.board.game
         if self.started and game.status == Status.PLAYING:
             self.seconds = int(time.monotonic() - self.started)
-        counters = f"Mines [b]{game.n_mines - game.n_flags}[/]    Time [b]{self.seconds}[/]"
-        self.status_line.update(f"{counters}    {self._news()}")
+        counters = f"Mines [b]{game.n_mines - game.n_flags}[/]   Time [b]{self.seconds}[/]"
+        self.status_line.update(f"{counters}   {self.board.cursor}   {self._news()}")
 
     def _news(self) -> str:
         board = self.board
@@ -291,6 +278,6 @@ class PlayApp(App[None]):
             return f"[b]{escape(self.message)}[/]"
         if board.chances and board.game.view[board.cursor] > Cell.EIGHT:
             return f"{chance_text(board.chances.values[board.cursor])} chance of a mine here"
-        if board.chances and len(inland := board.chances.values[board.chances.inland]):
-            return f"{chance_text(inland[0])} chance of a mine away from the numbers"
+        if board.chances and len(interior := board.chances.values[board.chances.interior]):
+            return f"{chance_text(interior[0])} chance of a mine away from the numbers"
         return "Animation on" if self.animated else "Arrows or mouse to move"
