@@ -147,7 +147,9 @@ def test_a_total_that_the_cells_do_not_show_is_kept(run):
     [
         ("EM\n\nEE", "stats given.txt", "several boards, and a command takes only one"),
         ("01x\n01x", "stats given.txt", "--format minesweepr"),
-        ("0 1 o", "stats given.txt", "--legend 'o=E'"),
+        ("0 1 o", "stats given.txt", "--legend o=E if"),
+        ("0 1 \\", "stats given.txt", "--legend '\\=E' if"),
+        ('["\\u009b"]', "stats given.txt", "--legend '\\x9b=E' if"),
         ("EM", "stats given.txt --format tatham", "--format tatham"),
         ("", "simulate --first-click last", "--first-click must"),
         ("", "simulate --strategy luck", "--strategy must"),
@@ -160,7 +162,7 @@ def test_errors_name_flags_and_not_python_calls(run, text, line, advice):
     Path("given.txt").write_text(text)
     error = run(line)[2]
     assert advice in error
-    assert not re.search(r"load_all|first_click|\w=['\"{]", error)
+    assert not re.search(r"load_all|first_click|policy|\w=['\"{]", error)
 
 
 @pytest.mark.parametrize("odd", ["\x1b[2J", "\x9b2J", "\x07", "\u202e", "\udc9b"])

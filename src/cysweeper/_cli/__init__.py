@@ -2,8 +2,8 @@
 
 import contextlib
 import io
-import json
 import re
+import shlex
 import sys
 import warnings
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _IN_FLAGS = {
     r"first_click='(\w+)'": r"the first-click rule '\1'",
     r"^cysweeper: first_click must": "cysweeper: --first-click must",
     r"^cysweeper: (seed|strategy|threads|logic) must": r"cysweeper: --\1 must",
-    r"; use sys\.set_int_max_str_digits.*": "",
+    r"; (use sys\.set_int_max_str_digits|or pass a function policy).*": "",
     r", which load_all reads": ", and a command takes only one",
     r", which `load` refuses; use numpy.save": ", which is the limit for a board file",
 }
@@ -65,12 +65,12 @@ def _complain(message: str) -> None:
     """Print one line to standard error, with any advice in terms of flags."""
     for python, flags in _IN_FLAGS.items():
         message = re.sub(python, flags, message)
-    message = re.sub(r'legend=\{("(?:[^"\\]|\\.)*"): "(\w)"\}', _legend_flag, message)
+    message = re.sub(r'legend=\{"((?:[^"\\]|\\.)*)": "(\w)"\}', _legend_flag, message)
     with contextlib.suppress(OSError):  # there is nowhere left to report it
         output.tell(printable(message) + "\n")
 
 
 def _legend_flag(example: re.Match[str]) -> str:
-    with contextlib.suppress(ValueError):  # `printable` writes some escapes that JSON lacks
-        return f"--legend '{json.loads(example[1])}={example[2]}'"
-    return "--legend"
+    """The flag for a legend that a message gives as a Python dict."""
+    symbol = re.sub(r'\\(["\\])', r"\1", example[1])  # control characters stay escaped
+    return f"--legend {shlex.quote(f'{symbol}={example[2]}')}"
