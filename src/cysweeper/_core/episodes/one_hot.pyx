@@ -20,7 +20,6 @@ cdef enum:
     MOST_AXES = 64  # that NumPy allows
     RUN = 16  # cells that fill one vector of bytes
     CACHE_LINE = 64
-    BYTES_AHEAD = 2048  # between fetching a line of the planes and writing it
 
 
 @cython.embedsignature(False)
@@ -172,11 +171,13 @@ cdef void write_float_planes(
     const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, float* planes
 ) noexcept nogil:
     """Clear a view's planes, and then write each cell's 1 while they are still in the cache."""
-    cdef Py_ssize_t i
+    cdef Py_ssize_t view, i
     cdef uint8_t code
-    for _ in range(n):
+    for view in range(n):
         memset(planes, 0, PLANES * cells * sizeof(float))
         for i in range(cells):
+            if view + 1 < n:
+                prefetch(planes + PLANES * (cells + i))  # the next view's planes
             code = views[i]
             if code <= HIDDEN:
                 planes[min(code, PLANES - 1) * cells + i] = 1
@@ -187,34 +188,29 @@ cdef void write_float_planes(
 cdef void write_byte_planes(
     const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, uint8_t* planes
 ) noexcept nogil:
-    """With bytes it is faster to compare every cell with every code, which is vectorised.
-
-    A small view goes in runs of one vector. A large one is written in the order of memory.
-    """
-    cdef Py_ssize_t i, start, plane
+    """With bytes it is faster to compare every cell with every code, a vector at a time."""
+    cdef Py_ssize_t i, start, line
     for _ in range(n):
-        if RUN <= cells <= 16 * RUN:
+        if cells < RUN:
+            write_run(views, cells, planes, cells)
+        else:
             for i in range((cells + RUN - 1) // RUN):
                 start = min(i * RUN, cells - RUN)  # The last run overlaps the one before it.
-                write_run(views + start, planes + start, cells)
-        else:
-            for plane in range(PLANES):
-                for i in range(min(cells, BYTES_AHEAD) // CACHE_LINE):
-                    prefetch(planes + plane * cells + i * CACHE_LINE + BYTES_AHEAD)
-                for i in range(cells):
-                    planes[plane * cells + i] = views[i] == code_of(plane)
+                for line in range(PLANES * RUN // CACHE_LINE + 1):  # of the next view's planes
+                    prefetch(planes + PLANES * (cells + start) + line * CACHE_LINE)
+                write_run(views + start, RUN, planes + start, cells)
         views += cells
         planes += PLANES * cells
 
 
-cdef inline void write_run(const uint8_t* codes, uint8_t* planes, Py_ssize_t cells) noexcept nogil:
+cdef inline void write_run(
+    const uint8_t* codes, Py_ssize_t length, uint8_t* planes, Py_ssize_t cells
+) noexcept nogil:
     cdef uint8_t[RUN] run  # The compiler knows that this copy does not overlap the planes.
-    cdef Py_ssize_t i, plane
-    memcpy(run, codes, RUN)
-    for plane in range(PLANES):
-        for i in range(RUN):
-            planes[plane * cells + i] = run[i] == code_of(plane)
-
-
-cdef inline uint8_t code_of(Py_ssize_t plane) noexcept nogil:
-    return plane if plane < MINE else HIDDEN
+    cdef Py_ssize_t i, number
+    memcpy(run, codes, length)
+    for number in range(PLANES - 1):
+        for i in range(length):
+            planes[number * cells + i] = run[i] == <uint8_t>number
+    for i in range(length):
+        planes[(PLANES - 1) * cells + i] = run[i] == HIDDEN
