@@ -142,8 +142,14 @@ def test_the_documented_examples():
     runner = doctest.DocTestRunner()
     runner.run(doctest.DocTestParser().get_doctest(VecEnv.__doc__, {}, "VecEnv", None, 0))
     assert (runner.failures, runner.tries) == (0, 3)
-    # The other tests of the docs run without torch, and leave `py` blocks to this one.
+
+
+@pytest.mark.filterwarnings("ignore:::torch", "ignore:::tensordict", "ignore:::torchrl")
+@pytest.mark.parametrize("library", ["stable_baselines3", "torchrl"])
+def test_the_examples_in_the_guide(library):
+    """The other tests of the docs run without torch, and leave `py` blocks to this one."""
+    pytest.importorskip(library)
     page = (Path(__file__).parents[2] / "docs" / "batches.md").read_text("utf-8")
-    (code,) = re.findall(r"^```py\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
-    exec(code, names := {})
-    assert names["model"].num_timesteps
+    blocks = re.findall(r"^```py\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    exec("".join(code for code in blocks if library in code), names := {})
+    assert names["steps"].shape if library == "torchrl" else names["model"].num_timesteps
