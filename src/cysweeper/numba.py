@@ -92,7 +92,7 @@ def _for_numba(choose_implementation: Any) -> Any:
 
 
 def _c_function(name: str, result: Any, *parameters: Any) -> Any:
-    """It is linked by name and not by address, so that its callers can have ``cache=True``."""
+    """Wrap a C function. It is linked by name, not address, so callers can use ``cache=True``."""
     add_symbol(f"cysweeper_{name}", get_cython_function_address(capi.__name__, name))
     function = types.ExternalFunction(f"cysweeper_{name}", result(*parameters))
 

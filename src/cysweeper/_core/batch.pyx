@@ -34,13 +34,13 @@ from cysweeper._core.games.slots cimport (
     Reset,
     Step,
     Take,
-    use_rules_of_slot,
     lay_slots,
     reset_slots,
     restore_slot,
     slot,
     step_slots,
     take_slots,
+    use_rules_of_slot,
 )
 from cysweeper._core.layouts.generation cimport mine_layer_for, raise_move_error
 from cysweeper._core.rules.moves cimport PLAYING, Progress, Rules
@@ -170,7 +170,7 @@ cdef class Batch:
         return moves
 
     def reveal_safe(self, mask=None):
-        """In each game, open all that can be proved safe, as `Game.reveal_safe` does.
+        """In each game, open every cell that can be proved safe, as `Game.reveal_safe` does.
 
         Parameters
         ----------
@@ -394,7 +394,7 @@ cdef class Batch:
 
     @property
     def n_mines(self):
-        """An (n,) intp copy of each game's total of mines."""
+        """An (n,) intp copy of each game's number of mines."""
         return np.frombuffer(self.total_memory, np.intp).copy()
 
     @property

@@ -70,7 +70,7 @@ cdef class Game:
     Parameters
     ----------
     rows, cols, mines : int
-        The size of the board, and the total of mines on it.
+        The size of the board, and the number of mines on it.
     seed : int, optional
         From 0 to 2**64 - 1. By default one is taken from the system.
     first_click : {"safe", "any", "opening", "no_guess"}
@@ -121,7 +121,7 @@ cdef class Game:
 
     @staticmethod
     def from_layout(layout, *, bint cascade=True, view=None):
-        """Start a game on a copy of the given mines, or resume one there.
+        """Start a game on a copy of the given mines. With a view, resume one in progress.
 
         Parameters
         ----------
@@ -231,10 +231,10 @@ cdef class Game:
         return self.record_move(&move, total)
 
     def reveal_safe(self):
-        """Open every cell that can be proved safe, and repeat until the game is won or stuck.
+        """Open every cell that can be proved safe, and repeat until a win or a forced guess.
 
-        The proofs use the total of mines, and do not trust flags. A flagged cell is never opened.
-        Before the first click, nothing is.
+        The proofs use the number of mines, and do not trust flags. A flagged cell is never opened.
+        Before the first click this does nothing.
 
         Returns
         -------

@@ -37,7 +37,7 @@ class Rewards:
     Parameters
     ----------
     progress : float
-        Times the share of all safe cells that the click opened.
+        A click earns this times the share of all safe cells that it opened.
     win : float
         Added for the click that wins.
     lose : float

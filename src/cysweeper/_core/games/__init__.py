@@ -1,1 +1,1 @@
-"""What Game and Batch share: the slots of a batch, and checks on their arguments."""
+"""What Game and Batch share: checks on their arguments, `reveal_safe`, and a batch's slots."""

@@ -31,7 +31,7 @@ cdef enum:  # Where a slot's game came from. Pickles store these values.
     AFTER_LAYOUT = 2  # It is random, with the rule from `rule_after_layout`.
 
 cdef enum:
-    LOOK_AHEAD = 8  # slots between fetching a cell and clicking on it
+    LOOK_AHEAD = 8  # A step prefetches the cell that it will click this many slots later.
 
 # The arrays have an entry, or a grid, for each slot.
 cdef struct Slots:
@@ -109,6 +109,7 @@ cdef inline int lay_slots(
 cdef inline int keep_layout(
     const Setup* setup, uint64_t seed, Position click, uint8_t* layout, Worker* worker
 ) noexcept nogil:
+    """A `LayMines` for slots whose mines `lay_slots` has laid already."""
     return 0
 
 

@@ -1,4 +1,4 @@
-# Laying mines.
+# Placing a game's mines at random, away from the cells that the first click protects.
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memmove, memset
