@@ -151,6 +151,8 @@ def test_several_boards(file_with, content, expected):
         "# Boards//The first one:/```text/@/```/It has 1 mine.",
         "Puzzle/======/@",
         "Puzzle/------/@//---",
+        *(f"---/{text}/@" for text in ("My board", "## Notes", "|| 5x2", "```")),
+        "Puzzle/------/Level 3/@",
         "@/Total: 1 mine",
     ],
 )
@@ -194,6 +196,7 @@ def test_a_mistyped_row_is_never_skipped(row, grid):
         ("   /111/1*1/111", "111/1M1/111", "spaces .* dropped"),
         (".1*/.2.", "E1M/E2E", "row 1, col 1 contradicts.*format="),
         ("0.0/1.0", "BEB/1EB", "decimal point"),
+        ('"0.0",/"1.0",', "BEB/1EB", "decimal point"),
         ("MBE", "MBE", "row 0, col 1 contradicts"),
         ("1,2,3/E,E,E", "123/EEE", "numbers the columns"),
         ("1;E/2;E/3;E", "1E/2E/3E", "numbers the rows"),

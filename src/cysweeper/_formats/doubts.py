@@ -42,7 +42,7 @@ def _doubts(lines: str, grid: Grid, board: NDArray[np.uint8], has_comments: bool
     for line, cells, others in (("row", board[0], "columns"), ("column", board[:, 0], "rows")):
         if _counts_up(cells) and any(mark in lines for mark in "\t,;"):
             yield f"the first {line} was read as open cells: if it numbers the {others}, remove it"
-    if b"." in grid.cells and re.fullmatch(r"(?:\s*[0-9]\.0+)+\s*", lines):
+    if b"." in grid.cells and re.fullmatch(r"(?:[\s,;\"']*[0-9]\.0+)+[\s,;\"']*", lines):
         yield "each '.' was read as a hidden cell: if it is a decimal point, write 1 and not 1.0"
     if has_comments and _is_mask_with_comments(board):
         yield (

@@ -50,7 +50,7 @@ def skip_titles(source: Source, at: int, row_above: str = "") -> int:
         if _RULE.fullmatch(text, at, end):
             # Dashes may underline a title or stand alone. Against a grid they may be hidden cells.
             underlines = titles and text[at] not in after and len(below) != len(line.strip())
-            if any(beside) and not underlines:
+            if not underlines and any(row and not _is_text(row) for row in beside):
                 break
         elif end - at > _LONGEST or not is_prose(line) or any(map(_may_be_row, [line] * 2, beside)):
             break
@@ -70,6 +70,11 @@ def is_prose(line: str) -> bool:
         return False
     fields = _FIELD.findall(line)
     return len(fields) < 5 or 3 * sum(map(_is_cell, fields)) < 2 * len(fields)
+
+
+def _is_text(line: str) -> bool:
+    """Whether it is plainly a title, a comment or markup, whatever grid is near."""
+    return is_prose(line) or bool(_MARKUP.match(line) or _COMMENT.match(line)) or line[:2] == "//"
 
 
 def _may_be_row(line: str, row: str) -> bool:
