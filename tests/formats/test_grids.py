@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cysweeper import Cell, encode, generate, load, load_all, mine_counts
-from cysweeper._formats import spellings
+from cysweeper._formats import doubts
 from tests.formats.support import boards, records, short
 
 ROWS = ["EEM1", "12XF", "MEE1"]
@@ -219,11 +219,11 @@ def test_what_a_game_can_leave_gives_no_warning(content):
 @pytest.mark.parametrize("shape", [(40, 7), (7, 40), (1, 50)])
 def test_a_wrong_number_is_found_anywhere(shape):
     numbers = mine_counts(generate(*shape, 12, seed=0))
-    assert spellings.wrong_number(numbers) is None
+    assert doubts.wrong_number(numbers) is None
     for row, col in np.argwhere(numbers != Cell.MINE):
         changed = numbers.copy()
         changed[row, col] ^= 1
-        assert spellings.wrong_number(changed) == (row, col)
+        assert doubts.wrong_number(changed) == (row, col)
 
 
 @pytest.mark.parametrize(

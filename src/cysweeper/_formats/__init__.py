@@ -1,4 +1,8 @@
-"""Loading and saving boards."""
+"""Loading and saving boards.
+
+`table` picks the module that reads a file. Readers of text, JSON and arrays first find a `Grid`
+of symbols, and `spellings` then decides what the symbols mean.
+"""
 
 import contextlib
 import io

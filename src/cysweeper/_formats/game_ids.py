@@ -7,12 +7,13 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from cysweeper._codes import Cell
+from cysweeper._board import encode
 from cysweeper._formats.source import HEAD, Fault, Source, excerpt, line_end
 from cysweeper._formats.titles import is_prose, skip_blank_lines
 from cysweeper.results import Saved
 
-# Either may end a URL.
+# An ID is WIDTHxHEIGHT:X,Y, then m (masked) or u (unmasked), then the mines in hexadecimal.
+# A link has b=SIZE and m=MINES. Either may be the end of a URL.
 _SIZE = r"[ \t\"']*+(?:[^\s#]+#)?([0-9]{1,9})x([0-9]{1,9})(?:n[0-9]+)?a?"
 _TATHAM = re.compile(_SIZE + r":(?:([0-9]{1,9}),([0-9]{1,9}),)?([mu]?)(\w*)[\s\"',;]*\Z")
 _NOT_LAID = re.compile(_SIZE + r"(?::r[0-9]+,|#[0-9]+\s*$)", re.MULTILINE)
@@ -25,13 +26,13 @@ _COMMENT = re.compile(r"[ \t]*(?:#|//|```|~~~|sep=)")
 _PART_OF_AN_ID = re.compile(r"[=,]\w|:[0-9]")
 
 _STANDARD_SIZES = {"1": (9, 9), "2": (16, 16), "3": (30, 16)}  # width, height
-_BASE_32 = "0123456789abcdefghijklmnopqrstuv"
-_TO_HIGH_BITS = bytes.maketrans(_BASE_32.encode(), bytes(range(0, 256, 8)))
+_DIGITS = "0123456789abcdefghijklmnopqrstuv"
 
 
 def recognises(source: Source) -> bool:
-    has_marks = any(mark in source.text[:HEAD] for mark in ":#=")
-    return has_marks and (source.shows(_TATHAM_SIGN) or source.shows(_PTTACG_SIGN))
+    head = source.text[:HEAD]
+    has_marks = any(mark in head for mark in ":#=")  # far quicker than the patterns
+    return has_marks and bool(_TATHAM_SIGN.search(head) or _PTTACG_SIGN.search(head))
 
 
 def read(source: Source) -> Iterator[Saved]:
@@ -60,21 +61,19 @@ def read(source: Source) -> Iterator[Saved]:
 
 def _is_title(text: str, at: int, end: int, after_a_board: bool) -> bool:
     line = text[at : min(end, at + 1000)]
-    in_reach = after_a_board or at < HEAD
-    return in_reach and not _PART_OF_AN_ID.search(line) and is_prose(line)
+    return (after_a_board or at < HEAD) and not _PART_OF_AN_ID.search(line) and is_prose(line)
 
 
 def _read_tatham(game: re.Match[str]) -> Saved:
-    at, cols, rows, digits = game.start(), int(game[1]), int(game[2]), game[6].lower()
-    _check_digits(at, digits, _BASE_32[:16], rows, cols)
-    bits = np.frombuffer(bytearray.fromhex(digits + "0" * (len(digits) % 2)), np.uint8)
-    if game[5] == "m":
+    cols, rows = int(game[1]), int(game[2])
+    bits = _to_bytes(game.start(), game[6].lower(), 16, rows, cols)
+    if game[5] == "m":  # masked: each half is scrambled with a hash of the other
         first, second = bits[: len(bits) // 2], bits[len(bits) // 2 :]
         _unmask(second, first)
         second[-1] &= 0xFF << (-rows * cols % 8) & 0xFF  # the padding was masked too
         _unmask(first, second)
     click = (int(game[4]), int(game[3])) if game[3] else None
-    return Saved(board=_to_board(np.unpackbits(bits), rows, cols), mines=None, click=click)
+    return Saved(board=_to_board(bits, rows, cols), mines=None, click=click)
 
 
 def _unmask(half: NDArray[np.uint8], key: NDArray[np.uint8]) -> None:
@@ -93,30 +92,29 @@ def _read_pttacg(text: str, at: int, end: int) -> Saved:
         raise Fault(at, "a PTTACG link needs b, the size in digits, and m, the mines in base 32")
     if second := _M.search(text, mines.end(), end):
         raise Fault(second.start(), "there are two links on the line: give each its own")
-    both, digits = size[1], mines[1].lower()
-    # With an odd number of digits, the width has the fewer.
-    half = len(both) // 2
+    # The width and the height are run together. Of an odd number of digits, the width has fewer.
+    both, half = size[1], len(size[1]) // 2
     cols, rows = _STANDARD_SIZES.get(both) or (int(both[:half]), int(both[half:]))
-    _check_digits(at, digits, _BASE_32, rows, cols)
-    high_bits = np.frombuffer(digits.encode().translate(_TO_HIGH_BITS), np.uint8)
-    bits = np.unpackbits(high_bits[:, None], axis=1, count=5).ravel()
+    bits = _to_bytes(at, mines[1].lower(), 32, rows, cols)
     return Saved(board=_to_board(bits, rows, cols), mines=None, click=None)
 
 
-def _check_digits(at: int, digits: str, alphabet: str, rows: int, cols: int) -> None:
-    if unknown := digits.lstrip(alphabet):
-        raise Fault(at, f"{unknown[0]!r} is not a digit of base {len(alphabet)}")
+def _to_bytes(at: int, digits: str, base: int, rows: int, cols: int) -> NDArray[np.uint8]:
+    """Decode digits that hold a bit for each cell. The last byte is padded with zeros."""
+    if unknown := digits.lstrip(_DIGITS[:base]):
+        raise Fault(at, f"{unknown[0]!r} is not a digit of base {base}")
     if not rows or not cols:
         raise Fault(at, f"the board is empty: {rows}x{cols}")
-    needed = -(-rows * cols // (len(alphabet).bit_length() - 1))
+    width = base.bit_length() - 1
+    needed = -(-rows * cols // width)
     if len(digits) != needed:
         cause = "truncated" if len(digits) < needed else "too long"
         raise Fault(
             at, f"{cause}: {rows} rows of {cols} take {needed} digits, and there are {len(digits)}"
         )
+    number = int(digits, base) << (-needed * width % 8)  # linear, as the base is a power of two
+    return np.frombuffer(bytearray(number.to_bytes((needed * width + 7) // 8)), np.uint8)
 
 
 def _to_board(bits: NDArray[np.uint8], rows: int, cols: int) -> NDArray[np.uint8]:
-    board = bits[: rows * cols].reshape(rows, cols)
-    np.subtract(Cell.HIDDEN, board, out=board)  # MINE is one less
-    return board
+    return encode(np.unpackbits(bits, count=rows * cols).reshape(rows, cols).view(bool))

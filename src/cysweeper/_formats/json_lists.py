@@ -9,15 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cysweeper._formats import text as plain_text
-from cysweeper._formats.doubts import doubts_of_x
-from cysweeper._formats.source import Fault, Source, excerpt
-from cysweeper._formats.spellings import Grid, spelling_of, to_boards
+from cysweeper._formats.source import Fault, Grid, Source, excerpt
+from cysweeper._formats.spellings import to_boards
 from cysweeper._formats.symbols import UnknownSymbol
 from cysweeper.results import Saved
 
 _DEEPEST = 4  # how many lists of boards and objects may enclose a grid
-_PREAMBLE = re.compile(r"(?:\s*+(?:```|//|# ).*\n){0,100}\s*")
-_OPENING = re.compile(r"\{|\[(?![A-Za-z])")
+_PREAMBLE = re.compile(r"(?:\s*+(?:```|//|# ).*\n){0,100}\s*")  # comments and Markdown fences
+_OPENING = re.compile(r"\{|\[(?![A-Za-z])")  # but not a title in brackets
 _BOARD_KEYS = ("board", "boards", "grid", "grids", "field", "layout", "view", "cells")
 _TOTAL_KEYS = ("mines", "n_mines", "num_mines", "mine_count")
 _AXES = {"rows": 0, "height": 0, "cols": 1, "columns": 1, "width": 1}
@@ -43,9 +42,7 @@ def read(source: Source) -> list[Saved]:
         raise Fault(error.pos, f"not valid JSON: {cause}") from None
     except RecursionError:
         raise ValueError("nested too deeply") from None
-    name = spelling_of(source, grids)
-    source.doubts += doubts_of_x(name, grids)
-    return to_boards(source, grids, name)
+    return to_boards(source, grids)
 
 
 def write(
@@ -128,7 +125,7 @@ def _grid(source: Source, rows: list[Any]) -> Grid:
 
 
 def _grids_in_object(source: Source, entries: dict[str, Any], depth: int) -> list[Grid]:
-    """A list of positions or of short words reads as a grid too, so the key's name counts."""
+    """Other lists, of positions or short words, read as grids too, so the usual keys come first."""
     found: dict[str, list[Grid]] = {}
     errors: dict[str, str] = {}
     named = [key for key in _BOARD_KEYS if _whole_number(entries.get(key, 0)) is None]
@@ -146,6 +143,7 @@ def _grids_in_object(source: Source, entries: dict[str, Any], depth: int) -> lis
     if len(found) > 1:
         raise ValueError(f"there is a grid under each of the keys {_listed(found)}: keep one")
     ((holder, grids),) = found.items()
+    # A grid under an unusual key may be other data, with the real board damaged under another key.
     may_be_positions = grids[0].numeric and grids[0].cols == 2
     for key, cause in errors.items():
         is_rival = key == "mines" if isinstance(entries[key], list) else may_be_positions
@@ -169,7 +167,7 @@ def _read_other_keys(entries: dict[str, Any], holder: str, grid: Grid) -> None:
 
 
 def _whole_number(value: Any) -> int | None:
-    """It may be written 1, 1.0 or "1"."""
+    """The integer in 1, 1.0 or "1", or None for any other kind of value."""
     is_scalar = isinstance(value, int | float | str)
     found = re.fullmatch(r"(-?[0-9]{1,18})(?:\.0+)?", str(value)) if is_scalar else None
     return int(found[1]) if found else None

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from cysweeper._codes import Cell
 from cysweeper._formats import text as plain_text
 from cysweeper._formats.rows import next_board, read_exactly
-from cysweeper._formats.source import Fault, Source, excerpt, line_end
-from cysweeper._formats.spellings import Grid, to_boards
+from cysweeper._formats.source import Fault, Grid, Source, excerpt, line_end
+from cysweeper._formats.spellings import to_boards
 from cysweeper._formats.titles import skip_blank_lines, skip_titles
 from cysweeper.results import Saved
 
@@ -36,7 +36,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> list[Saved]:
     source = dataclasses.replace(source, format="mine")
-    return to_boards(source, source.collect(_grids(source)), "mine")
+    return to_boards(source, source.collect(_grids(source)))
 
 
 def _grids(source: Source) -> Iterator[Grid]:

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cysweeper._board import UNKNOWN, encode, look_up_numbers
-from cysweeper._formats.source import BLOCK, Source
-from cysweeper._formats.spellings import Grid, spelling_of, to_boards
+from cysweeper._formats.source import BLOCK, Grid, Source
+from cysweeper._formats.spellings import to_boards
 from cysweeper._formats.symbols import SPELLINGS, UnknownSymbol
 from cysweeper.results import Saved
 
@@ -30,8 +30,7 @@ def read(source: Source) -> list[Saved]:
                 'or format="npy"'
             )
         return [Saved(board=encode(array), mines=None, click=None) for array in arrays]
-    grids = [_to_grid(source, array) for array in arrays]
-    return to_boards(source, grids, spelling_of(source, grids))
+    return to_boards(source, [_to_grid(source, array) for array in arrays])
 
 
 def write(grid: NDArray[Any]) -> Iterator[bytes]:

@@ -16,7 +16,8 @@ _NO_ROW = r"(?m)(?![ \t]*[*0]+[ \t]*$)"
 
 
 def recognises(source: Source) -> bool:
-    return ":" in source.text[:HEAD] and source.shows(_SIGN) and source.shows(_WIDTH)
+    head = source.text[:HEAD]
+    return ":" in head and bool(_SIGN.search(head) and _WIDTH.search(head))
 
 
 def read(source: Source) -> list[Saved]:
@@ -29,7 +30,7 @@ def read(source: Source) -> list[Saved]:
         raise Fault(board.start(), "RAWVF needs a 'Width' and a 'Height' above 'Board:'")
     grid = read_exactly(source, board.start(), board.end(), (rows, cols), _NO_ROW)
     grid.mines = mines
-    return to_boards(source, [grid], "rawvf")
+    return to_boards(source, [grid])
 
 
 def _number(text: str, key: str, end: int) -> int | None:

@@ -56,15 +56,9 @@ def _copy_access(path: Path, descriptor: int) -> None:
         if sys.platform == "linux":
             with contextlib.suppress(OSError):
                 os.removexattr(descriptor, _ACCESS_LIST)  # inherited from the folder
-            if same_group and (entries := _access_list(path)):
+            entries = None
+            with contextlib.suppress(OSError):  # it has none, or the file system has no such thing
+                entries = os.getxattr(path, _ACCESS_LIST)
+            if same_group and entries:
                 os.setxattr(descriptor, _ACCESS_LIST, entries)
         os.fchmod(descriptor, mode)
-
-
-if sys.platform == "linux":
-
-    def _access_list(path: Path) -> bytes | None:
-        try:
-            return os.getxattr(path, _ACCESS_LIST)
-        except OSError:  # it has none, or the file system has no such thing
-            return None

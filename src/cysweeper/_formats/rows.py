@@ -5,8 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 
-from cysweeper._formats.source import BLOCK, Fault, Source, line_end
-from cysweeper._formats.spellings import Grid
+from cysweeper._formats.source import BLOCK, Fault, Grid, Source, line_end
 from cysweeper._formats.symbols import MINUS_ONE, Symbols, advice
 from cysweeper._formats.titles import is_prose, skip_blank_lines, skip_titles
 
@@ -51,7 +50,7 @@ def read_rows(source: Source, at: int, most: int = sys.maxsize) -> Grid:
                 break
             hint = "; a title that could be a row needs '# ' before it" * is_prose(line[:100])
             raise Fault(at, f"{error}{hint}") from None
-        # Columns that are lined up round a longer symbol, such as -1, are spaced unevenly.
+        # Columns that are lined up around a longer symbol, such as -1, are spaced unevenly.
         first_spacing = spacing if not grid.cols or not spacing else first_spacing
         grid.cols = len(cells)
         grid.cells += cells.encode()
@@ -85,7 +84,7 @@ def next_board(source: Source, end: int) -> int:
 
 
 def check_gaps(source: Source, grid: Grid, *, sized: bool) -> None:
-    """Spaces and separators round a grid are dropped, which is wrong if they stand for cells."""
+    """Spaces and separators around a grid are dropped, which is wrong if they stand for cells."""
     text = source.text
     if not grid.has_only(b"*MmXx12345678") or " " in source.symbols or "" in source.symbols:
         return
@@ -102,15 +101,16 @@ def check_gaps(source: Source, grid: Grid, *, sized: bool) -> None:
             raise Fault(start + gap.start(), f"an empty cell among mines: {hint}")
     elif " " in lines and " " not in first_row and not in_fields:
         source.doubts.append(
-            "no cell is hidden or blank, and the spaces round the grid were dropped: "
+            "no cell is hidden or blank, and the spaces around the grid were dropped: "
             f'{advice(" ", "B")}, or else format="text"'
         )
 
 
 def _read_row(symbols: Symbols, line: str) -> tuple[str, str | None]:
-    """A character for each cell, and a pattern of where the cells and the gaps are.
+    """A character for each cell, and the row's spacing: a pattern of its cells and gaps.
 
-    The pattern is None if some symbol is not exactly one character long.
+    Rows that are spaced differently may be using a gap for a cell, so the caller compares them.
+    The spacing is None if some symbol is not exactly one character long.
     """
     marks = symbols.punctuation  # a legend may have made some of them cells
     space, quote = " " * (" " in marks), '"' if '"' in marks else None

@@ -1,4 +1,4 @@
-"""A file's content and the caller's options, and the errors that readers raise.
+"""What all readers share: the file and the caller's options, the grids found in it, and errors.
 
 Readers keep offsets into the text, not a list of its lines, so that a large file takes little
 memory and one that is no board is refused at its first bad line.
@@ -46,6 +46,28 @@ class SeveralBoards(Fault):
 
 
 @dataclass
+class Grid:
+    """One board as the file has it, before its symbols are given a meaning."""
+
+    cells: bytearray = field(default_factory=bytearray)  # a character for each cell, row by row
+    cols: int = 0
+    at: int = NO_LINE  # the offsets of its first row in the text, and of the line after its last
+    end: int = NO_LINE
+    numeric: bool = False  # the cells are numbers, so 1s alone are mines and not open cells
+    mines: int | None = None
+    click: tuple[int, int] | None = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.cells) // self.cols, self.cols
+
+    def has_only(self, characters: bytes) -> bool:
+        # Looking at the start first settles most large grids at once.
+        start = self.cells[:64].translate(None, characters)
+        return not start and not self.cells.translate(None, characters)
+
+
+@dataclass
 class Source:
     data: bytes
     format: str | None
@@ -72,9 +94,6 @@ class Source:
         if declared := _EXCEL_SEPARATOR.match(text):
             text = text.replace(declared[1], ",")
         return text
-
-    def shows(self, pattern: re.Pattern[str]) -> bool:
-        return pattern.search(self.text, 0, HEAD) is not None
 
     def collect(self, boards: Iterable[_Item]) -> list[_Item]:
         """List the boards, but stop at the second if only one is wanted: there may be millions."""

@@ -1,13 +1,11 @@
-"""From grids of symbols to boards. Text, JSON and arrays of numbers all end up here."""
-
-from dataclasses import dataclass, field
+"""Choosing the spelling that a file uses, and turning its grids of symbols into boards."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cysweeper._codes import CHARACTERS, Cell
-from cysweeper._core.layouts.measures import mine_counts
-from cysweeper._formats.source import BLOCK, NO_LINE, Fault, Source
+from cysweeper._formats.doubts import doubts, wrong_number
+from cysweeper._formats.source import BLOCK, Fault, Grid, Source
 from cysweeper._formats.symbols import MINUS_ONE, SPELLINGS, advice
 from cysweeper.results import Saved
 
@@ -20,42 +18,22 @@ _TO_CODES = {
 _CHARACTERS = bytes(set(b"".join(_KNOWN.values())))
 
 
-@dataclass
-class Grid:
-    cells: bytearray = field(default_factory=bytearray)  # a character for each cell, row by row
-    cols: int = 0
-    at: int = NO_LINE  # the offsets of its first row in the text, and of the line after its last
-    end: int = NO_LINE
-    numeric: bool = False  # the cells are numbers, so 1s alone are mines and not open cells
-    mines: int | None = None
-    click: tuple[int, int] | None = None
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.cells) // self.cols, self.cols
-
-    def has_only(self, characters: bytes) -> bool:
-        # Looking at the start first settles most large grids at once.
-        start = self.cells[:64].translate(None, characters)
-        return not start and not self.cells.translate(None, characters)
-
-
 def spelling_of(source: Source, grids: list[Grid]) -> str:
     """The spelling that was named, or else the first that fits all the grids, or the closest."""
     if source.format in SPELLINGS:
         return source.format
     if source.legend is not None:
         return "text"
-    names = _BY_CONTENT[grids[0].numeric :]
+    names = _BY_CONTENT[1:] if grids[0].numeric else _BY_CONTENT
     for name in names:
         if all(grid.has_only(_KNOWN[name]) for grid in grids):
             return name
     return min(names, key=lambda name: len(grids[0].cells[:BLOCK].translate(None, _KNOWN[name])))
 
 
-def to_boards(source: Source, grids: list[Grid], name: str) -> list[Saved]:
-    """Read the grids in the named spelling, and check what can be checked."""
-    boards = []
+def to_boards(source: Source, grids: list[Grid]) -> list[Saved]:
+    """Read all the grids in one spelling. Check their numbers and totals, and note any doubt."""
+    name, boards = spelling_of(source, grids), []
     for grid in grids:
         if source.legend is None:
             _check_spelling(grid, name)
@@ -69,26 +47,20 @@ def to_boards(source: Source, grids: list[Grid], name: str) -> list[Saved]:
         is_counted = grid.mines is not None and (is_layout or shows_every_mine(board))
         if is_counted and grid.mines != (found := np.count_nonzero(board == Cell.MINE)):
             cause = f"the total of mines is {grid.mines}, but the layout has {found}"
-            raise Fault(grid.at, cause + _if_no_mine(grid))
+            raise Fault(grid.at, cause + _advice_on_mines(grid))
+        if source.is_guessed and not source.doubts:
+            source.doubts += doubts(source, grid, board, name)
         boards.append(Saved(board=board, mines=grid.mines, click=grid.click))
     return boards
 
 
 def shows_every_mine(board: NDArray[np.uint8]) -> bool:
-    """It has a mine, and no flag or exploded mine."""
+    """Whether it has a mine, and no flag or exploded mine that would make the count unsure."""
     return bool(board.max() <= Cell.HIDDEN and Cell.MINE in board)
 
 
-def wrong_number(board: NDArray[np.uint8]) -> tuple[int, int] | None:
-    """An open cell that disagrees with the mines, whether or not flags and explosions count."""
-    mines = board == Cell.MINE
-    wrong = board < mine_counts(mines)
-    wrong |= board > mine_counts(mines | (board > Cell.HIDDEN))
-    wrong &= board < Cell.MINE
-    return divmod(int(wrong.argmax()), board.shape[1]) if wrong.any() else None
-
-
 def _check_spelling(grid: Grid, name: str) -> None:
+    """Refuse the first symbol that belongs only to another spelling."""
     others = _CHARACTERS.translate(None, _KNOWN[name])
     strays = [at for each in others if (at := grid.cells.find(each)) >= 0]
     if name in ("view", "mine"):
@@ -115,16 +87,16 @@ def _check_numbers(source: Source, grid: Grid, board: NDArray[np.uint8]) -> None
             'format="minesweepr" if x is a hidden cell',
         )
     if wrong := wrong_number(board):
-        hint = '; pass format="minesweepr" if x is hidden' if has_x else _if_no_mine(grid)
+        hint = '; pass format="minesweepr" if x is hidden' if has_x else _advice_on_mines(grid)
         raise Fault(
             grid.at,
             f'as format="numbers", the {board[wrong]} at row {wrong[0]}, col {wrong[1]} is not the '
-            "number of mines round it" + (hint or '; pass format="view" if it is a view'),
+            "number of mines around it" + (hint or '; pass format="view" if it is a view'),
             wrong[0],
         )
 
 
-def _if_no_mine(grid: Grid) -> str:
+def _advice_on_mines(grid: Grid) -> str:
     """Advice for a symbol that was read as a mine, but that other programs use for hidden."""
     marks = [mark for mark in f"{MINUS_ONE}*9M" if mark.encode() in grid.cells]
     return f"; {advice(marks[0], 'F' if marks[0] == 'M' else 'E')}" if marks else ""

@@ -1,4 +1,4 @@
-"""The symbols that stand for cells in a file: the built-in spellings, or a user's legend."""
+"""The symbols that stand for cells in a file: a user's legend, or a built-in one, a *spelling*."""
 
 import json
 import re
@@ -64,7 +64,7 @@ class Symbols(dict[Any, str]):
             usual = named if named and format != "text" else USUAL
         self.own = {symbol: CHARACTERS[code] for symbol, code in (legend or {}).items()}
         super().__init__({s.replace(MINUS_ONE, "-1"): c for s, c in usual.items()} | self.own)
-        # These are looked for even in a row with no separators.
+        # Symbols of several characters that are looked for even in a row with no separators.
         self.long = [s for s in (self if legend is None else legend) if len(s) > 1]
         self.punctuation = "".join(mark for mark in PUNCTUATION if mark not in "".join(self.own))
         single = {ord(symbol): cell for symbol, cell in self.items() if len(symbol) == 1}

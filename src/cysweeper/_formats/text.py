@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cysweeper._codes import CHARACTERS
-from cysweeper._formats.doubts import doubts_of_text, doubts_of_x
 from cysweeper._formats.rows import SIZE_LINE, check_gaps, next_board, read_exactly, read_rows
-from cysweeper._formats.source import BLOCK, Fault, SeveralBoards, Source, line_end
-from cysweeper._formats.spellings import Grid, spelling_of, to_boards
+from cysweeper._formats.source import BLOCK, Fault, Grid, SeveralBoards, Source, line_end
+from cysweeper._formats.spellings import spelling_of, to_boards
 from cysweeper._formats.titles import skip_titles
 from cysweeper.results import Saved
 
@@ -20,20 +19,14 @@ _NEXT_SIZE = r"(?m)[ \t,;]*(?:0 +0|[1-9][0-9]* +[1-9][0-9]*(?: +[0-9]+)?)[ \t,;]
 
 def read(source: Source) -> list[Saved]:
     try:
-        grids = source.collect(_grids(source))
-        name = spelling_of(source, grids)
-        boards = to_boards(source, grids, name)
+        return to_boards(source, source.collect(_grids(source)))
     except Fault as fault:
         is_retried = source.is_guessed and source.symbols.long and "-1" in source.text
         if not is_retried or isinstance(fault, SeveralBoards):
             raise
         # In a row with no separators, "-1" may be a hidden cell and a 1, and not one mine.
-        source.symbols.long = []
+        source.symbols.long, source.doubts = [], []
         return read(source)
-    if source.is_guessed:
-        source.doubts += doubts_of_x(name, grids)
-        source.doubts += doubts_of_text(source.text, name, grids, boards)
-    return boards
 
 
 def write(
@@ -72,7 +65,8 @@ def _grid(source: Source, at: int) -> Grid:
             grid = _under_header(source, at, size, start, below)
         except Fault as fault:
             # A long number alone on its line is far more often a row of a mask.
-            faults += [(fault, below)] * (len(first) > 1 or max(size[:2]) < 100)
+            if len(first) > 1 or max(size[:2]) < 100:
+                faults.append((fault, below))
         else:
             return grid if start else _as_rows_instead(source, at, size, grid) or grid
     try:
@@ -80,10 +74,11 @@ def _grid(source: Source, at: int) -> Grid:
     except Fault as fault:
         # If the lines fail as rows before the header's grid has even started, they were a header.
         raise next((it for it, below in faults[::-1] if fault.at <= below), fault) from None
+    # The lines load as rows. Refuse them all the same if the first looks like a size that is false.
     if faults and grid.at == at and len(first) > 1 and source.format != "view":
         is_text = len(first) == 2 and spelling_of(source, [grid]) == "text"
         is_stated = 9 not in first and grid.cols in (first if len(first) == 2 else first[1:2])
-        # A corner with an open cell beside it shows at most 2, so such a line is a wrong size.
+        # A corner with an open cell beside it shows at most 2, so no first row starts with more.
         if grid.shape == (1, 2) or (is_stated and (first[0] > 2 or is_text)):
             raise faults[-1][0]
     return grid
@@ -119,12 +114,10 @@ def _under_header(source: Source, at: int, size: list[int], start: list[int], be
     """The grid at `below`. It is a Fault if the header is not true of it."""
     (rows, cols), first = size[:2], read_rows(source, below, 1)
     # Programs that write digits often give the width first.
-    if len(size) == 2 and first.cols == rows != cols:
-        grid = read_exactly(source, at, below, (cols, rows), _NEXT_SIZE)
-        if not start and source.legend is None and spelling_of(source, [grid]) == "text":
-            raise Fault(at, f"the header gives {rows} rows of {cols} cells, not {cols} of {rows}")
-    else:
-        grid = read_exactly(source, at, below, (rows, cols), _NEXT_SIZE)
+    is_swapped = len(size) == 2 and first.cols == rows != cols
+    grid = read_exactly(source, at, below, (cols, rows) if is_swapped else (rows, cols), _NEXT_SIZE)
+    if is_swapped and not start and source.legend is None and spelling_of(source, [grid]) == "text":
+        raise Fault(at, f"the header gives {rows} rows of {cols} cells, not {cols} of {rows}")
     if start:
         (x, y), (rows, cols) = start, grid.shape  # x and y count from 1, with y upwards
         if not (1 <= x <= cols and 1 <= y <= rows) or (cols == 2 and not grid.has_only(b"01")):
@@ -137,17 +130,17 @@ def _under_header(source: Source, at: int, size: list[int], start: list[int], be
 def _as_rows_instead(source: Source, at: int, size: list[int], grid: Grid) -> Grid | None:
     """The grid with its size line as its first row, in the few cases where that is likelier."""
     name = spelling_of(source, [grid])
-    # Without a 9 for a mine, a game can show only these two sizes, and only above closed cells.
+    # Without a 9 for a mine, a game can show only these two sizes, and only above hidden cells.
     is_possible = size == [2, 3, 2] or (size == [2, 2] and name != "text")
     is_possible &= set(grid.cells[: grid.cols]).isdisjoint(b"012345678Bb")
     is_named = len(size) == 2 and source.format == "view"
     if grid.cols == len(size) and (is_possible or is_named or (9 in size and b"9" in grid.cells)):
         with contextlib.suppress(Fault):
             if (whole := read_rows(source, at)).end >= grid.end:
-                doubt = (
-                    "the first line was read as a row of cells: if it is the size, write each "
-                    'number on its own line, and if not, pass format="view"'
-                )
-                source.doubts += [doubt] * (name == "view")
+                if name == "view":
+                    source.doubts.append(
+                        "the first line was read as a row of cells: if it is the size, write each "
+                        'number on its own line, and if not, pass format="view"'
+                    )
                 return whole
     return None

@@ -1,4 +1,4 @@
-"""The lines round a grid that are skipped: titles, comments, fences and Excel's `sep=`.
+"""The lines around a grid that are skipped: titles, comments, fences and Excel's `sep=`.
 
 Skipping a mistyped row would change the board silently, while refusing a title only asks
 for a "# " before it. So a line that could be either is treated as a row.
@@ -117,7 +117,7 @@ def _is_comment(source: Source, at: int, line: str, row: str, below: str) -> boo
         return False
     if line.startswith("// ") or (re.match(r"#+ +[^# ]{2}", line) and others):
         return True
-    # Hidden cells round an open one make a view, and a line like the row below belongs to it.
+    # Hidden cells around an open one make a view, and a line like the row below belongs to it.
     in_view = below if len(below) == len(line.strip()) and not below.strip(_IN_A_VIEW) else ""
     if not others and any(re.search(r"[^# \t,;\"'].*#", it) for it in (line, in_view)):
         return False
