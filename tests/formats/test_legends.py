@@ -70,6 +70,7 @@ def test_numbers_in_every_kind_of_file(tmp_path):
         ("~~~/~1~", {"legend": {"~": "E"}}, "EEE/E1E"),
         ("   / * /   ", {"legend": {" ": "E"}}, "EEE/EME/EEE"),
         (",,/,1,/,,", {"legend": {"": "E"}}, "EEE/E1E/EEE"),
+        ("0/0/0/0/", {"legend": {"\n": "E"}}, "B/B/B/B"),
         (",1/,,", {"legend": {",": "E"}}, "E1/EE"),
         ("  0 1/0 o o/1 o 1", {"legend": {"o": "E"}}, "EE/E1"),
         ("[[1, null]]", {"legend": {"null": "E"}}, "1E"),

@@ -139,7 +139,7 @@ def _read_row(symbols: Symbols, line: str) -> tuple[str, str | None]:
     if delimiter == "\t" and space and " " in row:
         fields = [word for field in fields for word in field.split() or [""]]
     cells = symbols.of_fields(fields)
-    if set(map(len, fields)) != {1}:
+    if len("".join(fields)) != len(fields) or "" in fields:
         return cells, None
     pattern = line.translate(symbols.to_outline).replace('"', "").rstrip(" \t")
     return cells, pattern.replace(" ", "") if delimiter == "\t" else pattern

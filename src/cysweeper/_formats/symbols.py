@@ -68,6 +68,7 @@ class Symbols(dict[Any, str]):
         self.long = [s for s in (self if legend is None else legend) if len(s) > 1]
         self.punctuation = "".join(mark for mark in PUNCTUATION if mark not in "".join(self.own))
         single = {ord(symbol): cell for symbol, cell in self.items() if len(symbol) == 1}
+        single.pop(ord("\n"), None)  # it ends a row, whatever the legend says
         self.to_cells = single | dict.fromkeys(map(ord, self.punctuation + "\n"))
         self.to_outline = dict.fromkeys(single, MINUS_ONE)  # makes all cells look alike
 
