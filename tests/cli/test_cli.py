@@ -224,7 +224,7 @@ def test_a_legend_says_what_a_files_symbols_mean(run, text, flag):
 
 def test_saving_only_zeros_and_ones_gives_no_advice_for_python(run):
     Path("open.txt").write_text("B1\n")
-    assert "astype" not in run("reveal open.txt 0 0 -o out.txt")[2]
+    assert "bool" not in run("reveal open.txt 0 0 -o out.txt")[2]
     assert Path("out.txt").read_text() == "B1\n"
 
 

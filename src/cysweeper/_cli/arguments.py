@@ -88,14 +88,14 @@ def make_parser() -> argparse.ArgumentParser:
         sub.add_argument("size", metavar="SIZE", nargs="*", help=SIZE_HELP)
 
     new.add_argument(
-        "--with-start", action="store_true", help="store the cell to start from, in JSON"
+        "--with-start", action="store_true", help="with --no-guess: store the start cell, as JSON"
     )
 
     reveal.add_argument("row", metavar="ROW", type=int, help="from 0, at the top")
     reveal.add_argument("col", metavar="COL", type=int, help="from 0, at the left")
 
     solve.add_argument("--mines", metavar="N", type=int, help="the total, flagged or not")
-    solve.add_argument("--ignore-flags", action="store_true", help="take flags for hidden cells")
+    solve.add_argument("--ignore-flags", action="store_true", help="treat flags as hidden cells")
     solve.add_argument(
         "--why", metavar=("ROW", "COL"), type=int, nargs=2, help="explain this cell, not the move"
     )
@@ -111,7 +111,7 @@ def make_parser() -> argparse.ArgumentParser:
         default="safe",
         help="safe (the default), any, opening or no_guess",
     )
-    simulate.add_argument("--threads", metavar="T", type=int, help="one a processor by default")
+    simulate.add_argument("--threads", metavar="T", type=int, help="by default, one per processor")
 
     play.add_argument("size", metavar="BOARD", nargs="*", help=f"a file, {SIZE_HELP}")
     play.add_argument("--animate", action="store_true", help="show openings spread cell by cell")
@@ -119,16 +119,16 @@ def make_parser() -> argparse.ArgumentParser:
     for sub in (new, simulate, play):
         sub.add_argument("--seed", metavar="N", type=int, help="the same seed gives the same mines")
     for sub in (new, play):
-        sub.add_argument("--no-guess", action="store_true", help="a board that logic alone wins")
+        sub.add_argument("--no-guess", action="store_true", help="a board that needs no guess")
         sub.add_argument(
             "--logic",
             metavar="LEVEL",
             choices=get_args(Logic),
-            help="the most that it may need: single, pairs, numbers or total (the default)",
+            help="the hardest logic that it may need: single, pairs, numbers or total (default)",
         )
     for sub in (reveal, stats, solve, play):
         sub.add_argument(
-            "--format", metavar="NAME", choices=FORMATS, help=f"the file's: {', '.join(FORMATS)}"
+            "--format", metavar="NAME", choices=FORMATS, help=f"one of {', '.join(FORMATS)}"
         )
         sub.add_argument(
             "--legend", metavar="PAIRS", type=parse_legend, help="the file's symbols: '*=E,-1=F'"

@@ -33,7 +33,7 @@ class Chances:
         view = cysweeper.view_of(game.view, keep_flags=False)
         self.values = cysweeper.probabilities(view, game.n_mines)
         self.looks = cell_looks(np.full(game.shape, Cell.HIDDEN), self.values)
-        # Cells that touch no number share one chance. Writing it on each would drown the rest.
+        # Cells that touch no number share one chance. Writing it on each would hide the rest.
         self.interior = view == Cell.HIDDEN
         self.interior[tuple(cysweeper.constraints(view).cells.T)] = False
         self.written = ~self.interior | np.isin(self.values, (0, 1))
@@ -61,9 +61,10 @@ class Board(ScrollView):
         self.virtual_size = Size(game.shape[1] * self.cell_width, game.shape[0])
 
     def fit(self, columns: int, *, for_chances: bool) -> None:
-        """Percentages need a third column between them, unless that alone would force scrolling."""
+        """Widen the cells to keep percentages apart, unless that would make the board scroll."""
         cols = self.game.shape[1]
-        width = 3 if for_chances and not 2 * cols <= columns - _BORDER < 3 * cols else 2
+        fits_only_if_narrow = 2 * cols <= columns - _BORDER < 3 * cols
+        width = 3 if for_chances and not fits_only_if_narrow else 2
         if width != self.cell_width:
             self.cell_width, self.virtual_size = width, Size(cols * width, self.game.shape[0])
             self.call_after_refresh(self.move_cursor, 0, 0)

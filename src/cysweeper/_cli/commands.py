@@ -110,7 +110,7 @@ def _grade(layout: NDArray[np.bool_], start: tuple[int, int]) -> str:
 
 
 def _first_game(arguments: Namespace) -> tuple[Game, tuple[int, int] | None]:
-    """A game, and the cell to start from if its file names one. That cell is opened."""
+    """The game that `play` begins with, and the start cell if its file names one. It is opened."""
     if not inputs.names_a_file(arguments.size):
         size = inputs.parse_size(arguments.size)
         for flag in ("format", "legend"):
@@ -120,7 +120,7 @@ def _first_game(arguments: Namespace) -> tuple[Game, tuple[int, int] | None]:
     (name,) = arguments.size
     if arguments.seed is not None or arguments.no_guess or arguments.logic:
         flag = "--no-guess" if arguments.no_guess else "--logic" if arguments.logic else "--seed"
-        raise ValueError(f"{flag} is for a random board, and {name} has its mines")
+        raise ValueError(f"{flag} is for a random board, and {name} already has its mines")
     saved = inputs.read(name, arguments)
     game = inputs.resume(saved, name)
     if saved.click and saved.board[saved.click] == Cell.HIDDEN:

@@ -1,4 +1,4 @@
-"""What the commands are given: sizes, and files that hold a whole board or only a view."""
+"""The commands' inputs: sizes, legends, and files that hold a whole board or only a view."""
 
 import io
 import os
@@ -44,7 +44,7 @@ def parse_legend(text: str) -> dict[str, str]:
         raise ArgumentTypeError(
             f"expected pairs such as '*=E,-1=F', whose cells are B, 1-8, M, E, F or X, not {text!r}"
         )
-    # A space after a comma is only there for the eye, unless it is the whole symbol.
+    # Spaces around a symbol are dropped, unless the symbol is itself a space.
     legend = {symbol.strip() or symbol: cell for symbol, cell in pairs}
     if len(legend) < len(set(pairs)):
         raise ArgumentTypeError(f"a symbol has two meanings in {text!r}")

@@ -46,8 +46,8 @@ class PlayApp(App[None]):
         Binding("down,j", "move(1, 0)", show=False),
         Binding("left,h", "move(0, -1)", show=False),
         Binding("right,l", "move(0, 1)", show=False),
-        Binding("pagedown", "read_on(1)", show=False),
-        Binding("pageup", "read_on(-1)", show=False),
+        Binding("pagedown", "scroll_hint(1)", show=False),
+        Binding("pageup", "scroll_hint(-1)", show=False),
         Binding("space,enter", "reveal", "Reveal"),
         Binding("f", "flag", "Flag"),
         Binding("c", "chord", "Chord"),
@@ -69,15 +69,15 @@ class PlayApp(App[None]):
         super().__init__()
         self.first_game, self.animated, self.logic = game, animate, logic
         self.board, self.status_line = Board(game.copy(), start), Static(id="status")
-        self.hint = Static(id="hint", markup=False)  # stands until the next move on the board
+        self.hint = Static(id="hint", markup=False)  # shown until a cell is opened
         self.notes = VerticalScroll(self.hint, id="notes", can_focus=False)
-        self.spreading: deque[tuple[int, int]] = deque()
+        self.spreading: deque[tuple[int, int]] = deque()  # the cells left to animate, in order
         self.cells_a_frame = 1
         self.started: float | None = None
         self.seconds = 0
         self.wants_chances = False
         is_unopened = start and game.view[start] == Cell.HIDDEN
-        self.message = "Start at the cursor" if is_unopened else ""  # stands until the next action
+        self.message = "Start at the cursor" if is_unopened else ""  # shown until the next action
 
     def compose(self) -> ComposeResult:
         yield self.status_line
@@ -94,7 +94,7 @@ class PlayApp(App[None]):
     def on_resize(self, event: events.Resize) -> None:
         self.board.fit(event.size.width, for_chances=self.board.chances is not None)
         # Hints get the lines that the board leaves free, so that it does not move when one shows.
-        free = event.size.height - self.board.game.shape[0] - 4
+        free = event.size.height - self.board.game.shape[0] - 4  # status, border and footer
         self.notes.styles.height = min(max(free, 3), 10)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
@@ -109,7 +109,7 @@ class PlayApp(App[None]):
         self.message = ""
         self._update_status()
 
-    def action_read_on(self, pages: int) -> None:
+    def action_scroll_hint(self, pages: int) -> None:
         self.notes.scroll_relative(y=pages * (self.notes.size.height - 1), animate=False)
 
     def action_reveal(self) -> None:
@@ -159,7 +159,7 @@ class PlayApp(App[None]):
         self.wants_chances, self.message = not self.wants_chances, ""
         self._update_chances()
         if self.board.chances and self.board.cell_width == 2:
-            self.message = "Small digits are tenths: ₂ is 20 to 29%"
+            self.message = "₂ is 20 to 29%, o is safe, ! is a mine"
         self._spread(len(self.spreading))
 
     def action_toggle_animation(self) -> None:
@@ -182,7 +182,7 @@ class PlayApp(App[None]):
         before = cysweeper.view_of(self.board.game.view, keep_flags=False)
         with self._failure_as_message():
             if changed := move(*self.board.cursor):
-                # Flags play no part in a hint, so it stands while the player places them.
+                # Flags play no part in a hint, so it stays while the player places them.
                 if self.board.game.view[self.board.cursor] not in (Cell.FLAG, Cell.HIDDEN):
                     self._show_hint("")
                 if self.board.game.status == Status.LOST:

@@ -28,10 +28,12 @@ def solve(arguments: Namespace) -> None:
 
     chances, hidden = _chances(view, total), view == Cell.HIDDEN
     safe, mines = (np.argwhere(hidden & (chances == proved)).tolist() for proved in (0, 1))
-    move, advice = (safe[0][0], safe[0][1]) if safe else None, None
-    if total is not None and hidden.sum() > len(mines):
+    move, advice = None, None
+    if safe:
+        move = (safe[0][0], safe[0][1]) if total is None else cysweeper.suggest(view, total)
+    elif total is not None and hidden.sum() > len(mines):
         advice = cysweeper.advise(view, total)
-        move, advice = advice.move, None if safe else advice
+        move = advice.move
     subject = asked or (move if safe else None)
     proof, why = _reason(view, total, chances, subject) if subject else (None, None)
 
@@ -48,12 +50,12 @@ def solve(arguments: Namespace) -> None:
         return
 
     fields = {"safe": _places(safe), "mines": _places(mines)}
-    fields["move"] = "none: no hidden cell " + (
-        "is proved safe" if total is None else "can be safe"
-    )
     if move:
         risk = f"a guess: its chance of a mine is {chance_text(chances[move])}"
         fields["move"] = f"{output.place(move)} ({risk if chances[move] else 'safe'})"
+    else:
+        cause = "is proved safe" if total is None else "can be safe"
+        fields["move"] = f"none: no hidden cell {cause}"
     if advice:
         fields["advice"] = f"{advice}\n{other_guesses(advice)}"
     if why:
