@@ -22,7 +22,7 @@ from cysweeper._core.base.primitives cimport (
 
 
 cdef enum:
-    DOUBLINGS = 4  # a seed spreads 2 ** DOUBLINGS - 1 columns westwards in one step
+    DOUBLINGS = 3  # a seed spreads 2 ** DOUBLINGS - 1 columns westwards in one step
     WORTHWHILE = 6  # another pass follows if more than one word in so many grew
 
 
