@@ -109,8 +109,3 @@ cdef inline Words widen_words(Words before, Words words, Words after) noexcept n
 cdef inline Words not_zero(Words words) noexcept nogil:
     """1 for each word that is not zero: then it or its negative has the top bit set."""
     return (words | -words) >> 63
-
-
-cdef inline Py_ssize_t rows_ahead(const Strip* strip) noexcept nogil:
-    """How far ahead to prefetch the grid, in bytes. It is a whole number of rows."""
-    return strip.grid.stride * (4 if strip.width < 2048 else 2)

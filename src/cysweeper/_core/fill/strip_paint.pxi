@@ -7,7 +7,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
 from cysweeper._core.base.primitives cimport (
-    count_bits, count_columns, low_bits, match_bytes, prefetch, write_sums
+    count_bits, count_columns, low_bits, match_bytes, write_sums
 )
 from cysweeper._core.codes cimport BLANK, HIDDEN, NO_MEMORY
 from cysweeper._core.fill.changes cimport Changes, changes_add, changes_reserve
@@ -77,12 +77,10 @@ cdef inline Py_ssize_t paint_pair(
     cdef const uint8_t* above = second - grid.stride if row > 0 else no_mines
     cdef const uint8_t* third = second + grid.stride if row + 1 < grid.rows else no_mines
     cdef const uint8_t* below = third + grid.stride if row + 2 < grid.rows else no_mines
-    cdef Py_ssize_t tail = strip.width - 64, ahead = rows_ahead(strip)
+    cdef Py_ssize_t tail = strip.width - 64
     cdef uint8_t mine = grid.mine
     for i in range(max(first - 1, 0), min(stop + 1, strip.words)):
         col = min(64 * i, tail)
-        prefetch(third + col + ahead)
-        prefetch(below + col + ahead)
         count_columns(
             upper_counts + col, lower_counts + col,
             above + col, second + col, third + col, below + col, mine,

@@ -12,6 +12,10 @@ from cysweeper._core.codes cimport HIDDEN
 from cysweeper._core.fill.grid cimport Grid
 
 
+cdef enum:
+    ROWS_AHEAD = 4  # how far down the grid is prefetched
+
+
 cdef void scan_band(Strip* strip, Py_ssize_t band) noexcept nogil:
     """Find the blank cells: those that are hidden, and have no mine on or next to them.
 
@@ -62,7 +66,7 @@ cdef inline void match_row(
 ) noexcept nogil:
     cdef Py_ssize_t i, last = strip.words - 1, tail = strip.width - 64
     cdef uint8_t mine = strip.grid.mine
-    cdef Py_ssize_t ahead = rows_ahead(strip)
+    cdef Py_ssize_t ahead = ROWS_AHEAD * strip.grid.stride
     cdef uint64_t hidden_word, mine_word, closed
     # The last 64 bytes overlap those before them, so that none outside the row is read.
     hidden_word = match_bytes(cells + tail, 64, HIDDEN)
