@@ -31,9 +31,17 @@ include "strip_search.pxi"
 
 
 cdef enum:
+    NARROWEST = 400  # a grid with fewer columns is left to the tiles
     FIRST_VISITS = 10  # tiles are visited this often before a strip is first considered
-    WIDE = 320  # columns. Tiles are as fast on a narrower opening, unless it winds about
-    WINDING = 4  # an opening winds about if it takes this many visits for each tile
+    # An opening with this many columns is found faster in a strip. The cheaper its tiles are, the
+    # wider it must be.
+    WIDE_IF_RAGGED = 600
+    WIDE = 860
+    WIDE_IF_FINISHED = 2400
+    # Near 10% mines, a visit reaches fewer cells than this for each row of its tile. Such an opening
+    # is likely to end soon, and is too full of holes for the passes.
+    LEAST_PER_ROW = 5
+    WINDING = 4  # visits for each tile. An opening that takes more winds about, as in a maze
 
 
 cdef Py_ssize_t flood_fill(
@@ -53,7 +61,7 @@ cdef Py_ssize_t flood_fill(
     cdef Search search
     cdef Extent extent
     cdef Py_ssize_t result, visits = FIRST_VISITS
-    if grid.cols < WIDE or grid.adapter:
+    if grid.cols < NARROWEST or grid.adapter:
         visits = PY_SSIZE_T_MAX
     search.gil = NULL
     start_search(&search, grid, row, col)
@@ -82,7 +90,7 @@ cdef bint suits_strip(const TileSet* tiles, Py_ssize_t visits, Extent* extent) n
     cdef const Tile* tile = tiles.newest
     cdef Window window = tiles.first.window
     cdef Py_ssize_t top = window.top, bottom = 0, left = window.left, right = 0
-    cdef Py_ssize_t visited_left = left, visited_right = 0, cells = 0
+    cdef Py_ssize_t visited_left = left, visited_right = 0, visited = 0, finished = 0, ragged = 0
     while tile:
         window = tile.window
         top, bottom = min(top, window.top), max(bottom, window.top + window.height)
@@ -90,26 +98,39 @@ cdef bint suits_strip(const TileSet* tiles, Py_ssize_t visits, Extent* extent) n
         if tile.known_rows:
             visited_left = min(visited_left, window.left)
             visited_right = max(visited_right, window.left + window.width)
-            cells += estimate_tile(tile)
+            visited += 1
+            finished += is_finished(tile)
+            ragged += tile.ragged
         tile = tile.older
     # An outermost tile that still awaits its visit means that the opening goes on that way.
     cdef Py_ssize_t west = (right - left) // 2 if left < visited_left else 0
     cdef Py_ssize_t east = (right - left) // 2 if right > visited_right else 0
-    extent[0] = with_margins(tiles.grid, Extent(left, right, cells), west, east)
-    if right - left < WIDE and visits < WINDING * tiles.size:
+    cdef Py_ssize_t wide = WIDE_IF_FINISHED if 2 * finished > visited else WIDE
+    cdef bint winding = visits >= WINDING * tiles.size
+    if 2 * ragged > visited:
+        wide, winding = WIDE_IF_RAGGED, False
+    if not winding and west + right - left + east < min(wide, tiles.grid.cols):
         return False
-    return (bottom - top) * (extent.right - extent.left) < SPARSEST * cells
+    extent[0] = with_margins(tiles.grid, Extent(left, right, estimate_tiles(tiles)), west, east)
+    if not winding and extent.cells < LEAST_PER_ROW * visits * tiles.first.window.height:
+        return False
+    return (bottom - top) * (extent.right - extent.left) < SPARSEST * extent.cells
 
 
-cdef inline Py_ssize_t estimate_tile(const Tile* tile) noexcept nogil:
-    """About how many of its cells have been reached."""
-    cdef Py_ssize_t height = tile.window.height, row = min(height, SAMPLE_EVERY) // 2, cells = 0
-    if is_finished(tile):
-        return height * tile.window.width
-    while row < height:
-        cells += count_bits(tile.blank[row] & tile.marked[row])
-        row += SAMPLE_EVERY
-    return cells * min(height, SAMPLE_EVERY)
+cdef inline Py_ssize_t estimate_tiles(const TileSet* tiles) noexcept nogil:
+    """About how many cells have been reached, judging by a sample of the rows."""
+    cdef const Tile* tile = tiles.newest
+    cdef Py_ssize_t row, step, cells = 0
+    while tile:
+        step = min(tile.window.height, SAMPLE_EVERY)
+        row = step // 2
+        while row < tile.window.height:
+            cells += step * count_bits(
+                tile.own_cols if is_finished(tile) else tile.blank[row] & tile.marked[row]
+            )
+            row += step
+        tile = tile.older
+    return cells
 
 
 FLOOD_FILL = PyCapsule_New(<void*>flood_fill, NULL, NULL)
