@@ -38,7 +38,7 @@ cdef int resize_block(Block block, Py_ssize_t count, Py_ssize_t item_size) excep
 
 
 cdef cnp.ndarray read_only_array(Block block, int ndim, cnp.npy_intp* shape):
-    """Each caller needs a new array, since anyone can set an array's shape, dtype and strides."""
+    """A new array each time, because Python code can change an array's shape, dtype and strides."""
     cdef cnp.ndarray array = array_in(block, block.data, ndim, shape, cnp.NPY_UINT8)
     cnp.PyArray_CLEARFLAGS(array, cnp.NPY_ARRAY_WRITEABLE)
     return array

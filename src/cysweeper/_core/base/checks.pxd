@@ -1,4 +1,4 @@
-# Checks on arguments. Input is checked once, here, and trusted further in.
+# Checks on arguments. Input is checked once, here, and the inner code trusts it.
 
 cimport numpy as cnp
 

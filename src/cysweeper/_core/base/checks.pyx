@@ -61,7 +61,7 @@ cdef Py_ssize_t as_count(object value, str name, Py_ssize_t least) except -1:
 
 
 cdef int as_choice(object value, str name, tuple choices) except -1:
-    """Where a name stands among the choices."""
+    """The index of `value` among the choices."""
     if isinstance(value, str) and value in choices:
         return choices.index(value)
     most = ", ".join([repr(choice) for choice in choices[:len(choices) - 1]])
@@ -156,7 +156,7 @@ cdef object unknown_cell(str name, Py_ssize_t row, Py_ssize_t col, object found)
 
 
 cdef cnp.ndarray as_integers(object values, str name):
-    """An array of integers, with no float, bool or overflow let through by NumPy's conversion."""
+    """An array of integers. Unlike NumPy's cast, it refuses floats and bools, and never wraps."""
     cdef cnp.ndarray array
     try:
         array = np.asarray(values)

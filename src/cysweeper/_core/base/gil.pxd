@@ -1,7 +1,8 @@
-# Releasing the GIL on a condition known only at run time, which `with nogil` cannot do.
-# Cython does not check what stands between the two calls, so put only calls of nogil functions
-# there. The condition may be true only while the thread holds the GIL: a nogil function must
-# include in it a flag from its caller that says so.
+# Releasing the GIL on a condition that is known only at run time, which `with nogil` cannot do.
+#
+# Cython does not check the code between the two calls, so call only nogil functions there.
+# The condition must be false unless the thread holds the GIL. A nogil function cannot tell
+# whether it does, so its caller must pass a flag that says so.
 
 cdef extern from "Python.h" nogil:
     ctypedef struct PyThreadState
@@ -9,7 +10,7 @@ cdef extern from "Python.h" nogil:
     void PyEval_RestoreThread(PyThreadState* state)
 
 cdef enum:
-    # A pass over fewer cells is over before another thread could make use of the GIL.
+    # Work on fewer cells ends before another thread could make use of the GIL.
     MANY_CELLS = 16384
 
 

@@ -21,7 +21,7 @@ cdef inline void* allocate(Py_ssize_t count, Py_ssize_t size) noexcept nogil:
     return reallocate(NULL, count, size)
 
 
-# Many small allocations that are freed together.
+# An arena allocator: many small allocations are cut from large chunks, and freed together.
 cdef struct Arena:
     void** chunk  # its first word points to the chunk before it
     uint8_t* next

@@ -19,8 +19,6 @@ cdef extern from "simd.h" nogil:
 
     const uint64_t EACH_BYTE
     uint64_t load8(const uint8_t* run)
-    void store8(uint8_t* run, uint64_t word)
-    uint64_t expand8(uint64_t bits)  # each of the lowest 8 becomes a byte
 
     const char* SIMD_NAME
     uint64_t match_bytes(const uint8_t* run, int n, uint8_t value)
@@ -48,7 +46,7 @@ cdef extern from "simd.h" nogil:
     )
     void write_sums(uint8_t* run, const uint8_t* counts, uint64_t bits)
 
-    # A vector of LANES words. Cython takes it for one word, and so allows the same operators.
+    # A vector of LANES words. It is declared as one word, so that Cython allows a word's operators.
     ctypedef uint64_t Words
     enum: LANES
     Words no_words()
@@ -69,5 +67,5 @@ cdef inline uint64_t low_bits(Py_ssize_t n) noexcept nogil:
 
 
 cdef inline uint64_t widen(uint64_t word) noexcept nogil:
-    """Each bit, with the bits on either side of it."""
+    """Set the bits on either side of each set bit: a dilation by one."""
     return word | word << 1 | word >> 1

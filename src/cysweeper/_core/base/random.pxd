@@ -15,7 +15,7 @@ cdef inline uint64_t splitmix(uint64_t seed, uint64_t n) noexcept nogil:
 
 
 cdef inline uint64_t draw_below(uint64_t bound, uint64_t seed, uint64_t* drawn) noexcept nogil:
-    """Lemire's multiply-and-reject: an unbiased draw that almost never needs its division."""
+    """An unbiased integer below `bound`, by Lemire's method. `drawn` counts the outputs used."""
     cdef uint64_t word
     while True:
         drawn[0] += 1

@@ -1,9 +1,16 @@
-/* Between runs of up to 64 bytes and words with one bit for each byte.
+/* Vector primitives that convert between a run of up to 64 bytes and a word with a bit for each byte.
  *
- * Each instruction set supplies five primitives for its chunk of N bytes: loadN, storeN,
- * matchN, clearN and blendN. The functions at the end cover a run with the widest chunks that fit.
- * The last chunk overlaps the one before it, so no byte outside the run is touched. AVX-512 needs
- * no chunks.
+ * A chunk is the N bytes that fit in one register. Each instruction set supplies these for its chunks:
+ *
+ *   loadN, storeN   read and write a chunk at any address
+ *   matchN          a bit for each byte that equals a value
+ *   countN          add 1 to each byte of `counts` where the chunk equals a value
+ *   addN            add two chunks, byte by byte
+ *   selectN         take byte i from `other` where bit start + i is set, and from `old` elsewhere
+ *   blendN          the same, but the new bytes are the numbers held in `Digits`
+ *
+ * The later functions cover a run with the widest chunks that fit. The last chunk overlaps the one
+ * before it, so that no byte outside the run is touched. AVX-512 uses masks for that.
  */
 #ifndef CYSWEEPER_SIMD_H
 #define CYSWEEPER_SIMD_H
@@ -15,13 +22,13 @@
 #define EACH_BYTE 0x0101010101010101u
 #define OWN_BIT 0x8040201008040201u /* byte i holds bit i */
 
-/* Up to 64 numbers from 0 to 5, one binary digit in each word. Where the digits make 6 or 7
- * there is no number, which saves expanding a fourth word. */
+/* Up to 64 numbers from 0 to 5, bit-sliced: each word holds one binary digit of them all. The
+ * values 6 and 7 mean "leave this byte as it is", so that no fourth word is needed as a mask. */
 typedef struct {
     uint64_t ones, twos, fours;
 } Digits;
 
-/* Runs of equal width, one below the other. */
+/* A rectangle of bytes: runs of equal width, one below the other. */
 typedef struct {
     uint8_t *first;
     ptrdiff_t stride;
@@ -60,8 +67,6 @@ ALWAYS_INLINE uint64_t match8(chunk8 chunk, uint8_t value) {
 }
 
 ALWAYS_INLINE chunk8 expand8(uint64_t bits) { return nonzero8((bits & 255) * EACH_BYTE & OWN_BIT); }
-
-ALWAYS_INLINE chunk8 clear8(chunk8 old, uint64_t bits, int start) { return old & ~(expand8(bits >> start) * 255); }
 
 ALWAYS_INLINE chunk8 blend8(chunk8 old, Digits digits, int start) {
     const chunk8 twos = expand8(digits.twos >> start), fours = expand8(digits.fours >> start);
@@ -102,10 +107,6 @@ ALWAYS_INLINE chunk16 expand16(uint64_t bits) {
     return _mm_cmpeq_epi8(_mm_and_si128(copies, own_bit), own_bit);
 }
 
-ALWAYS_INLINE chunk16 clear16(chunk16 old, uint64_t bits, int start) {
-    return _mm_andnot_si128(expand16(bits >> start), old);
-}
-
 ALWAYS_INLINE chunk16 blend16(chunk16 old, Digits digits, int start) {
     const chunk16 twos = expand16(digits.twos >> start), fours = expand16(digits.fours >> start);
     const chunk16 keep = _mm_and_si128(twos, fours);
@@ -142,8 +143,6 @@ ALWAYS_INLINE uint64_t match16(chunk16 chunk, uint8_t value) {
 ALWAYS_INLINE chunk16 expand16(uint64_t bits) {
     return vtstq_u8(vcombine_u8(vdup_n_u8((uint8_t)bits), vdup_n_u8((uint8_t)(bits >> 8))), own_bit16());
 }
-
-ALWAYS_INLINE chunk16 clear16(chunk16 old, uint64_t bits, int start) { return vbicq_u8(old, expand16(bits >> start)); }
 
 ALWAYS_INLINE chunk16 blend16(chunk16 old, Digits digits, int start) {
     const chunk16 twos = expand16(digits.twos >> start), fours = expand16(digits.fours >> start);
@@ -188,12 +187,8 @@ ALWAYS_INLINE chunk32 isolate32(uint64_t bits, int start) {
     return _mm256_and_si256(_mm256_shuffle_epi8(word, own_byte), _mm256_set1_epi64x((int64_t)OWN_BIT));
 }
 
-ALWAYS_INLINE chunk32 clear32(chunk32 old, uint64_t bits, int start) {
-    return _mm256_and_si256(old, _mm256_cmpeq_epi8(isolate32(bits, start), _mm256_setzero_si256()));
-}
-
-/* The weight in those bytes, and 0 in the others. `sign` negates it where the bit is a byte's
- * top one, so there it starts out negated. */
+/* `weight` in byte i where bit start + i is set, and 0 elsewhere. In every eighth byte the isolated
+ * bit is the sign bit, and the instruction negates the weight, so there it is given negated. */
 ALWAYS_INLINE chunk32 weigh32(uint64_t bits, int start, uint8_t weight) {
     const uint64_t weights = weight * (EACH_BYTE >> 8) | (uint64_t)(256 - weight) << 56;
     return _mm256_sign_epi8(_mm256_set1_epi64x((int64_t)weights), isolate32(bits, start));
@@ -214,7 +209,7 @@ ALWAYS_INLINE chunk32 select32(chunk32 old, chunk32 other, uint64_t bits, int st
     return _mm256_blendv_epi8(other, old, _mm256_cmpeq_epi8(isolate32(bits, start), _mm256_setzero_si256()));
 }
 
-/* A run of 16 to 31 bytes, as most boards' rows are: its two chunks of 16 share a register. */
+/* Blend a run of 16 to 31 bytes, such as a row of an expert board, in one register. */
 ALWAYS_INLINE void blend_halves(uint8_t *bytes, int last, Digits digits) {
 #define HALVES(word) ((word & 0xffff) | word >> last << 16)
     const Digits halves = {HALVES(digits.ones), HALVES(digits.twos), HALVES(digits.fours)};
@@ -252,7 +247,8 @@ ALWAYS_INLINE void blend_bytes(uint8_t *bytes, int n, Digits digits) {
 }
 
 #else
-/* A full run comes first: its length is then a constant, and the loop unrolls. */
+/* Expands COVER(N, length) for the widest N that fits in n bytes. A run of 64 has its own case,
+ * in which the length is a constant and the loop unrolls. */
 #if defined(CHUNK32_NAME)
 #define SIMD_NAME CHUNK32_NAME
 #define WIDEST_CHUNKS(COVER) \
@@ -282,21 +278,21 @@ ALWAYS_INLINE uint64_t match_bytes(const uint8_t *bytes, int n, uint8_t value) {
     return bits;
 }
 
-/* Pass each chunk of `bytes` through clearN or blendN. The last chunk is loaded first: a load
- * that overlaps a recent store would stall. */
-#define REWRITE(N, length, how, what) {                                            \
+/* Pass each chunk of `bytes` through selectN or blendN. The last chunk is loaded first, because a
+ * load that overlaps a recent store would stall. */
+#define REWRITE(N, length, how, ...) {                                             \
         const int last = length - N;                                               \
         const chunk##N tail = load##N(bytes + last);                               \
-        store##N(bytes, how##N(load##N(bytes), what, 0));                          \
+        store##N(bytes, how##N(load##N(bytes), __VA_ARGS__, 0));                   \
         for (int i = N; i < last; i += N)                                          \
-            store##N(bytes + i, how##N(load##N(bytes + i), what, i));              \
-        store##N(bytes + last, how##N(tail, what, last));                          \
+            store##N(bytes + i, how##N(load##N(bytes + i), __VA_ARGS__, i));       \
+        store##N(bytes + last, how##N(tail, __VA_ARGS__, last));                   \
         return;                                                                    \
     }
 
 /* Set bytes[i] to zero where bit i is set. */
 ALWAYS_INLINE void clear_bytes(uint8_t *bytes, int n, uint64_t bits) {
-#define CLEAR(N, length) REWRITE(N, length, clear, bits)
+#define CLEAR(N, length) { const chunk##N zeros = {0}; REWRITE(N, length, select, zeros, bits) }
     if (bits & (bits - 1)) { /* more than one */
         WIDEST_CHUNKS(CLEAR)
     }
@@ -366,7 +362,7 @@ ALWAYS_INLINE void write_sums(uint8_t *bytes, const uint8_t *counts, uint64_t bi
 #define LANES 4
 typedef uint64_t Words __attribute__((vector_size(32)));
 
-/* The words that start one later than `a`, and one earlier than `b`, where `b` follows `a`. */
+/* Where `b` follows `a` in memory: the vector that starts one word after `a`, or one before `b`. */
 ALWAYS_INLINE Words one_later(Words a, Words b) {
     return (Words)_mm256_alignr_epi8(_mm256_permute2x128_si256((chunk32)a, (chunk32)b, 0x21), (chunk32)a, 8);
 }
@@ -411,7 +407,7 @@ ALWAYS_INLINE uint64_t sum_of_words(Words words) {
 
 /* ---- Patches: the same for many runs, with a word for each ---- */
 
-/* A loop for each size of chunk, so that the choice is made once and not in every row. */
+/* There is one loop for each size of chunk, so that the size is chosen once and not in every row. */
 #define ROWS_OF(N, length) {                                                       \
         uint8_t *bytes = patch.first;                                              \
         for (int row = 0; row < patch.height; row++, bytes += patch.stride) {      \
@@ -421,7 +417,7 @@ ALWAYS_INLINE uint64_t sum_of_words(Words words) {
     }
 #define ALL_ROWS const int n = patch.width; WIDEST_CHUNKS(ROWS_OF) ROWS_OF(1, n)
 
-/* Match a patch, and another of its shape that starts at `other`. */
+/* Match each row of a patch, and of a second patch of the same shape that starts at `other`. */
 ALWAYS_INLINE void match_patches(Patch patch, uint8_t value, uint64_t *words,
                                  const uint8_t *other, uint8_t other_value, uint64_t *other_words) {
 #define IN_EACH_ROW(length)                                                        \

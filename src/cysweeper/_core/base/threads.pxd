@@ -1,4 +1,5 @@
-# Work without the GIL: on one thread or several, with errors and Ctrl-C.
+# Running a job without the GIL, on one thread or several, and handling its errors and Ctrl-C.
+# A job is a range of numbered items, such as games, which the threads take a few at a time.
 
 from cpython.object cimport PyObject
 from cpython.pythread cimport PyThread_type_lock
@@ -14,10 +15,10 @@ cdef struct Failure:
 # One thread's part in a job.
 cdef struct Worker:
     Crew* crew  # NULL if it works alone
-    Py_ssize_t index  # 0 is the thread that Python called, which alone can hear Ctrl-C
+    Py_ssize_t index  # 0 is the calling thread, the only one that checks for Ctrl-C
     Py_ssize_t item  # `Work` sets this before an item that can fail
-    void* scratch  # NULL at first; what `Work` leaves here comes back with the next items
-    double next_look  # when to look for Ctrl-C again
+    void* scratch  # NULL at first; `Work` may keep memory here from one call to the next
+    double next_look  # the time at which to check for Ctrl-C again
     PyThread_type_lock running  # held until the worker's thread is done; NULL if it has none
 
 # Does the items from start to stop, and returns 0 or the code of the first that fails.
@@ -26,7 +27,7 @@ ctypedef int (*Work)(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t st
 cdef struct Job:
     Work work
     void* task
-    Py_ssize_t task_size  # of an interruptible job's task, which must not point into the stack
+    Py_ssize_t task_size  # an interruptible job copies its task, which must not point to the stack
     Py_ssize_t items
     Py_ssize_t grain  # how many items are handed out at once
     bint interruptible  # if not, Ctrl-C waits until all is done
@@ -37,7 +38,7 @@ cdef struct Job:
 cdef struct Crew:
     Job job
     Py_ssize_t n_workers  # they follow this struct in memory
-    long long process  # the one that has their threads
+    long long process  # the id of the process that started the threads
     PyThread_type_lock lock
     Py_ssize_t handed_out
     Py_ssize_t done
@@ -48,11 +49,12 @@ cdef struct Crew:
 # threads. All items below that one are done. Ctrl-C, or an error in `progress`, is raised.
 cdef Failure run_in_parallel(const Job* job, Py_ssize_t threads) except *
 
-# For long work to ask every millisecond or so. If so, it returns INTERRUPTED. NULL never stops.
+# Long work calls this every millisecond or so, and returns INTERRUPTED once it is true.
+# It is always false for a NULL worker.
 cdef bint should_stop(Worker* worker) noexcept nogil
 
-# Work that called Python must call this before it goes on, even if that raised. In a child that was
-# forked there, the other threads are gone: this stops the waiting for them, and raises.
+# Work must call this after each call of Python code, even one that raised. If that code forked, the
+# child has none of the other threads. There, this raises, and keeps the job from waiting for them.
 cdef int check_for_fork(Worker* worker) except -1
 
 # After a lone worker was INTERRUPTED: raise what the signal handler raised.

@@ -1,6 +1,6 @@
 """Handing work out to threads as they need it.
 
-The threads live for one call. There is no pool that a fork could leave locked.
+The threads last for one call, so there is no pool that a fork could leave locked.
 """
 
 import os
@@ -30,10 +30,10 @@ cdef extern from "pythread.h" nogil:
 
 ctypedef int (*UncheckedLook)(Worker* worker, PyObject* progress, Py_ssize_t done) noexcept
 
-# Looking takes the GIL, for which a busy Python thread can make us wait 5 ms.
+# A look for Ctrl-C takes the GIL, which can mean a wait of 5 ms if a Python thread is busy.
 cdef double SECONDS_BETWEEN_LOOKS = 0.05
 
-# More would only starve the one thread that hears Ctrl-C.
+# More threads would only take time from the one that checks for Ctrl-C.
 cdef Py_ssize_t MOST_THREADS = 8 * (os.cpu_count() or 1)
 
 cdef enum:
@@ -41,8 +41,8 @@ cdef enum:
 
 
 cdef Failure run_in_parallel(const Job* job, Py_ssize_t threads) except *:
-    """All that the workers share is on the heap. At Python's exit, a daemon thread that looks for
-    Ctrl-C is ended on the spot, and its stack goes while the others still work.
+    """All that the workers share is on the heap, not on this stack. When Python exits, a daemon
+    thread that takes the GIL is ended at once, and loses its stack while the others still work.
     """
     threads = max(1, min(threads, MOST_THREADS, (job.items + job.grain - 1) // job.grain))
     cdef Block memory = new_block(sizeof(Crew) + threads * sizeof(Worker) + job.task_size, 1)
@@ -76,7 +76,7 @@ cdef Failure run_in_parallel(const Job* job, Py_ssize_t threads) except *:
 
 
 cdef void start_thread(Worker* worker) noexcept:
-    """If the system has no thread to give, the others do its work."""
+    """If the thread cannot be started, the other workers do its share."""
     worker.running = PyThread_allocate_lock()
     if not worker.running:
         return
@@ -140,9 +140,9 @@ cdef bint should_stop(Worker* worker) noexcept nogil:
 
 
 cdef bint is_interrupted(Worker* worker, PyObject* progress, Py_ssize_t done) noexcept nogil:
-    """The first question only starts the clock, so that brief work never takes the GIL.
+    """The first call only starts the clock, so that brief work never takes the GIL.
 
-    The clock starts again after a look, so that a slow `progress` leaves time for work.
+    The clock starts again after each look, so that a slow `progress` leaves time for work.
     """
     if worker.index or monotonic() < worker.next_look:
         return False
@@ -152,7 +152,7 @@ cdef bint is_interrupted(Worker* worker, PyObject* progress, Py_ssize_t done) no
 
 
 cdef bint python_raises(Worker* worker, PyObject* progress, Py_ssize_t done) noexcept with gil:
-    """The cast drops the check for an exception, which so stays set while the work unwinds."""
+    """The cast removes Cython's check for an exception, so that it stays set for the caller."""
     return (<UncheckedLook>look_at_python)(worker, progress, done) < 0
 
 

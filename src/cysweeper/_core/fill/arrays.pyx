@@ -117,8 +117,8 @@ cdef Py_ssize_t click_on(uint8_t[:, :] cells, Position position, Changes* change
     cdef Py_ssize_t changed, rows = cells.shape[0], cols = cells.shape[1]
     cdef Position at = position
     cdef Strided strided = Strided(&cells[0, 0], cells.strides[0], cells.strides[1])
-    # The rule does not care which axis is which, so the fill may run along the columns. The
-    # log does care, unless there is only one column.
+    # The rule is the same on a transposed board, so the fill may run along contiguous columns.
+    # The log of changes would come out transposed, which matters unless there is only one column.
     if cols == 1 or (strided.down == 1 and strided.across != 1 and not changes):
         rows, cols, at = cols, rows, Position(at.col, at.row)
         strided.down, strided.across = strided.across, strided.down
@@ -161,6 +161,7 @@ cdef void store_strided(
 
 
 cdef void undo(uint8_t[:, :] cells, Changes* changes) noexcept:
+    """Hide the logged cells again, when there is no memory to return their positions."""
     cdef Span span
     cdef uint8_t* cell
     cdef Py_ssize_t i, index, cols = cells.shape[1]

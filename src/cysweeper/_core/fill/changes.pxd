@@ -1,5 +1,5 @@
-# A log of the cells that clicks changed, up to 64 in each entry. An entry lies in one row,
-# unless the board is a single column.
+# A log of the cells that clicks changed. Each entry is a *span*, a bit mask of up to 64 cells in a
+# row. On a board of one column, a span runs down that column.
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
@@ -41,7 +41,7 @@ cdef inline Span* changes_spans(Changes* changes) noexcept nogil:
 
 
 cdef inline bint changes_reserve(Changes* changes, Py_ssize_t more) noexcept nogil:
-    """Make room for `more` spans, so that adding them cannot fail. NULL is a log that drops all."""
+    """Make room for `more` spans, so that adding them cannot fail. A NULL log keeps nothing."""
     if not changes or changes.size + more <= changes.capacity:
         return True
     cdef Py_ssize_t capacity = 2 * changes.size + more

@@ -32,8 +32,8 @@ cdef enum:
     MANY_COLS = 256
     ROWS_AHEAD = 3
 
-# Nearly every one-character string is the object that Python keeps for it, so a look-up by
-# address finds its code with no branch on what the cell holds.
+# Python keeps one shared object for each one-character string, and nearly all cells hold those.
+# So a table indexed by address finds a cell's code, with no branch on what the cell holds.
 cdef struct CachedString:
     PyObject* address
     uint8_t code
@@ -54,7 +54,7 @@ cdef fill_tables():
         string_of_code[code] = <PyObject*>string
         cache_slot(<PyObject*>string)[0] = CachedString(<PyObject*>string, code)
         code_of_ascii[False][ord(string)] = code_of_ascii[True][ord(string)] = code
-    # A click writes "B", so it would leave a board with two spellings of a blank.
+    # Only encoding accepts "0". A click writes "B", and would leave two spellings of a blank.
     code_of_ascii[True][ord("0")] = BLANK
 
 
@@ -67,7 +67,7 @@ cdef class Characters:
     cdef object board
     cdef Py_ssize_t rows, cols
     cdef bint read_only  # it is being encoded, not clicked on
-    cdef object error  # kept here on its way through the fill, which knows no exceptions
+    cdef object error  # the fill cannot pass exceptions on, so one is kept here until it returns
 
     @cython.final
     cdef inline uint8_t code_of_letter(self, uint32_t letter) noexcept:
@@ -94,9 +94,9 @@ cdef class Characters:
 
 @cython.final
 cdef class Lists(Characters):
-    """Another thread or a finaliser may resize any list, so no length is trusted for long."""
+    """A list of rows. Another thread or a finaliser may resize one, so each use checks lengths."""
 
-    cdef dict shared_rows  # for each list that might be two rows, its id and its row
+    cdef dict shared_rows  # from id to row, for each list that might be in the board twice
 
     @cython.boundscheck(True)
     cdef object row_at(self, Py_ssize_t row):
@@ -105,7 +105,7 @@ cdef class Lists(Characters):
         return (<tuple>self.board)[row]
 
     cdef bint has_one_reference(self, Py_ssize_t row) noexcept:
-        """Such a row cannot be a second row too. Not looking it up halves a small click's time."""
+        """Such a list cannot be in the board twice. Skipping that check halves a small click."""
         with cython.critical_section(self.board):
             return (
                 row < PySequence_Fast_GET_SIZE(self.board)
@@ -127,7 +127,7 @@ cdef class Lists(Characters):
         return line
 
     cdef void fetch_ahead(self, Py_ssize_t row, Py_ssize_t col):
-        """A tile's rows lie too far apart for the processor to foresee them."""
+        """Prefetch a later row. They lie too far apart in memory for the processor to predict."""
         cdef Py_ssize_t i
         if self.cols > MANY_COLS and row + ROWS_AHEAD < self.rows:
             line = self.row_at(row + ROWS_AHEAD)
@@ -216,7 +216,7 @@ cdef inline object object_in(const char* cell):
 
 
 cdef inline int replace_object(char* cell, PyObject* new) except -1:
-    """NumPy would drop the old object first, and its finaliser could let a thread in on it."""
+    """NumPy releases the old object first, so its finaliser could let another thread read it."""
     cdef PyObject* old = NULL
     with cython.critical_section(cell_lock):
         Py_XINCREF(new)

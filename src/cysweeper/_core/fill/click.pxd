@@ -40,7 +40,7 @@ cdef inline uint8_t uncovered(const Grid* grid, Py_ssize_t row, Py_ssize_t col) 
     cdef const uint8_t* here = grid.mines + row * grid.stride + col
     if here[0] == grid.mine:
         return EXPLODED
-    # Edges take no branch: a step that would leave the grid is zero, and so is its weight.
+    # To avoid branches at the edges, a step that would leave the grid is zero, and counts no mine.
     cdef int up = row > 0, down = row < grid.rows - 1, left = col > 0, right = col < grid.cols - 1
     return (
         up * mines_in_row(here - up * grid.stride, left, right, grid.mine)

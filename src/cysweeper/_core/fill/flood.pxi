@@ -1,9 +1,9 @@
-# The flood fill. It is compiled once for each instruction set.
+# The flood fill, compiled once for each instruction set. docs/fill.md explains it and its terms.
 #
-# Every opening starts as a search over tiles, whose cost follows the opening whatever its shape.
-# One that proves large and solid is found again in a strip, by vector passes over whole rows.
-# Both searches only read the grid, and painting checks nothing once it has begun, so an error
-# leaves the grid as it was.
+# Every opening starts as a search over tiles, whose cost is in proportion to the opening whatever
+# its shape. An opening that proves large and solid is found again in a strip, by vector passes
+# over whole rows. Both searches only read the grid, and painting cannot fail once it has begun,
+# so an error leaves the grid as it was.
 #
 # From tiles.pxi: Tile, TileSet, is_finished, tiles_free.
 # From tile_search.pxi: Search, UNFINISHED, explore, paint_tiles, start_search.
@@ -35,11 +35,11 @@ cdef enum:
     FIRST_VISITS = 10  # tiles are visited this often before a strip is first considered
     # An opening with this many columns is found faster in a strip. The cheaper its tiles are, the
     # wider it must be.
-    WIDE_IF_RAGGED = 600
+    WIDE_IF_IRREGULAR = 600
     WIDE = 860
     WIDE_IF_FINISHED = 2400
-    # Near 10% mines, a visit reaches fewer cells than this for each row of its tile. Such an opening
-    # is likely to end soon, and is too full of holes for the passes.
+    # Near 10% mines, a visit reaches fewer cells than this for each row of its tile. Such an
+    # opening is likely to end soon, and has too many holes for the passes.
     LEAST_PER_ROW = 5
     WINDING = 4  # visits for each tile. An opening that takes more winds about, as in a maze
 
@@ -53,7 +53,7 @@ cdef Py_ssize_t flood_fill(
     """
     cdef Grid one_row
     if grid.cols == 1 and grid.stride == 1 and not grid.adapter:
-        # The same bytes, read as a row, fill 64 at a time.
+        # Read as one row, the same bytes are filled 64 at a time.
         one_row = grid[0]
         one_row.rows, one_row.cols = 1, grid.rows
         grid, row, col = &one_row, 0, row
@@ -65,7 +65,7 @@ cdef Py_ssize_t flood_fill(
         visits = PY_SSIZE_T_MAX
     search.gil = NULL
     start_search(&search, grid, row, col)
-    # The limit on visits doubles, so all that is thrown away costs a fixed multiple of the rest.
+    # The limit on visits doubles, so the work thrown away is at most a fixed multiple of the rest.
     while True:
         result = explore(&search, visits)
         if result == 0:
@@ -90,7 +90,7 @@ cdef bint suits_strip(const TileSet* tiles, Py_ssize_t visits, Extent* extent) n
     cdef const Tile* tile = tiles.newest
     cdef Window window = tiles.first.window
     cdef Py_ssize_t top = window.top, bottom = 0, left = window.left, right = 0
-    cdef Py_ssize_t visited_left = left, visited_right = 0, visited = 0, finished = 0, ragged = 0
+    cdef Py_ssize_t visited_left = left, visited_right = 0, visited = 0, finished = 0, irregular = 0
     while tile:
         window = tile.window
         top, bottom = min(top, window.top), max(bottom, window.top + window.height)
@@ -100,15 +100,15 @@ cdef bint suits_strip(const TileSet* tiles, Py_ssize_t visits, Extent* extent) n
             visited_right = max(visited_right, window.left + window.width)
             visited += 1
             finished += is_finished(tile)
-            ragged += tile.ragged
+            irregular += tile.irregular
         tile = tile.older
-    # An outermost tile that still awaits its visit means that the opening goes on that way.
+    # If the outermost tile on a side has not been visited yet, the opening goes on that way.
     cdef Py_ssize_t west = (right - left) // 2 if left < visited_left else 0
     cdef Py_ssize_t east = (right - left) // 2 if right > visited_right else 0
     cdef Py_ssize_t wide = WIDE_IF_FINISHED if 2 * finished > visited else WIDE
     cdef bint winding = visits >= WINDING * tiles.size
-    if 2 * ragged > visited:
-        wide, winding = WIDE_IF_RAGGED, False
+    if 2 * irregular > visited:
+        wide, winding = WIDE_IF_IRREGULAR, False
     if not winding and west + right - left + east < min(wide, tiles.grid.cols):
         return False
     extent[0] = with_margins(tiles.grid, Extent(left, right, estimate_tiles(tiles)), west, east)

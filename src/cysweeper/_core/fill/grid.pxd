@@ -1,4 +1,4 @@
-# What the fill works on.
+# The board as the fill sees it, and rectangles within it.
 
 from libc.stdint cimport uint8_t, uint64_t
 
@@ -6,19 +6,19 @@ from cysweeper._core.codes cimport MINE
 from cysweeper._core.fill.changes cimport Changes
 
 
-# Reaches cells that are not rows of bytes: lists, strings, strided arrays.
+# Reads and writes a board that is not rows of bytes: lists, strings, or a strided array.
 cdef struct Adapter:
     void* board
     # Fetch the codes of n cells from (row, col) on. False means that they are not valid.
     bint (*load)(void* board, Py_ssize_t row, Py_ssize_t col, int n, uint8_t* codes) noexcept nogil
-    # For each bit i of `cells`, set (row, col + i) to codes[i]. Cells that have gone since they
-    # were loaded are the adapter's to report.
+    # For each bit i of `cells`, set (row, col + i) to codes[i]. If the board has shrunk since it
+    # was loaded, the adapter itself must report that.
     void (*store)(
         void* board, Py_ssize_t row, Py_ssize_t col, uint64_t cells, const uint8_t* codes
     ) noexcept nogil
 
 # The fill finds mines in one array and opens cells in another. A board is both at once;
-# a game passes its layout and its view, which therefore never learns of a mine.
+# a game passes its layout and its view, so that the view never holds a hidden mine.
 cdef struct Grid:
     uint8_t* cells
     const uint8_t* mines

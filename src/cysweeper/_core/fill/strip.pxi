@@ -1,8 +1,8 @@
 # A strip: bit planes for a range of the grid's columns, in which a large opening is found.
 #
-# Rows are taken in *pairs*. Diagonal neighbours are connected, so within two rows any blank cells
-# in the same or adjacent columns are connected too. One bit for each column of a pair therefore
-# says whether its blank cells have been reached, and each step of the search covers two rows.
+# Rows are taken in *pairs*. Within two adjacent rows, blank cells in the same or adjacent columns
+# always touch, since diagonal neighbours count. So one bit for each column of a pair can say
+# whether its blank cells have been reached, and each step of the search covers two rows.
 #
 # Pairs are read from the grid a *band* at a time, once the opening gets there. The memory of the
 # other bands is never touched. A *block* is the part of a band that is one word wide.
@@ -80,7 +80,7 @@ cdef inline Py_ssize_t count_bands(const Grid* grid) noexcept nogil:
 
 
 cdef inline Py_ssize_t first_pair(const Strip* strip, Py_ssize_t band) noexcept nogil:
-    """Where a band starts, and so where the one before it stops."""
+    """The index of a band's first pair, which is also where the band before it stops."""
     return min(band * BAND_PAIRS, count_pairs(strip.grid))
 
 
@@ -90,7 +90,7 @@ cdef inline Pair pair_at(const Strip* strip, Py_ssize_t index) noexcept nogil:
 
 
 cdef inline void add_band(Strip* strip, Py_ssize_t band) noexcept nogil:
-    """Take in an empty band, next to those that have been read."""
+    """Clear the planes of a band next to those that have been read, and count it among them."""
     cdef Py_ssize_t first = first_pair(strip, band) - (band <= strip.first_band)
     cdef Py_ssize_t stop = first_pair(strip, band + 1) + (band == strip.stop_band)
     memset(pair_at(strip, first).upper, 0, 3 * (stop - first) * strip.stride * sizeof(uint64_t))
@@ -99,7 +99,7 @@ cdef inline void add_band(Strip* strip, Py_ssize_t band) noexcept nogil:
 
 
 cdef inline Words widen_words(Words before, Words words, Words after) noexcept nogil:
-    """Each bit of `words`, with the bits on either side of it in the row."""
+    """As `widen`, for a vector in a row. `before` and `after` are the vectors on either side."""
     return (
         words | words << 1 | words >> 1
         | one_earlier(before, words) >> 63 | one_later(words, after) << 63

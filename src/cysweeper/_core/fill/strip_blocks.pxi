@@ -52,7 +52,8 @@ cdef inline void walk(uint64_t* block, Py_ssize_t stride, int step, Visit* visit
 
     Cells that are reached in the pair behind make it pending for the walk back.
     """
-    # From a pair's reached word: its blank rows in the order met, and the next pair.
+    # Offsets from a pair's reached word to its two blank rows, in the order that the walk meets
+    # them, and to the next pair.
     cdef Py_ssize_t near = -2 * stride if step > 0 else -stride, far = -3 * stride - near
     cdef Py_ssize_t jump = 3 * step * stride
     cdef uint64_t outside = bit(0) | bit(63), todo = visit.pending & ~outside
@@ -77,7 +78,7 @@ cdef inline void walk(uint64_t* block, Py_ssize_t stride, int step, Visit* visit
             word += jump
             place = advance(place, step)
             if seeds == found and not found & (outside | ~word[far - jump]):
-                # A straight corridor, clear of the block's sides: only the runs need checking.
+                # A shortcut along a straight corridor that does not touch the block's sides.
                 while (
                     not place & outside
                     and widen(found) & word[near] == found

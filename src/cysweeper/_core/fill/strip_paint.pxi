@@ -1,6 +1,6 @@
 # Writing a strip's result to the grid, in memory order.
 #
-# From strip.pxi: Pair, SCRATCH_ROWS, Strip, first_pair, pair_at, rows_ahead.
+# From strip.pxi: Pair, SCRATCH_ROWS, Strip, first_pair, pair_at.
 # From strip_passes.pxi: find_neighbors.
 
 from libc.stdint cimport uint8_t, uint64_t

@@ -1,7 +1,7 @@
 # Vector passes over the whole rows of a band, with no branch on what the cells hold.
 #
-# The passes reach most of an opening, and need not reach all of it. `mark_frontier` is exact,
-# and leaves the rest to the search by blocks.
+# The passes reach most of an opening, and need not reach all of it. Afterwards `mark_frontier`
+# finds every place where it goes on, and the search by blocks continues from there.
 #
 # From strip.pxi: BAND_PAIRS, Pair, Strip, first_pair, not_zero, pair_at, widen_words.
 
@@ -23,7 +23,7 @@ from cysweeper._core.base.primitives cimport (
 
 cdef enum:
     DOUBLINGS = 3  # a seed spreads 2 ** DOUBLINGS - 1 columns westwards in one step
-    WORTHWHILE = 6  # another pass follows if more than one word in so many grew
+    WORTHWHILE = 6  # another pass follows if more than one word in this many grew
 
 
 cdef uint64_t run_passes(const Strip* strip, Py_ssize_t band, int step) noexcept nogil:
@@ -96,7 +96,10 @@ cdef inline Words along_runs(Words seeds, Words runs) noexcept nogil:
 cdef inline void find_neighbors(
     const Strip* strip, Py_ssize_t index, const uint64_t* blank, int step, uint64_t* neighbors
 ) noexcept nogil:
-    """The cells of a pair's upper (step -1) or lower row (1) that are on or by a reached cell."""
+    """Find the cells of a pair's upper (step -1) or lower row (1) on or next to a reached cell.
+
+    `blank` is the row just beyond that one, which belongs to the next pair.
+    """
     cdef const uint64_t* reached = pair_at(strip, index).reached
     cdef const uint64_t* beyond = pair_at(strip, index + step).reached
     cdef Words before = no_words(), after
@@ -114,7 +117,7 @@ cdef inline void find_neighbors(
 
 
 cdef void mark_frontier(const Strip* strip, Py_ssize_t band, uint64_t pairs) noexcept nogil:
-    """In these pairs of a band, reach the blank cells beside reached ones, and mark the pairs."""
+    """In these pairs, reach the blank cells beside reached ones, and note them in `pending`."""
     cdef Py_ssize_t i, index, place, words = strip.words
     cdef uint64_t* pending = strip.pending + band * strip.stride
     cdef uint64_t* upper = strip.scratch

@@ -1,6 +1,6 @@
 # Reading a band of a strip from the grid, in memory order.
 #
-# From strip.pxi: BAND_ROWS, Strip, pair_at, rows_ahead, widen_words.
+# From strip.pxi: BAND_ROWS, Strip, pair_at, widen_words.
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset

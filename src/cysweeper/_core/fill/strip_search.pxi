@@ -18,9 +18,9 @@ from cysweeper._core.fill.grid cimport Grid
 
 cdef enum:
     TOO_THIN = -101  # the result if the opening turns out to suit tiles better
-    NEAR_EDGE = 256  # columns
-    SPARSEST = 32  # a strip may grow while about one cell in so many has been reached
-    SAMPLE_EVERY = 7  # reached cells are estimated from one row in so many
+    NEAR_EDGE = 256  # a strip that would end this close to an edge of the grid goes on to it
+    SPARSEST = 32  # a strip may grow while about one cell in this many has been reached
+    SAMPLE_EVERY = 7  # reached cells are estimated from one row in this many
     WEST_SIDE = 1
     EAST_SIDE = 2
 
@@ -56,7 +56,7 @@ cdef int grow_strip(Strip* strip, Py_ssize_t band, Py_ssize_t cells) noexcept no
     cdef int step, sides
     cdef Extent wider
     while True:
-        # Looking at the sides of every band takes long, so that waits until no band is due.
+        # Checking the sides of all the bands is slow, so it waits until no more need be added.
         sides = sides_reached(strip, band, band + 1)
         step = 0 if sides else next_direction(strip)
         if not step:
@@ -160,7 +160,7 @@ cdef int sides_reached(const Strip* strip, Py_ssize_t first, Py_ssize_t stop) no
         for index in range(first_pair(strip, first), first_pair(strip, stop)):
             west |= pair_at(strip, index).reached[0]
             east |= pair_at(strip, index).reached[strip.words - 1]
-    # The outermost columns are never reached, so it is those next to them that tell.
+    # The outermost columns never count as blank, so look at the columns next to them.
     return sides & (WEST_SIDE * (west >> 1 & 1) + EAST_SIDE * (east >> 62 & 1))
 
 

@@ -90,8 +90,8 @@ cdef inline void paint_numbers(
 ) noexcept nogil:
     """Bit-sliced addition: sum each column of three mine bits, then three adjacent columns.
 
-    A cell next to a blank one has at most five mines round it, so three digits are enough, and
-    a two with a four is left over to mark the cells that stay as they are.
+    A cell next to a blank one has at most five mines round it, so three binary digits are enough.
+    The unused values 6 and 7 mark the cells that stay as they are.
     """
     cdef const uint64_t* blank = tile.blank + first
     cdef const uint64_t* marked = tile.marked + first

@@ -10,10 +10,9 @@ from cysweeper._core.fill.grid cimport Grid, Window, load_window
 
 
 cdef enum:
-    # Rows read at first on either side of the reached ones: round the click, enough for most
-    # openings; in other tiles, just enough to tell whether the fill gets in.
-    LOOK_ROUND_CLICK = 10
-    LOOK_ROUND_RIM = 2
+    # How many rows a tile's first scan reads, above and below those that have been reached.
+    LOOK_ROUND_CLICK = 10  # in the first tile: enough for most openings
+    LOOK_ROUND_RIM = 2  # in the others: enough to tell whether the opening gets in
 
 
 cdef inline bint needs_scan(const Tile* tile) noexcept nogil:
@@ -59,5 +58,5 @@ cdef bint scan(const Grid* grid, Tile* tile) noexcept nogil:
     tile.known_rows = owned(part.top, height, grid.rows) << first
     tile.pending_rows = widen(tile.reached_rows) & tile.known_rows
     tile.has_mines, tile.has_walls = any_mines != 0, no_walls != own_cols
-    tile.ragged = 8 * repeated_rows < height
+    tile.irregular = 8 * repeated_rows < height
     return True

@@ -16,7 +16,7 @@ from cysweeper._core.fill.grid cimport Grid
 
 
 cdef enum:
-    UNFINISHED = -100  # unlike any result of a click
+    UNFINISHED = -100  # differs from every result of a click
     MANY_TILES = 4  # an opening that needs more is worth releasing the GIL for
 
 cdef struct Search:
@@ -40,7 +40,10 @@ cdef inline void start_search(
 
 
 cdef int explore(Search* search, Py_ssize_t most_visits) noexcept nogil:
-    """Mark every blank cell that the click reaches. Returns 0, UNFINISHED or an error code."""
+    """Mark every blank cell that the click reaches. Returns 0, UNFINISHED or an error code.
+
+    After UNFINISHED, a call with a higher limit goes on where this one stopped.
+    """
     cdef const Grid* grid = search.tiles.grid
     cdef Tile* tile = search.next
     cdef uint64_t new_rows
@@ -70,7 +73,8 @@ cdef int explore(Search* search, Py_ssize_t most_visits) noexcept nogil:
 
 
 cdef inline Tile* next_tile(Search* search, Tile* tile) noexcept nogil:
-    """Prefer a tile to the east or west, since memory is fastest along its rows.
+    """Prefer a tile to the east or west. Memory is fastest along the rows, and `suits_strip`
+    learns the opening's width sooner.
 
     Such a tile stays on the stack, and is skipped there unless it has new rows again.
     """

@@ -1,4 +1,4 @@
-# Growing the reached cells within one tile, a row at a time.
+# A scanline fill within one tile: each step reaches whole runs of blank cells in one row.
 #
 # From tiles.pxi: SIDE, Tile.
 
@@ -8,8 +8,9 @@ from cysweeper._core.base.primitives cimport bit, highest_bit, lowest_bit, widen
 
 
 cdef enum:
-    REPEATS = 3  # after so many rows of one pattern, a sweep tries its shortcuts
+    REPEATS = 3  # after this many rows that are alike, a sweep tries its two shortcuts
 
+# The rows and the columns in which a visit has reached new cells.
 cdef struct Growth:
     uint64_t rows
     uint64_t cols
@@ -20,7 +21,7 @@ cdef inline void grow(Tile* tile, Growth* growth) noexcept nogil:
     cdef uint64_t pending = tile.pending_rows
     if all_blank(tile):
         reach_all(tile, growth)
-    elif tile.ragged:
+    elif tile.irregular:
         while pending:
             pending = sweep(tile.blank, tile.marked, pending, 1, False, growth)
             pending = sweep(tile.blank, tile.marked, pending, -1, False, growth)
@@ -52,8 +53,8 @@ cdef inline uint64_t sweep(
 ) noexcept nogil:
     """Go one way through the pending rows, and on from each for as long as rows grow.
 
-    Returns the rows left behind in which there is now more to reach. `step` and `regular` are
-    constants, so that each call becomes a loop of its own.
+    Returns the rows behind it in which there is now more to reach. `regular` allows the shortcuts.
+    It and `step` are constants, so that the compiler makes a separate loop for each call.
     """
     cdef uint64_t row_bit, first_bit, behind, missed, unreached, seeds, found, pattern
     cdef uint64_t pattern_before = 0, turn_back = 0, cols = 0
@@ -98,7 +99,7 @@ cdef inline uint64_t sweep(
 cdef inline Py_ssize_t follow_corridors(
     const uint64_t* blank, uint64_t* marked, Py_ssize_t row, int step, uint64_t runs
 ) noexcept nogil:
-    """Go on for as long as each row has the very same runs. Returns the row that does not."""
+    """A shortcut through rows that have exactly these runs. Returns the first that does not."""
     cdef uint64_t* marks = marked + row
     cdef Py_ssize_t to_blank = blank - marked  # one pointer for both planes spares a register
     while widen(runs) & marks[to_blank] & ~marks[0] == runs:
@@ -110,7 +111,7 @@ cdef inline Py_ssize_t follow_corridors(
 cdef inline Py_ssize_t cross_open_ground(
     const uint64_t* blank, uint64_t* marked, Py_ssize_t row, int step, uint64_t* cols
 ) noexcept nogil:
-    """Go on for as long as every run of a row is reached, and return the row where one is not."""
+    """A shortcut through rows in which every run is reached. Returns the first other row."""
     cdef uint64_t runs, seeds, behind = marked[row - step]
     while True:
         runs = blank[row] & ~marked[row]
@@ -138,11 +139,11 @@ cdef inline uint64_t bits_between(uint64_t first, uint64_t stop, int step) noexc
 
 cdef inline uint64_t whole_runs(uint64_t seeds, uint64_t runs) noexcept nogil:
     """The runs of set bits in `runs` that hold a seed."""
-    # Upwards, an addition: its carry travels from a seed to the end of the run.
+    # Towards the high bits, the carry of an addition travels from a seed to the end of its run.
     cdef uint64_t found = seeds | (runs & ~(runs + seeds)) | (runs & seeds >> 1)
     cdef int doubling
-    # Downwards, that one shift is mostly enough. If not, a Kogge-Stone fill: each round
-    # doubles how far the seeds have spread.
+    # Towards the low bits, that one shift is mostly enough. Otherwise a Kogge-Stone fill follows,
+    # in which each round doubles how far the seeds have spread.
     if runs & found >> 1 & ~found:
         for doubling in range(1, 6):
             runs &= runs >> (1 << doubling - 1)

@@ -19,7 +19,7 @@ cdef enum:
     SIDE = 64
     PITCH = SIDE - 2  # from one tile to the next
     GUARD = 2  # zero rows before and after each plane, so that no loop tests for an end
-    VECTOR_WORDS = 4  # so many more follow, since painting reads whole vectors
+    VECTOR_WORDS = 4  # spare words after the planes, since painting reads whole vectors
 
 cdef enum Direction:
     NORTH, SOUTH, WEST, EAST  # opposites differ in the lowest bit
@@ -30,25 +30,26 @@ cdef struct Tile:
     uint64_t own_cols
     uint8_t* cells  # the window's first cell, in the grid or in a copy made through its adapter
     Py_ssize_t stride
-    # Two planes hold three facts. A marked cell has been reached if it is blank, and is a mine
-    # if it is not. No blank cell touches a mine, so a sweep may spread from all marks alike.
+    # A marked cell has been reached if it is blank, and is a mine if it is not. That saves a third
+    # plane. No blank cell touches a mine, so a sweep that spreads from a mine reaches nothing.
     # A *finished* tile has no planes: all the cells it owns are blank, and have been reached.
-    uint64_t* blank  # hidden and next to no mine; in the rim, only those reached
+    uint64_t* blank  # hidden and next to no mine; a rim cell is set only once it is reached
     uint64_t* marked
+    # Sets of rows, with one bit for each.
     uint64_t known_rows  # the owned rows that have been read
     uint64_t reached_rows
-    uint64_t new_rows  # reached since the last visit; not zero while another is due
+    uint64_t new_rows  # reached since the last visit; not zero while another visit is due
     uint64_t pending_rows  # there may be more to reach in these
     bint on_stack
     bint has_mines
     bint has_walls  # cells that are open or flagged, in the owned columns
-    bint ragged  # few rows have just the mines of the row before, so shortcuts would not pay
+    bint irregular  # most rows differ in their mines from the row before, as above about 2% mines
     Tile* below_on_stack
     Tile* older  # all tiles form a list, from the newest to the first
     Tile* neighbors[4]
 
-# A hash table, because one slot for each tile of the grid would make a small opening cost more
-# on a large board.
+# The tiles in use are found through a hash table. An array with a slot for every tile of the
+# grid would make a small opening cost more on a large board.
 cdef struct TileSet:
     const Grid* grid
     Tile** slots  # open addressing, at most half full; NULL until there is a second tile
@@ -173,17 +174,17 @@ cdef inline bint is_finished(const Tile* tile) noexcept nogil:
 
 
 cdef inline void finish(TileSet* tiles, Tile* tile) noexcept nogil:
-    """Pass the planes on to a later tile, while they are in the cache."""
+    """Mark a tile as finished, and keep its planes for a later tile to reuse."""
     cdef uint64_t* planes = tile.blank - GUARD
     (<uint64_t**>planes)[0], tiles.spare_planes = tiles.spare_planes, planes
     tile.blank = tile.marked = NULL
 
 
 cdef inline Py_ssize_t next_chunk(const TileSet* tiles) noexcept nogil:
-    """How many tiles to allocate at once, short of more than the grid can have.
+    """How many tiles to allocate at once. It is never more than the grid can still need.
 
-    Chunks grow fast. Pages cost nothing until they are touched, and malloc keeps a few large
-    blocks for the next click where it would hand many small ones back to the system.
+    Chunks grow fast, because pages cost nothing until they are touched, and because malloc keeps
+    a few large blocks for the next click but would hand many small ones back to the system.
     """
     cdef Py_ssize_t most = lines_of_tiles(tiles.grid.rows) * lines_of_tiles(tiles.grid.cols)
     return min(max(32, 16 * tiles.size), most - tiles.size)
