@@ -48,7 +48,6 @@ def compiled_referee():
             shutil.copy(source, folder)
             command = [sys.executable, "-c", script, "-q", "build_ext", "-i", "-t", "."]
             flags = {"CFLAGS": "-O2 -g0", "LD_PRELOAD": ""}  # a sanitizer would slow the compiler
-
             subprocess.run(command, cwd=folder, env=os.environ | flags, check=True)
             Path(folder, name).replace(module)
     spec = importlib.util.spec_from_file_location("referee", module)
@@ -84,10 +83,10 @@ def in_noise(random, grids, noise, any_order):
         yield memory.ravel(), copy
 
 
-def fuzz_board(random, referee, board, keep, work=WORK):
+def fuzz_board(random, referee, board, keep, work=WORK, weights=(0.43, 0.43, 0.1, 0.04)):
     """Through the C functions, or now and then through Python, in any memory order."""
     model, noise = compiled_referee().Model, [cs.Cell.MINE, cs.Cell.HIDDEN]
-    entry = random.choice(["board", "view", "reveal", "reveal_changed"], p=[0.43, 0.43, 0.1, 0.04])
+    entry = random.choice(["board", "view", "reveal", "reveal_changed"], p=weights)
     if entry == "view":
         mines = board == cs.Cell.MINE
         grids = np.where(mines, cs.Cell.HIDDEN, board), mines
@@ -114,8 +113,12 @@ def fuzz_openings(random, referee):
 
 
 def fuzz_strips(random, referee):
-    """Boards on which the fill may change from tiles to a strip. Few moves are kept."""
-    fuzz_board(random, referee, oracles.wide_board(random), keep=30, work=3 * WORK)
+    """Boards on which the fill may change from tiles to a strip. Most moves are taken back."""
+    board = oracles.wide_board(random)
+    if random.random() < 0.15:
+        play_game(referee, board == cs.Cell.MINE, cascade=True)
+    else:
+        fuzz_board(random, referee, board, keep=30, work=3 * WORK, weights=(0.3, 0.3, 0.1, 0.3))
 
 
 def fuzz_paths(random, referee):
@@ -138,14 +141,16 @@ def random_rules(random):
     return (rows, cols, mines), options
 
 
+def play_game(referee, layout, cascade):
+    game = cs.Game.from_layout(layout, cascade=cascade)
+    view = game.view
+    referee.play(compiled_referee().Model(view.ravel(), view, layout, cascade), game, WORK // 4)
+
+
 def fuzz_games(random, referee):
     size, options = random_rules(random)
     for turn in range(20):
-        layout = cs.generate(*size, seed=options["seed"] + turn)
-        game = cs.Game.from_layout(layout, cascade=options["cascade"])
-        view = game.view
-        model = compiled_referee().Model(view.ravel(), view, layout, options["cascade"])
-        referee.play(model, game, WORK // 4)
+        play_game(referee, cs.generate(*size, seed=options["seed"] + turn), options["cascade"])
 
 
 def fuzz_batch(random, referee):
@@ -162,8 +167,8 @@ def fuzz_batch(random, referee):
 
 # Weighted so that over one move in a hundred is an opening across seams.
 KINDS = {
-    fuzz_numbers: 0.53,
-    fuzz_strips: 0.05,
+    fuzz_numbers: 0.48,
+    fuzz_strips: 0.1,
     fuzz_openings: 0.06,
     fuzz_paths: 0.29,
     fuzz_games: 0.04,

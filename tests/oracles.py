@@ -42,19 +42,34 @@ def random_board(random, rows, cols):
     return board
 
 
+def room_with_tails(random):
+    """A low, wide room, from which thin paths lead so far that the fill gives up its strip."""
+    board = np.full(random.integers([700, 400], [1400, 900]), BLANK, np.uint8)
+    rows, cols = board.shape
+    room = board[random.integers(rows) :][: random.integers(6, 16)]
+    room[...] = np.where(random.random(room.shape) < random.choice([0, 0.01]), MINE, HIDDEN)
+    board[:, random.integers(cols, size=2)] = HIDDEN
+    return board
+
+
 def wide_board(random):
-    """Large enough for the fill to use a strip: rooms of any density, joined by thin paths.
+    """Large enough for the fill to use a strip: one field, or rooms joined by thin paths.
 
     Depending on the click, the strip grows by bands, moves to a wider one, or is given up.
     """
+    if random.random() < 0.15:
+        return room_with_tails(random)
     rows = int(random.choice([1, 2, 3, 123, 124, 125, 249, *random.integers(4, 700, 7)]))
-    cols = int(random.integers(320, random.choice([700, 1500, 3000 if rows < 260 else 1500])))
+    cols = int(random.integers(400, random.choice([700, 1500, 5000 if rows < 260 else 2000])))
+    if random.random() < 0.25:
+        mines = random.random((rows, cols)) < random.uniform(0, 0.12)
+        return np.where(mines, MINE, HIDDEN).astype(np.uint8)
     if random.random() < 0.4:
         return random_board(random, rows, cols)
     board = np.full((rows, cols), BLANK, np.uint8)
     for _ in range(random.integers(1, 4)):
         top, left = random.integers([rows, cols])
-        room = board[top // 2 :, left // 2 :][: random.integers(1, 400), : random.integers(1, 1500)]
+        room = board[top // 2 :, left // 2 :][: random.integers(1, 400), : random.integers(1, 2500)]
         room[...] = random_board(random, *room.shape)
         board[top, :] = board[:, left] = board[top // 2, :] = HIDDEN
     return board

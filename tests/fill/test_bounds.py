@@ -61,7 +61,7 @@ def test_clicks(guarded):
 
 
 @pytest.mark.usefixtures("each_path")
-@pytest.mark.parametrize(("rows", "cols"), [(300, 320), (249, 1023), (248, 1024), (125, 2113)])
+@pytest.mark.parametrize(("rows", "cols"), [(300, 400), (249, 1023), (248, 1024), (125, 2113)])
 def test_a_strip(guarded, rows, cols):
     """Clicks at both ends, so that the strip grows both ways."""
     board = np.full((rows, cols), cs.Cell.HIDDEN)

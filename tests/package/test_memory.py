@@ -65,7 +65,7 @@ def nothing():
 CALLS = {
     "reveal": (BOARD.copy, lambda board: cs.reveal(board, 0, 0), bytes),
     "reveal, in a strip that widens": (
-        lambda: np.full((130, 2000), cs.Cell.HIDDEN),
+        lambda: cs.encode(np.tile(LAYOUT[:130], 6)),
         lambda board: cs.reveal(board, 0, 0),
         bytes,
     ),
