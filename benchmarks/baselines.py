@@ -94,7 +94,7 @@ def opencv_pipeline(shape):
     import cv2
 
     cv2.setNumThreads(1)
-    work, counts, opened = np.zeros((3, *shape), np.uint8)
+    work, counts, opened = np.ones((3, *shape), np.uint8)  # zeros would have no pages yet
     square = np.ones((3, 3), np.uint8)
 
     def click(board, row, col):
