@@ -86,6 +86,7 @@ def numba_stack_of_cells():
                         size += 1
         return board
 
+    click(np.full((1, 1), Cell.HIDDEN), 0, 0)  # so that no timing includes the compiler
     return click
 
 

@@ -82,8 +82,9 @@ def race_clicks(report, cases, rivals_for):
             opencv = on_array(baselines.opencv_pipeline(board.shape), board, click)
             rivals = {name: after(opencv, rival) for name, rival in rivals.items()}
             rivals = {"OpenCV": opencv} | rivals
-        rounds = 15 if len(board) <= LARGEST_FOR_PYTHON else 2
-        for name, best in race(rivals, most_rounds=rounds, least_rounds=1).items():
+        # On the smaller boards, only the Python versions are slow enough to be timed just once.
+        most, least = (15, 1) if len(board) <= LARGEST_FOR_PYTHON else (2, 2)
+        for name, best in race(rivals, most_rounds=most, least_rounds=least).items():
             seconds[name].append(best)
     return {name: fmean(times) for name, times in seconds.items()}
 
