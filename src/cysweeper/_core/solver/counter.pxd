@@ -17,6 +17,10 @@ from cysweeper._core.solver.wide cimport Wide
 cdef enum:
     ANY_TOTAL = -1
     TOTAL_AT_FAULT = -1  # in place of a cell, after a CONTRADICTION
+    # In place of a step's group, these two enclose a side branch: see trees.pxi.
+    FORK = -1  # each state has two edges: into the side branch, and to the step after RESUME
+    RESUME = -2  # its one state is the end of the side branch
+    DEEPEST_BRANCH = 40
 
 # A source: an open cell that still needs some, but not all, of its undecided neighbours.
 cdef struct Number:
@@ -35,6 +39,7 @@ cdef struct Group:
     int numbers[8]  # in row-major order
     uint32_t cells  # a vicinity round its first number
     uint32_t outline  # of its numbers, shifted so that the first is bit 0
+    int node  # its index in the graph of trees.pxi
     uint8_t n_numbers
     uint8_t size
     uint8_t taken
@@ -60,7 +65,7 @@ cdef struct Component:
     Py_ssize_t first_step
     Py_ssize_t stop_step
     Py_ssize_t width  # the most numbers that are begun and not finished at any step
-    bint costly  # it may have too many states: see windows.pxi
+    bint costly  # it may have too many states: see windows.pxi and trees.pxi
     Py_ssize_t last_state  # where all is satisfied
     Py_ssize_t part  # its leaf among the parts, or -1 if its number of mines is fixed
 
@@ -96,6 +101,7 @@ cdef struct Counter:
 
     Py_ssize_t n_numbers
     Py_ssize_t n_groups
+    Py_ssize_t n_steps
     Py_ssize_t n_components
     Py_ssize_t n_states
     Py_ssize_t n_edges
@@ -116,6 +122,7 @@ cdef struct Counter:
     Buffer number_at  # int, by place & ring_mask; set only at sources
     Buffer keys  # uint64, of this step's states
     Buffer next_keys
+    Buffer waiting_keys  # of the states of each FORK, until its RESUME
     Buffer table  # uint64: stamp + 1 + a state's index within its step
     Buffer scratch  # Py_ssize_t, for one function at a time
 

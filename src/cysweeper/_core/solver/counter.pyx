@@ -11,7 +11,9 @@ from cysweeper._core.solver.wide cimport wide_log2
 
 include "counting/groups.pxi"
 include "counting/order.pxi"
+include "counting/trees.pxi"
 include "counting/states.pxi"
+include "counting/forks.pxi"
 include "counting/weights.pxi"
 include "counting/totals.pxi"
 include "counting/tails.pxi"
@@ -26,9 +28,10 @@ cdef void free_counter(Counter* counter) noexcept nogil:
     cdef Buffer** buffers = [
         &counter.numbers, &counter.groups, &counter.steps, &counter.components, &counter.states,
         &counter.edges, &counter.weights, &counter.parts, &counter.number_at, &counter.keys,
-        &counter.next_keys, &counter.table, &counter.scratch, &counter.survey.memory,
+        &counter.next_keys, &counter.waiting_keys, &counter.table, &counter.scratch,
+        &counter.survey.memory,
     ]
-    for i in range(14):
+    for i in range(15):
         free_buffer(buffers[i])
     counter.survey.rows = 0
     if counter.window:
@@ -52,6 +55,8 @@ cdef int count(Counter* counter, Py_ssize_t mines) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(counter.n_components):
         component = <Component*>counter.components.data + i
+        if component.costly and not code:
+            code = order_as_tree(counter, component)
         code = code or find_states(counter, component) or weigh_completions(counter, component)
     if code or not counter.has_total:
         return code
@@ -69,6 +74,7 @@ cdef int find_components(Counter* counter, bint* any_costly) noexcept nogil:
     any_costly[0] = False
     cdef int code = find_groups(counter)
     cdef Py_ssize_t number
+    counter.n_steps = counter.n_groups
     for number in range(counter.n_numbers):
         if not code and not numbers_of(counter)[number].seen:
             component = <Component*>counter.components.data + counter.n_components

@@ -3,8 +3,8 @@
 # The ways to *arrive* at a state, the rest of the board included, times the ways to finish after
 # one of its edges, are the layouts that use that edge. One pass gives them for every group.
 #
-# From weights.pxi it takes CHOOSE, PRICE_OF_PRODUCT, stop_state, ways_of and weights_of, and from
-# totals.pxi parts_of and weigh_outsides.
+# From weights.pxi it takes CHOOSE, PRICE_OF_PRODUCT, stop_state, ways_of and weights_of; from
+# totals.pxi parts_of and weigh_outsides; and from forks.pxi leave_fork.
 
 from libc.float cimport DBL_EPSILON, DBL_MIN
 from libc.string cimport memcpy, memset
@@ -77,6 +77,11 @@ cdef int weigh_arrivals(Counter* counter, const Component* component) noexcept n
     cdef Odds odds
     cdef int code
     for step in range(component.first_step, component.stop_step):
+        if steps[step].group in (FORK, RESUME):
+            code = leave_fork(counter, steps + step, twin) if steps[step].group == FORK else 0
+            if code:
+                return code
+            continue
         group = groups_of(counter) + steps[step].group
         odds = Odds(Wide(0, 0), Wide(0, 0))
         for i in range(steps[step].first_state, stop_state(counter, component, step)):

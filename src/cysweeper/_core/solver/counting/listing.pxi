@@ -1,7 +1,8 @@
 # Listing every layout of a small position, along the edges that have a weight. The recursion is as
 # deep as there are undecided cells.
 #
-# It uses parts_of from totals.pxi, and ways_of and weight_at from weights.pxi.
+# From totals.pxi it takes parts_of; from weights.pxi ways_of and weight_at; and from forks.pxi
+# branches_of.
 
 from libc.string cimport memcpy, memset
 
@@ -15,18 +16,28 @@ cdef struct Listing:
     Py_ssize_t width
     Py_ssize_t room
 
+# Where to resume after a side branch, and with how many mines.
+cdef struct Waiting:
+    Py_ssize_t state
+    Py_ssize_t mines
+    const Waiting* outer
+
 
 cdef void list_layouts(
     const Counter* counter, Py_ssize_t* places, uint8_t* rows, Py_ssize_t width, Py_ssize_t room
 ) noexcept nogil:
     cdef const Survey* survey = &counter.survey
-    cdef Py_ssize_t step, n = 0
+    cdef const Step* steps = <Step*>counter.steps.data
+    cdef Py_ssize_t i, step, n = 0
     cdef uint32_t cells
-    for step in range(counter.n_groups):
-        group = groups_of(counter) + (<Step*>counter.steps.data)[step].group
-        cells = group.cells
-        while cells:
-            places[n], n = take_place(survey, anchor_of(counter, group), &cells), n + 1
+    for i in range(counter.n_components):
+        component = <Component*>counter.components.data + i
+        for step in range(component.first_step, component.stop_step):
+            if steps[step].group not in (FORK, RESUME):
+                group = groups_of(counter) + steps[step].group
+                cells = group.cells
+                while cells:
+                    places[n], n = take_place(survey, anchor_of(counter, group), &cells), n + 1
     cdef Walk walk = walk_over(survey, survey.maybe)
     while advance(&walk):
         if not has(survey.mines, walk.place) and not has(survey.frontier, walk.place):
@@ -63,7 +74,7 @@ cdef void list_from_component(Listing* listing, Py_ssize_t index, Py_ssize_t cel
     if component.part >= 0:
         mines = parts_of(counter)[component.part].drawn
     state = (<Step*>counter.steps.data)[component.first_step].first_state
-    list_from_state(listing, index, component.first_step, state, mines, cell)
+    list_from_state(listing, index, component.first_step, state, mines, cell, NULL)
 
 
 cdef void list_interior(Listing* listing, Py_ssize_t first, Py_ssize_t mines) noexcept nogil:
@@ -86,14 +97,28 @@ cdef void list_from_state(
     Py_ssize_t state,
     Py_ssize_t mines,
     Py_ssize_t cell,
+    const Waiting* waiting,
 ) noexcept nogil:
     cdef const Counter* counter = listing.counter
     if step == (<Component*>counter.components.data)[index].stop_step:
         list_from_component(listing, index + 1, cell)
         return
     cdef const State* states = <State*>counter.states.data
-    cdef int j, size = groups_of(counter)[(<Step*>counter.steps.data)[step].group].size
-    cdef Py_ssize_t i, after, left
+    cdef Py_ssize_t i, after, left, group = (<Step*>counter.steps.data)[step].group
+    cdef Waiting inner
+    if group == RESUME:
+        list_from_state(listing, index, step + 1, waiting.state, waiting.mines, cell, waiting.outer)
+        return
+    if group == FORK:
+        fork = branches_of(counter, states + state)
+        side = fork.side.completions
+        for i in range(side.least, side.least + side.size):
+            inner = Waiting(fork.rest - states, mines - i, waiting)
+            if weight_at(counter, side, i).value:
+                if weight_at(counter, fork.rest.completions, inner.mines).value:
+                    list_from_state(listing, index, step + 1, fork.side - states, i, cell, &inner)
+        return
+    cdef int j, size = groups_of(counter)[group].size
     cdef uint64_t edge, subset
     for i in range(states[state].first_edge, states[state + 1].first_edge):
         edge = (<uint64_t*>counter.edges.data)[i]
@@ -101,7 +126,7 @@ cdef void list_from_state(
         while weight_at(counter, states[after].completions, left).value and not subset >> size:
             for j in range(size):
                 listing.row[cell + j] = subset >> j & 1
-            list_from_state(listing, index, step + 1, after, left, cell + size)
+            list_from_state(listing, index, step + 1, after, left, cell + size, waiting)
             subset = next_subset(subset)
 
 

@@ -19,6 +19,7 @@ from cysweeper._core.solver.survey cimport take_place
 cdef enum:
     THIN = 9  # at this width or less, looking for a better order costs more than it saves
     COSTLY = 1 << 12  # with a higher estimate for each group, windows are tried first
+    LONG = 128  # more groups earn no more allowance, as each state then has more weights
     PRICE_OF_TRYING = 256  # for each group
     PRICE_OF_CANDIDATE = 16
 
@@ -91,7 +92,7 @@ cdef int try_other_orders(
         if cost < least_cost:
             least_cost, component.width = cost, trial_width
             memcpy(steps, trial, size * sizeof(Step))
-    component.costly = least_cost > <double>COSTLY * size
+    component.costly = least_cost > <double>COSTLY * min(size, LONG)
     return 0
 
 
@@ -175,6 +176,8 @@ cdef double estimate_states(
     cdef double total = 0
     width[0] = 0
     for i in range(size):
+        if steps[i].group in (FORK, RESUME):
+            continue
         group = groups_of(counter) + steps[i].group
         width[0] = max(width[0], begun + group.n_numbers)
         for j in range(group.n_numbers):
@@ -186,8 +189,13 @@ cdef double estimate_states(
             if not number.room_left:
                 begun -= 1
                 number.room_left = number.room
-        total += ldexp(8 + eighths % 8, <int>min(eighths // 8, 900))
+        total += power_of_two(eighths)
     return total
+
+
+cdef inline double power_of_two(Py_ssize_t eighths) noexcept nogil:
+    """Roughly 8 * 2 ** (eighths / 8)."""
+    return ldexp(8 + eighths % 8, <int>min(eighths // 8, 900))
 
 
 cdef int[9] EIGHTHS_OF_LOG2 = [0, 0, 8, 13, 16, 19, 21, 22, 24]

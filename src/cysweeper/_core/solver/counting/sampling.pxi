@@ -1,4 +1,7 @@
 # Drawing layouts: down the tree, then along each component, choosing in proportion to the weights.
+#
+# From totals.pxi it takes parts_of; from weights.pxi CHOOSE and weight_at; and from forks.pxi
+# branches_of.
 
 from libc.string cimport memset
 
@@ -55,24 +58,36 @@ cdef int draw_layouts(Counter* counter, uint64_t seed, Py_ssize_t n, uint8_t* ou
 
 
 cdef void draw_shares(const Counter* counter, Stream* stream) noexcept nogil:
-    """If rounding leaves some of the fraction over, the last possible choice takes it."""
     cdef Part* parts = parts_of(counter)
-    cdef Py_ssize_t i, mines
-    cdef double fraction
+    cdef Py_ssize_t i
     parts[counter.n_parts - 1].drawn = counter.shared_mines
     for i in range(counter.n_parts - 1, counter.n_leaves - 1, -1):
         left, right = parts + parts[i].left, parts + parts[i].right
-        whole, fraction = weight_at(counter, parts[i].ways, parts[i].drawn), draw_fraction(stream)
-        for mines in range(left.ways.least, left.ways.least + left.ways.size):
-            ways = times(
-                weight_at(counter, left.ways, mines),
-                weight_at(counter, right.ways, parts[i].drawn - mines),
-            )
-            if ways.value:
-                left.drawn, right.drawn = mines, parts[i].drawn - mines
-                fraction -= share(ways, whole)
-                if fraction < 0:
-                    break
+        left.drawn = draw_split(
+            counter, parts[i].ways, left.ways, right.ways, parts[i].drawn, stream
+        )
+        right.drawn = parts[i].drawn - left.drawn
+
+
+cdef inline Py_ssize_t draw_split(
+    const Counter* counter, Series both, Series first, Series second, Py_ssize_t mines,
+    Stream* stream,
+) noexcept nogil:
+    """How many of some mines go to the first of two series whose product is `both`.
+
+    If rounding leaves some of the fraction over, the last possible choice takes it.
+    """
+    cdef Wide whole = weight_at(counter, both, mines)
+    cdef double fraction = draw_fraction(stream)
+    cdef Py_ssize_t i, chosen = 0
+    for i in range(first.least, first.least + first.size):
+        ways = times(weight_at(counter, first, i), weight_at(counter, second, mines - i))
+        if ways.value:
+            chosen = i
+            fraction -= share(ways, whole)
+            if fraction < 0:
+                break
+    return chosen
 
 
 cdef void draw_component(
@@ -87,9 +102,24 @@ cdef void draw_component(
     cdef uint64_t chosen = 0
     cdef uint32_t cells
     cdef double fraction
+    cdef const State* waiting[DEEPEST_BRANCH]  # for each open fork, where to resume
+    cdef Py_ssize_t[DEEPEST_BRANCH] waiting_mines
+    cdef int depth = 0
     if component.part >= 0:
         left = parts_of(counter)[component.part].drawn
     for step in range(component.first_step, component.stop_step):
+        if steps[step].group == FORK:
+            side, rest = branches_of(counter, state).side, branches_of(counter, state).rest
+            i = draw_split(
+                counter, state.completions, side.completions, rest.completions, left, stream
+            )
+            waiting[depth], waiting_mines[depth] = rest, left - i
+            state, left, depth = side, i, depth + 1
+            continue
+        if steps[step].group == RESUME:
+            depth -= 1
+            state, left = waiting[depth], waiting_mines[depth]
+            continue
         group = groups_of(counter) + steps[step].group
         whole, fraction = weight_at(counter, state.completions, left), draw_fraction(stream)
         for edge in range(state.first_edge, state[1].first_edge):

@@ -4,7 +4,7 @@
 # That is a state, and ways of laying mines that reach the same one are merged there. Its key has
 # a *slot* of four bits for each begun number. An edge gives the next group a number of mines.
 #
-# It takes no names from the other included files.
+# From forks.pxi it takes Forks, enter_branch and leave_branch.
 
 from libc.string cimport memset
 
@@ -48,10 +48,20 @@ cdef int find_states(Counter* counter, Component* component) noexcept nogil:
     counter.n_states += 1
 
     cdef Turn turn
+    cdef Forks forks
     cdef int code
+    forks.depth = forks.n_words = 0
     for i in range(component.first_step, component.stop_step):
         step = <Step*>counter.steps.data + i
         step.first_state, first = first, counter.n_states
+        if step.group in (FORK, RESUME):
+            if step.group == FORK:
+                code = enter_branch(counter, &forks, step, words)
+            else:
+                code = leave_branch(counter, &forks, step, words)
+            if code:
+                return code
+            continue
         plan_turn(counter, groups_of(counter) + step.group, &turn, free_slots, &n_free)
         # Nearly every key is one word, and with that constant the loops over words vanish.
         if words == 1:
@@ -100,7 +110,7 @@ cdef inline int take_turn(
 ) noexcept nogil:
     """Add the edges of the states from `first` on, and the states that they lead to."""
     cdef Py_ssize_t stop = counter.n_states, most = (stop - first) * (turn.size + 1)
-    cdef int hash_bits = 4 + highest_bit(most >> 2 | 1)
+    cdef int hash_bits = hash_bits_for(most)
     cdef int code = make_room(counter, most, words, <Py_ssize_t>1 << hash_bits)
     if code:
         return code
@@ -143,6 +153,10 @@ cdef inline int take_turn(
     counter.n_states, counter.n_edges = stop + made, n_edges
     counter.keys, counter.next_keys = counter.next_keys, counter.keys
     return 0
+
+
+cdef inline int hash_bits_for(Py_ssize_t keys) noexcept nogil:
+    return 4 + highest_bit(keys >> 2 | 1)
 
 
 cdef inline Py_ssize_t find_key(

@@ -1,7 +1,7 @@
 # Stage 4: from each state, the ways to finish its component with each number of mines.
 # Those of the first state are the component's own.
 #
-# It takes no names from the other included files.
+# From forks.pxi it takes weigh_fork.
 
 from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX
 from cysweeper._core.codes cimport NO_MEMORY
@@ -69,17 +69,25 @@ cdef int weigh_completions(Counter* counter, const Component* component) noexcep
     cdef State* states = <State*>counter.states.data
     cdef const Step* steps = <Step*>counter.steps.data
     cdef Py_ssize_t step, state = component.last_state
-    cdef int code = add_series(counter, &states[state].completions, 0, 1, 0)
-    if code:
-        return code
-    weights_of(counter, states[state].completions)[0] = Wide(1, 0)
+    cdef int code = weigh_end(counter, states + state)
     for step in range(component.stop_step - 1, component.first_step - 1, -1):
-        while state > steps[step].first_state:
+        if code:
+            break
+        if steps[step].group == FORK:
+            code, state = weigh_fork(counter, steps + step), steps[step].first_state
+        elif steps[step].group == RESUME:
+            code, state = weigh_end(counter, states + state - 1), state - 1
+        while not code and state > steps[step].first_state:
             state -= 1
             code = weigh_state(counter, states + state, groups_of(counter)[steps[step].group].size)
-            if code:
-                return code
-    return 0
+    return code
+
+
+cdef inline int weigh_end(Counter* counter, State* state) noexcept nogil:
+    cdef int code = add_series(counter, &state.completions, 0, 1, 0)
+    if not code:
+        weights_of(counter, state.completions)[0] = Wide(1, 0)
+    return code
 
 
 cdef inline int weigh_state(Counter* counter, State* state, int group_size) noexcept nogil:

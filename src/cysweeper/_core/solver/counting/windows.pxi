@@ -23,7 +23,7 @@ from cysweeper._core.solver.survey cimport (
 
 cdef enum:
     SMALLEST_WINDOW = 4  # cells along a side; each size after it is this much larger
-    LARGEST_WINDOW = 16
+    LARGEST_WINDOW = 8
     WORK_OF_WINDOW = 1 << 20  # a window that needs more is passed over
     UNWANTED = 0
     UNSEEN = -1
