@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from benchmarks import batches, chart, clicks, environments, files, games, playing, solving
+from benchmarks import batches, chart, clicks, environments, files, games, playing, reasons, solving
 from benchmarks.report import Report
 
 PARTS = {
@@ -23,6 +23,9 @@ PARTS = {
         environments.environments,
         solving.positions,
         solving.hard_positions,
+        reasons.puzzles,
+        reasons.reasons,
+        reasons.growth,
         playing.players,
         playing.policies,
         playing.perfect_play,

@@ -41,13 +41,13 @@ def lattice(size):
     return view
 
 
-def time_of_each(views, mines):
+def time_of_each(views, mines, call=probabilities):
     """The best of three passes for each position, so that the worst is not just a slow spell."""
     times = np.empty((3, len(views)))
     for one_pass in times:
         for i, view in enumerate(views):
             start = time.perf_counter()
-            probabilities(view, mines)
+            call(view, mines)
             one_pass[i] = time.perf_counter() - start
     return times.min(axis=0)
 
