@@ -5,7 +5,8 @@ from cysweeper.results import Constraints
 
 cimport cython
 cimport numpy as cnp
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memset
 
 from cysweeper._core.base.block cimport array_in
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
@@ -20,7 +21,8 @@ cdef enum:
 
 cdef struct Equations:
     Survey survey
-    Buffer ranks  # for each word, margins included, how many frontier cells lie before it
+    Buffer ranks  # for every eighth place, margins included, how many frontier cells lie before it
+    Buffer first_links  # uint8: whether each link is the first of its source
     Py_ssize_t n_cells
     Py_ssize_t n_sources
     Py_ssize_t n_links
@@ -32,7 +34,7 @@ cdef struct Equations:
     Py_ssize_t* indices
     Py_ssize_t* component
 
-cdef int[8] ONES_IN = [0, 1, 1, 2, 1, 2, 2, 3]
+cdef uint8_t[256] ONES_IN = [byte.bit_count() for byte in range(256)]
 cdef list spare_workspaces = []
 
 
@@ -44,6 +46,7 @@ cdef class Workspace:
     def __dealloc__(self):
         free_buffer(&self.found.survey.memory)
         free_buffer(&self.found.ranks)
+        free_buffer(&self.found.first_links)
 
 
 def constraints(view):
@@ -94,13 +97,13 @@ def constraints(view):
 
 cdef cnp.ndarray allocate_arrays(Equations* found):
     """The arrays share one allocation, since six would take longer than filling them."""
-    cdef cnp.npy_intp size = 3 * found.n_cells + 4 * found.n_sources + 1 + found.n_links + OVERRUN
+    cdef cnp.npy_intp size = 3 * found.n_cells + 4 * found.n_sources + 2 + found.n_links + OVERRUN
     cdef cnp.ndarray memory = cnp.PyArray_SimpleNew(1, &size, cnp.NPY_INTP)
     found.cells = <Py_ssize_t*>cnp.PyArray_DATA(memory)
     found.sources = found.cells + 2 * found.n_cells
     found.counts = found.sources + 2 * found.n_sources
     found.indptr = found.counts + found.n_sources
-    found.component = found.indptr + found.n_sources + 1
+    found.component = found.indptr + found.n_sources + 2  # with a spare entry before it
     found.indices = found.component + found.n_cells
     return memory
 
@@ -126,33 +129,36 @@ cdef cnp.ndarray part_of(cnp.ndarray memory, Py_ssize_t* start, Py_ssize_t lengt
 cdef int measure_equations(Equations* found, View view) noexcept nogil:
     """Survey the view, and count the cells, the sources and the links between them."""
     cdef Survey* survey = &found.survey
-    cdef Py_ssize_t word
+    cdef Py_ssize_t word, i
     cdef uint64_t cells
     cdef int code = survey_view(survey, view)
-    if code or not reserve(&found.ranks, survey.words + 2 * survey.margin, sizeof(Py_ssize_t)):
+    if code or not reserve(&found.ranks, survey.words + 2 * survey.margin, 8 * sizeof(Py_ssize_t)):
         return code or NO_MEMORY
+    cdef Py_ssize_t* ranks = <Py_ssize_t*>found.ranks.data + 8 * survey.margin
     settle(survey, False)
     mark_frontier(survey)
     found.n_sources, found.n_cells, found.n_links = size_of(survey, survey.sources), 0, 0
     for word in range(-survey.margin, survey.words + survey.margin):
-        (<Py_ssize_t*>found.ranks.data)[survey.margin + word] = found.n_cells
         cells = survey.frontier[word]
+        for i in range(8):
+            ranks[8 * word + i] = found.n_cells
+            found.n_cells += ONES_IN[cells >> 8 * i & 255]
         if cells:
-            found.n_cells += count_bits(cells)
             links = tally(survey, survey.sources, word)
             found.n_links += count_bits(cells & links.ones) + 2 * count_bits(cells & links.twos)
             found.n_links += 4 * count_bits(cells & links.fours)
             found.n_links += 8 * count_bits(cells & links.eights)
-    return 0
+    return 0 if reserve(&found.first_links, found.n_links + 1, 1) else NO_MEMORY
 
 
 cdef void link_sources(const Equations* found, View view) noexcept nogil:
     """Write all the arrays but `component`. A cell's index is its rank in the frontier."""
     cdef const Survey* survey = &found.survey
-    cdef const Py_ssize_t* ranks = <Py_ssize_t*>found.ranks.data + survey.margin
+    cdef const Py_ssize_t* ranks = <Py_ssize_t*>found.ranks.data + 8 * survey.margin
     cdef Walk walk = walk_over(survey, survey.sources)
     cdef Py_ssize_t* link = found.indices
     cdef Py_ssize_t down, left, rank, row, col, i = 0
+    cdef uint64_t cells
     cdef bint has_mines = size_of(survey, survey.mines) > 0
     list_positions(survey, survey.frontier, found.cells)
     list_positions(survey, survey.sources, found.sources)
@@ -161,9 +167,10 @@ cdef void link_sources(const Equations* found, View view) noexcept nogil:
         # Neighbours in one row have consecutive ranks. Always writing three saves a branch.
         for down in range(-1, 2):
             left = walk.place + down * survey.stride - 1
-            rank = ranks[left >> 6] + count_bits(survey.frontier[left >> 6] & bit(left & 63) - 1)
+            cells = bits_from(survey.frontier, left & ~7)
+            rank = ranks[left >> 3] + ONES_IN[cells & bit(left & 7) - 1]
             link[0], link[1], link[2] = rank, rank + 1, rank + 2
-            link += ONES_IN[bits_from(survey.frontier, left) & 7]
+            link += ONES_IN[cells >> (left & 7) & 7]
         # If another thread has changed the view since the survey, the count is merely wrong.
         row, col = found.sources[2 * i], found.sources[2 * i + 1]
         found.counts[i] = view.first[row * view.down + col * view.across]
@@ -174,21 +181,30 @@ cdef void link_sources(const Equations* found, View view) noexcept nogil:
 
 
 cdef void label_components(const Equations* found) noexcept nogil:
-    """Union-find. A parent never comes after its child, so a root is its component's first cell."""
+    """Union-find. A parent never comes after its child, so a root is its component's first cell.
+
+    Loops over all the links mispredict far fewer branches than a short loop for each source.
+    """
     cdef Py_ssize_t* parents = found.component
-    cdef Py_ssize_t i, link, root, other, components = 0
+    cdef const Py_ssize_t* indices = found.indices
+    cdef uint8_t* is_first = <uint8_t*>found.first_links.data
+    cdef Py_ssize_t i, previous, root = 0, components = 0, n_links = found.n_links
+    memset(is_first, False, n_links)
+    for i in range(found.n_sources):
+        is_first[found.indptr[i]] = True
     for i in range(found.n_cells):
         parents[i] = i
-    for i in range(found.n_sources):
-        if found.indptr[i] == found.indptr[i + 1]:
-            continue
-        root = find_root(parents, found.indices[found.indptr[i]])
-        for link in range(found.indptr[i] + 1, found.indptr[i + 1]):
-            other = parents[parents[found.indices[link]]]
-            if parents[other] != other:
-                other = find_root(parents, other)
-            root, other = min(root, other), max(root, other)
-            parents[other] = root
+    # Most joins need no search: a cell's parent is the cell before it in some source. A source's
+    # first link has none before it, and writes to the spare entry at index -1.
+    for i in range(1, n_links):
+        parents[indices[i] | -is_first[i]] = indices[i - 1]
+    for i in range(found.n_cells):
+        parents[i] = parents[parents[i]]
+    for i in range(n_links):
+        root, previous = parents[parents[indices[i]]], root
+        if (root != previous) > is_first[i]:
+            root, previous = find_root(parents, root), find_root(parents, previous)
+            parents[root] = parents[previous] = parents[indices[i]] = root = min(root, previous)
     # A parent has become a label by the time its child asks.
     for i in range(found.n_cells):
         root = parents[i]
