@@ -144,8 +144,8 @@ cdef int draw_layouts(Counter* counter, uint64_t seed, Py_ssize_t n, uint8_t* ou
 cdef void write_chances(const Counter* counter, double* out, Py_ssize_t stride) noexcept nogil
 # Decide in the survey all that is proved, and say whether that was anything.
 cdef bint apply_proofs(Counter* counter) noexcept nogil
-# List the places of the undecided cells, and up to `room` layouts as rows of `width` bytes, with a 0
-# or 1 for each of those cells. It writes in one row more.
+# List the places of the undecided cells, and up to `room` layouts as rows of `width` bytes, with
+# a 0 or 1 for each of those cells. It also uses the row after the last as scratch.
 cdef void list_layouts(
     const Counter* counter, Py_ssize_t* places, uint8_t* rows, Py_ssize_t width, Py_ssize_t room
 ) noexcept nogil

@@ -25,6 +25,7 @@ cdef enum:
     MOST_NODES = 1 << 18  # in all the trees that are tried for one component
     STATES_FOR_TREE = 128  # for each group: one more tree is tried for each so many of the estimate
     ONE_CHANGE_IN = 10  # so many groups get a new handicap for the next tree
+    HOPELESS = 4  # times the line's cost: the search seldom gains so much
     MOST_LINKS = 96  # a tree that needs more is far too wide to count
     PRICE_OF_NODE = 576
     NO_NODE = -1
@@ -84,6 +85,8 @@ cdef int order_as_tree(Counter* counter, Component* component) noexcept nogil:
                 nodes[i].best_handicap = nodes[i].handicap
             if cost < line_cost:
                 length = write_tree(nodes, size, tree)
+        if tree_cost > HOPELESS * line_cost:
+            break
     if length:
         estimate_states(counter, tree, length, &component.width)  # for the width alone
         component.first_step, component.stop_step = counter.n_steps, counter.n_steps + length
