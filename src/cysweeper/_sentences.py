@@ -99,9 +99,10 @@ def _by_one_number(number: _Number, shown: dict[Position, bool]) -> str:
         reason = f"already touches {mines}, at {_listed(number.mines)}"
     elif number.hidden == number.undecided.union(number.mines):
         reason = f"has only {_count(number.value, 'hidden neighbour')}"
+        return _sentence(f"{number} {reason}, so {_conclusion(shown, among=number.value)}")
     else:
         reason = f"{_needs([number])}. Only {_are(number.need, 'cell')} left next to it"
-    return _sentence(f"{number} {reason}, so {_conclusion(shown)}")
+    return _sentence(f"{number} {reason}, so {_conclusion(shown, among=number.need)}")
 
 
 def _by_comparing(numbers: list[_Number], shown: dict[Position, bool]) -> str | None:
@@ -131,7 +132,7 @@ def _by_comparing(numbers: list[_Number], shown: dict[Position, bool]) -> str | 
             said.append(
                 f"{second} allow{s} {'at most ' * bool(limit)}{_count(limit, 'mine')} in {there}. "
                 f"That leaves {_count(len(own), 'mine')} for the {_other_cells(len(own))} "
-                f"next to {first}, so {_conclusion(mines)}"
+                f"next to {first}, so {_conclusion(mines, among=len(own))}"
             )
         else:
             said.append(
@@ -191,9 +192,12 @@ def _by_total(
         task = f"place exactly {_count(left, 'mine')} and satisfy"
         return f"{_sentence(start)} {_by_trying(numbers, shown, task)}"
     outcome = "that is all of them" if left > 1 else "that is the last one"
+    conclusion = _conclusion(shown, among=rest * is_mine)
     if is_mine:
         outcome = f"that leaves {_count(rest, 'mine')} for the {_other_cells(rest)}"
-    said = start, f"{_listed(numbers)} {_needs(numbers)}", f"{outcome}, so {_conclusion(shown)}"
+    elif rest > 1:
+        conclusion = f"every other cell is safe, including {_listed(list(shown))}"
+    said = start, f"{_listed(numbers)} {_needs(numbers)}", f"{outcome}, so {conclusion}"
     return " ".join(map(_sentence, said))
 
 
@@ -226,14 +230,18 @@ def _needs(numbers: list[_Number]) -> str:
 
 def _short_name(side: list[_Number], other: list[_Number], ordinal: str) -> str:
     if len(side) > 1:
-        which = "other" if len(other) == 1 else ordinal.replace("second", "last")
+        which = "first" if ordinal == "first" else "other" if len(other) == 1 else "last"
         return f"the {which} {_word(len(side))}"
     if side[0].value and all(number.value != side[0].value for number in other):
         return f"the {side[0].value}"
     return str(side[0]) if len(other) > 1 else f"the {ordinal}"
 
 
-def _conclusion(shown: dict[Position, bool]) -> str:
+def _conclusion(shown: dict[Position, bool], among: int = 0) -> str:
+    """`among` is how many mines the sentence has just spoken of, where it names only some."""
+    if among > len(shown):
+        every = "both" if among == 2 else f"all {_word(among)}"
+        return f"{every} are mines, including {_listed(sorted(shown))}"
     parts = []
     for mine, one, many in ((True, "is a mine", "are mines"), (False, "is safe", "are safe")):
         if cells := sorted(cell for cell in shown if shown[cell] == mine):

@@ -80,7 +80,8 @@ def check_explanation(view, mines, cell):
     if proof:
         assert (proof.cell == cell) if cell else not proof.is_mine
         check_proof(view, mines, proof)
-        assert str(proof).endswith(f"{proof.cell} is {'a mine' if proof.is_mine else 'safe'}.")
+        one, many = ("is a mine", "are mines") if proof.is_mine else ("is safe", "is safe")
+        assert str(proof).endswith((f"{proof.cell} {one}.", f"{many}, including {proof.cell}."))
         for value, row, col in re.findall(r"he (\d) at \((\d+), (\d+)\)", str(proof)):
             assert view[int(row), int(col)] == int(value)
     return proof and proof.logic
@@ -136,6 +137,21 @@ SENTENCES = [
         "The 1 at (0, 1) already touches a mine, at (0, 0), so (0, 2) is safe.",
     ),
     (
+        ["E2E"],
+        None,
+        (0, 2),
+        "The 2 at (0, 1) has only two hidden neighbours, so both are mines, including (0, 2).",
+    ),
+    (
+        ["B1E", "12E", "EEE"],
+        None,
+        (2, 2),
+        "The 1 at (0, 1) and the 1 at (1, 0) share no cell, and need two mines between them. The 2 "
+        "at (1, 1) needs two mines. The first two share (0, 2), (1, 2), (2, 0) and (2, 1) with the "
+        "2. The first two have no other cells, so the shared cells must hold two mines. That is "
+        "all that the 2 needs, so (2, 2) is safe.",
+    ),
+    (
         ["F2E"],
         None,
         (0, 2),
@@ -164,6 +180,13 @@ SENTENCES = [
         (0, 3),
         "The board has one mine. The 1 at (0, 1) needs one mine. That is the last one, so (0, 3) "
         "is safe.",
+    ),
+    (
+        ["E1EEE"],
+        1,
+        (0, 4),
+        "The board has one mine. The 1 at (0, 1) needs one mine. That is the last one, so every "
+        "other cell is safe, including (0, 4).",
     ),
     (
         ["FE"],
