@@ -1,4 +1,4 @@
-"""Fuzzing the solver: small views against brute force, damaged large ones, and real play.
+"""Fuzzing the solver: small views against brute force, damaged large ones, proofs, and real play.
 
 A case is made from its seed alone, so `--seed N --seconds 0` replays a failure.
 """
@@ -12,7 +12,7 @@ import time
 import numpy as np
 
 import cysweeper as cs
-from tests import counting
+from tests import counting, reasoning
 from tests.oracles import HIDDEN, MINE, numbers
 
 BINS = np.array([0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.35, 0.45, 0.55, 0.7, 0.9, 1])
@@ -51,6 +51,46 @@ def fuzz_large_view(random):
         assert chances[cell] == 0 or risks.min() > 0
 
 
+def fuzz_small_proof(random):
+    """Each level against its definition, and a proof against the checker. The view may be wrong."""
+    view, mines = counting.small_view(random, most_hidden=16)
+    decided = {logic: reasoning.decide(view, logic, mines) for logic in reasoning.LEVELS}
+    cell = tuple(random.integers(view.shape).tolist())
+    try:
+        proof = cs.explain(view, mines, cell=cell)
+    except cs.ContradictionError:
+        assert decided["total"] is None
+        return
+    weakest = next((logic for logic in decided if cell in decided[logic]), None)
+    assert (proof and proof.logic) == weakest
+    if proof:
+        reasoning.check_proof(view, mines, proof)
+        assert str(proof.cell) in str(proof)
+
+
+def fuzz_large_proof(random):
+    """Too large for the checker, so the cells of a proof are checked against the layout."""
+    layout = random.random(random.integers(1, [40, 140])) < random.uniform(0.05, 0.4)
+    view = counting.scattered_view(layout, random.uniform(0, 0.7), random.integers(2**32))
+    if damaged := random.random() < 0.3:
+        view.flat[random.integers(view.size)] = random.choice([*range(9), 11, 12])
+    mines, budget = int(layout.sum()), int(10 ** random.uniform(2, 7))
+    for cell in (None, *random.integers(view.shape, size=(4, 2))):
+        try:
+            proof = cs.explain(view, mines, cell=cell, budget=budget)
+        except cs.BudgetError:
+            continue
+        except cs.ContradictionError:
+            assert damaged
+            continue
+        if proof:
+            assert str(proof.cell) in str(proof)
+            cs.render(view, proof=proof)
+            for step in () if damaged else proof.steps:
+                assert all(layout[at] for at in step.mines)
+                assert not any(layout[at] for at in step.safe)
+
+
 def fuzz_games(random):
     rows, cols = random.integers(3, [14, 70])
     mines, seed = random.integers((rows * cols - 9) // 3 + 1), random.integers(2**63)
@@ -67,6 +107,8 @@ def run_case(seed):
         counting.check_against_brute_force(*counting.small_view(random))
         fuzz_large_view(random)
         fuzz_games(random)
+        fuzz_small_proof(random)
+        fuzz_large_proof(random)
     except BaseException as error:
         error.add_note(f"seed {seed}")
         raise

@@ -43,8 +43,15 @@ ENDLESS = {
     "probabilities": lambda: cs.probabilities(lattice(81), 1400, budget=10**10),
     "a stack": lambda: cs.probabilities(np.array([lattice(13)] * 20_000), 33, threads=2),
     "suggest": lambda: cs.suggest(lattice(81), 1400, budget=10**10),
+    "explain": lambda: cs.explain(lattice(81), 1400, budget=10**10),
     "simulate": lambda: cs.simulate(10**7, 16, 30, 99, threads=2),
     "no-guess": lambda: cs.generate(2000, 2000, 2 * 10**6, click=(0, 0), first_click="no_guess"),
+    **{
+        f"no-guess by {logic}": lambda logic=logic: cs.generate(
+            2000, 2000, 2 * 10**6, click=(0, 0), first_click="no_guess", logic=logic
+        )
+        for logic in ("single", "pairs", "numbers")
+    },
 }
 
 
@@ -105,6 +112,8 @@ def test_work_goes_on_between_the_calls_of_a_slow_progress_function():
 
 GUESS = np.pad(lattice(5), (0, 125), constant_values=HIDDEN)
 TWO_VIEWS, DIAGONAL = np.array([lattice(7)] * 2), np.eye(9, dtype=bool)
+CORNER = np.pad(cs.encode(["B1", "12"]), (0, 128), constant_values=HIDDEN)
+MESH = counting.scattered_view(cs.generate(50, 50, 750, seed=1), 0.35, seed=1)
 CALLS = {
     "probabilities": lambda: cs.probabilities(SCATTERED, 3400),
     "a stack": lambda: cs.probabilities(TWO_VIEWS, 11),
@@ -114,6 +123,10 @@ CALLS = {
     "simulate": lambda: cs.simulate(6, 6, 6, 9, seed=1).guesses,
     "no-guess": lambda: cs.generate(9, 9, 35, seed=1, click=(4, 4), first_click="no_guess"),
     "solvable": lambda: cs.solvable(DIAGONAL, (0, 8)),
+    "grade": lambda: cs.grade(DIAGONAL, (0, 8)),
+    "explain": lambda: cs.explain(SCATTERED, 3400),
+    "a counted proof": lambda: cs.explain(CORNER, cell=(2, 2)),
+    "a mesh": lambda: cs.log_count(MESH, 750),
 }
 
 
@@ -139,7 +152,7 @@ def test_a_view_that_changes_during_a_call():
     view, random = SCATTERED.copy(), np.random.default_rng(0)
 
     def ask():
-        for function in (cs.probabilities, cs.deduce, cs.sample, cs.log_count):
+        for function in (cs.probabilities, cs.deduce, cs.sample, cs.log_count, cs.explain):
             with contextlib.suppress(ValueError, cs.BudgetError):
                 function(view, 3400, budget=10**7)
 
