@@ -58,7 +58,7 @@ class Advice:
         text = f"No cell is certain to be safe. Guess {self.move}, which is safe with a chance of "
         text += f"{_percent(best.safety)}. {self._why()}"
         safest = max(self.candidates, key=lambda candidate: candidate.safety)
-        if _percent(safest.safety) != _percent(best.safety):
+        if _percent(safest.safety) != _percent(best.safety) and safest.score < best.score:
             text += f" {safest.cell} is safer, at {_percent(safest.safety)}, but promises less."
         return text
 

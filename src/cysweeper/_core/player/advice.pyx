@@ -156,7 +156,7 @@ def advise(view, mines, *, strategy="lookahead", budget=None):
     --------
     >>> advice = advise(encode(["1EE", "EEE"]), 2)
     >>> advice.move, advice.reason, round(advice.win_chance, 2)
-    ((1, 2), 'endgame', 0.33)
+    ((0, 2), 'endgame', 0.33)
     """
     cdef Workspace work = spare_or_new(spare_players, Workspace)
     cdef const Player* player = &work.player
@@ -167,7 +167,8 @@ def advise(view, mines, *, strategy="lookahead", budget=None):
         other = player.candidates.best[i]
         if other.place != place and len(candidates) < CANDIDATES_SHOWN:
             # Scores that differ only by rounding count as equal, and are shown so.
-            other.score = min(other.score, <double>candidates[len(candidates) - 1].score)
+            ahead = candidates[len(candidates) - 1].score
+            other.score = ahead if other.score > ahead - 1e-9 else other.score
             candidates.append(work.record_of(other))
     advice = Advice(
         move=work.cell_at(place),

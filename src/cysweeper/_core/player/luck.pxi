@@ -12,7 +12,7 @@ from cysweeper._core.base.random cimport draw_below, splitmix
 from cysweeper._core.player.player cimport chances_of, note_chances
 from cysweeper._core.solver.budget cimport new_budget
 from cysweeper._core.solver.counter cimport (
-    Component, Counter, Step, anchor_of, count, draw_layouts, groups_of
+    Component, Counter, anchor_of, count, draw_layouts, group_at
 )
 from cysweeper._core.solver.survey cimport (
     Walk, advance, copy_survey, decide, has, index_of, put, take_place, walk_over
@@ -61,8 +61,8 @@ cdef bint follow_component(
     cdef Py_ssize_t step, place, surplus = 0
     cdef bint has_guess = False
     for step in range(component.first_step, component.stop_step):
-        group = groups_of(position) + (<Step*>position.steps.data)[step].group
-        cells = group.cells
+        group = group_at(position, step)
+        cells = group.cells if group else 0
         while cells:
             place = take_place(survey, anchor_of(position, group), &cells)
             surplus += sample[index_of(survey, place)] - has(mines, place)

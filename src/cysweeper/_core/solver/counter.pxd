@@ -173,6 +173,12 @@ cdef inline Group* groups_of(const Counter* counter) noexcept nogil:
     return <Group*>counter.groups.data
 
 
+cdef inline Group* group_at(const Counter* counter, Py_ssize_t step) noexcept nogil:
+    """The group that a step takes, or NULL at a FORK or a RESUME."""
+    cdef Py_ssize_t group = (<Step*>counter.steps.data)[step].group
+    return groups_of(counter) + group if group >= 0 else NULL
+
+
 cdef inline Py_ssize_t anchor_of(const Counter* counter, const Group* group) noexcept nogil:
     """The middle of the vicinity that holds a group's cells."""
     return numbers_of(counter)[group.numbers[0]].place
