@@ -45,7 +45,9 @@ class _Number(NamedTuple):
         return f"the {self.value or 'blank'} at {self.cell}"
 
 
-def tell(goal: Position, steps: Sequence[_Step], view: NDArray[np.uint8], total: int | None) -> str:
+def proof_text(
+    goal: Position, steps: Sequence[_Step], view: NDArray[np.uint8], total: int | None
+) -> str:
     """Each line names only those of its step's cells that the rest of the proof uses."""
     known: dict[Position, bool] = {}  # whether each decided cell is a mine
     last_use = {

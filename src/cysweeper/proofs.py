@@ -5,7 +5,7 @@ Pickles name this module, so it can never move.
 
 from dataclasses import dataclass
 
-from cysweeper._sentences import Cells, tell
+from cysweeper._sentences import Cells, proof_text
 from cysweeper.results import Logic
 
 
@@ -63,4 +63,4 @@ class Proof:
         # only plain values. A proof that was built from its fields alone has no sentences.
         if "_position" not in vars(self):
             return repr(self)
-        return tell(self.cell, self.steps, *vars(self)["_position"])
+        return proof_text(self.cell, self.steps, *vars(self)["_position"])

@@ -147,3 +147,10 @@ def test_bad_input_to_solvable():
 
 def test_a_long_board_does_not_use_up_the_work_allowed():
     assert solvable(no_guess((6, 12_000, 9000), 1, (3, 0)), (3, 0))
+
+
+def test_a_long_chain_of_deductions_needs_no_counting():
+    """A count takes in the whole board, so one for each link of the chain would be quadratic."""
+    layout = np.zeros((3, 100_000), bool)
+    layout[1, 2::3] = True
+    assert solvable(layout, (0, 0), budget=100)

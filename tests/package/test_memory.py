@@ -171,6 +171,8 @@ def test_a_million_calls_leak_nothing(traced):
         partial(cs.mine_counts, layout),
         partial(cs.constraints, game.view),
         partial(refused, ValueError, cs.constraints, board),
+        partial(cs.explain, game.view),
+        partial(cs.grade, layout, (0, 0)),
         partial(game.reset, seed=1),
         partial(refused, IndexError, game.reveal_many, [(0, 0), (0, huge)]),
         partial(game.reveal, 0, 0),

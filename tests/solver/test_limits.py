@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -44,6 +45,7 @@ ENDLESS = {
     "a stack": lambda: cs.probabilities(np.array([lattice(13)] * 20_000), 33, threads=2),
     "suggest": lambda: cs.suggest(lattice(81), 1400, budget=10**10),
     "explain": lambda: cs.explain(lattice(81), 1400, budget=10**10),
+    "grade": lambda: cs.grade(np.tile(np.bool_([[0, 0, 0], [0, 0, 1], [0, 0, 0]]), 10**5), (0, 0)),
     "simulate": lambda: cs.simulate(10**7, 16, 30, 99, threads=2),
     "no-guess": lambda: cs.generate(2000, 2000, 2 * 10**6, click=(0, 0), first_click="no_guess"),
     **{
@@ -146,6 +148,18 @@ def test_each_allocation_fails_in_turn(name):
         failed.append(result is None)
         assert result is None or np.array_equal(result, expected)
     assert sum(failed) > 5
+
+
+def test_a_large_workspace_is_freed_whole():
+    """The mesh uses every buffer of a counter, and its windows have a second counter."""
+    tracemalloc.start()
+    try:
+        for _ in range(20):
+            cs.probabilities(MESH, 750)
+            cs.explain(CORNER, cell=(2, 2))
+        assert tracemalloc.get_traced_memory()[0] < 5000
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_view_that_changes_during_a_call():

@@ -1,6 +1,6 @@
 """How a cell looks: the one description that text, SVG, pixels and the terminal game draw.
 
-Pictures bring their own dark ground, so they read the same on a light page and on a dark one.
+Pictures have a dark background of their own, so they look the same on light and dark pages.
 """
 
 from typing import NamedTuple
@@ -37,7 +37,7 @@ GROUND, CAPTION = _colour("16181d"), _colour("9aa3b5")
 _OPEN, _COVERED = _colour("23272f"), _colour("4b5363")
 _BLACK, _WHITE = _colour("000000"), _colour("ffffff")
 _NUMBER_INKS = ("61afef", "98c379", "ef6b73", "c678dd", "d19a66", "56b6c2", "ffffff", "abb2bf")
-# From safe to deadly. It darkens all the way, so its order shows without any sense of hue.
+# The colours of chances, by percent. They get steadily darker, so hue is not needed to rank them.
 _SCALE = {0: "d5ecfa", 20: "d9cfae", 50: "ec9a4a", 75: "cf5a32", 100: "9c2433"}
 
 
@@ -63,7 +63,7 @@ _PROOF_LOOKS = (
     Look("(S)", "ok", _BLACK, _colour("5cffe0"), glyph="framed tick"),
     Look("(M)", "!!", _WHITE, _colour("c2183f"), glyph="framed mine"),
 )
-# Certainty stands apart from the scale, and nothing short of it is rounded to it.
+# Exactly 0 and 1 have colours outside the scale, and no other chance is rounded to them.
 _CHANCE_LOOKS = (
     Look("0%", "ok", _BLACK, _colour("5cffe0")),
     _chance(0, "<1%", "<1"),

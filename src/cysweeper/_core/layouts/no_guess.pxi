@@ -1,8 +1,8 @@
 # Layouts that logic alone can win. Part of generation.pyx, from which it takes no names.
 #
 # Users store seeds, so docs/formats.md states this procedure, and its result may never change. It
-# asks the solver only what can be proved. If that is too hard to answer, it fails and does not try
-# something else. So a faster solver gives the same layouts.
+# asks the solver only what can be proved. If a position is too hard to count, the call fails rather
+# than go on to another layout. So a stronger solver gives the same layouts.
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -27,9 +27,9 @@ from cysweeper._core.solver.survey cimport (
 cdef enum:
     DRAWS = 2000
     DRAWS_FOR_SINGLE = 20_000  # about one expert layout in a thousand is that easy
-    CHOICES_A_MOVE = 16  # a long frontier is mended in many places at once
-    MENDING = 1 << 27  # the work that it may take
-    MENDING_A_CELL = 1 << 13
+    CHOICES_PER_MOVE = 16  # a long frontier is repaired in many places at once
+    REPAIR_WORK = 1 << 27  # in units of the budget
+    WORK_PER_CELL = 1 << 13  # added to that
 
 cdef struct Attempt:
     Counter counter
@@ -101,7 +101,7 @@ cdef int lay_for_logic(
 
 
 cdef int search(Attempt* attempt) noexcept nogil:
-    """Draw until a layout is won, so that all of those are equally likely, or else mend one."""
+    """Rejection sampling, which is uniform. If no draw is won, the last one is repaired."""
     cdef const Setup* setup = attempt.setup
     cdef bint common = setup.cells <= 64 or (setup.cells <= 1024 and 4 * setup.mines <= setup.cells)
     cdef uint64_t seed
@@ -113,15 +113,15 @@ cdef int search(Attempt* attempt) noexcept nogil:
         code = play_from_start(attempt)
         if code or has_won(attempt):
             return code
-    return mend(attempt)
+    return repair(attempt)
 
 
-cdef int mend(Attempt* attempt) noexcept nogil:
+cdef int repair(Attempt* attempt) noexcept nogil:
     """Move mines wherever the game is stuck. That may spoil an earlier deduction, so a layout
-    counts only once it is won from the start with no move.
+    is accepted only once it is won from the first click without moving a mine.
     """
     cdef Counter* counter = &attempt.counter
-    cdef int64_t most = counter.budget.spent + MENDING + MENDING_A_CELL * attempt.setup.cells
+    cdef int64_t most = counter.budget.spent + REPAIR_WORK + WORK_PER_CELL * attempt.setup.cells
     cdef int code = 0
     while not code and not has_won(attempt):
         if counter.budget.spent > most:
@@ -133,7 +133,7 @@ cdef int mend(Attempt* attempt) noexcept nogil:
 
 
 cdef int move_mines(Attempt* attempt) noexcept nogil:
-    """From the frontier to the interior or, as often, back: that keeps the density even."""
+    """From the frontier to the interior or, as often, the other way, to keep the density even."""
     cdef Survey* survey = &attempt.counter.survey
     if not reserve(&attempt.choices, 2 * survey.words, sizeof(uint64_t)):
         return NO_MEMORY
@@ -145,18 +145,20 @@ cdef int move_mines(Attempt* attempt) noexcept nogil:
     for word in range(survey.words):
         origins[word] = undecided(survey, word) & ~survey.frontier[word] & mines[word]
         targets[word] = survey.frontier[word] & ~mines[word]
-    cdef bint inwards = draw_below(2, attempt.seed, &attempt.drawn)
-    if not (inwards and size_of(survey, origins) and size_of(survey, targets)):
-        choose_outwards(attempt, origins, targets)
-    for _ in range(1 + min(size_of(survey, origins), size_of(survey, targets)) // CHOICES_A_MOVE):
+    cdef bint to_frontier = draw_below(2, attempt.seed, &attempt.drawn)
+    if not (to_frontier and size_of(survey, origins) and size_of(survey, targets)):
+        choose_from_frontier(attempt, origins, targets)
+    for _ in range(1 + min(size_of(survey, origins), size_of(survey, targets)) // CHOICES_PER_MOVE):
         set_one_cell(attempt, origins, False)
         set_one_cell(attempt, targets, True)
     return 0
 
 
-cdef void choose_outwards(Attempt* attempt, uint64_t* origins, uint64_t* targets) noexcept nogil:
-    """Neither set ends empty. An undecided cell is safe, or the game would be won, and a frontier
-    holds a mine, or single numbers would clear it.
+cdef void choose_from_frontier(
+    Attempt* attempt, uint64_t* origins, uint64_t* targets
+) noexcept nogil:
+    """Neither set is left empty. Some undecided cell is safe, or the game would be won. A frontier
+    holds a mine, or single numbers would have cleared it.
     """
     cdef Survey* survey = &attempt.counter.survey
     cdef const uint64_t* mines = attempt.referee.mines

@@ -1,5 +1,6 @@
-# The side of a game that knows the mines. It shows a counter's survey the numbers of the cells that
-# are opened, a word at a time, and nothing else. A blank cell needs no cascade: settling opens it.
+# Playing a known layout by logic. The referee holds the mines, and the solver's survey learns only
+# the numbers of the cells that are opened, 64 at a time. No flood fill is needed: a blank is a
+# number like any other, and `settle_word` proves its neighbours safe.
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset

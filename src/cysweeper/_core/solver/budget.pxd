@@ -1,6 +1,7 @@
 # A cap on work. It counts steps and bytes, never time, so it ends alike on every machine.
 #
-# The prices are set so that a unit takes at most one byte and a few nanoseconds.
+# Each PRICE_OF constant is what one piece of work takes from the budget. They are set so that
+# a unit takes at most one byte and a few nanoseconds.
 
 from libc.stdint cimport int64_t
 
@@ -10,14 +11,14 @@ from cysweeper._core.codes cimport INTERRUPTED, OVER_BUDGET
 
 cdef enum:
     DEFAULT_BUDGET = 1_000_000_000
-    WORK_BETWEEN_LOOKS = 1 << 18
+    WORK_BETWEEN_LOOKS = 1 << 18  # a *look* checks for Ctrl-C
 
 cdef struct Budget:
     int64_t allowance  # for one position
     int64_t spent
     int64_t limit
     int64_t next_look  # never past the limit, so that one comparison guards both
-    Worker* worker  # hears of Ctrl-C; may be NULL
+    Worker* worker  # what a look asks; may be NULL
 
 
 cdef inline Budget new_budget(int64_t limit, Worker* worker) noexcept nogil:
@@ -42,6 +43,6 @@ cdef inline int spend(Budget* budget, int64_t work) noexcept nogil:
 
 
 cdef inline int spend_freely(Budget* budget, int64_t work) noexcept nogil:
-    """For linear work, which brings its own allowance. Returns 0 or INTERRUPTED."""
+    """For linear work, which never exhausts the budget. Returns 0 or INTERRUPTED."""
     budget.limit += work
     return spend(budget, work)

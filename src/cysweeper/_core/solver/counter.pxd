@@ -1,5 +1,5 @@
 # The counting engine: how many layouts fit a view, and how many of those have a mine in each cell.
-# docs/counting.md works through an example.
+# It is dynamic programming over the frontier. docs/counting.md works through an example.
 #
 # A Counter is a workspace. All zeros is an empty one, and it keeps its memory between positions.
 # Survey a view, set the budget, `count`, and then ask. Functions return 0 or an error code.
@@ -37,14 +37,14 @@ cdef struct Number:
 cdef struct Group:
     double chance  # of each cell, after `find_chances`; 0 or 1 only if that is proved
     int numbers[8]  # in row-major order
-    uint32_t cells  # a vicinity round its first number
-    uint32_t outline  # of its numbers, shifted so that the first is bit 0
+    uint32_t cells  # as a vicinity (see survey.pxd) round its first number
+    uint32_t outline  # its numbers as a vicinity, shifted so that the first is bit 0
     int node  # its index in the graph of trees.pxi
     uint8_t n_numbers
     uint8_t size
     uint8_t taken
 
-# One group's turn, and the states that the groups before it can leave.
+# A group's place in the order, and the states that the groups before it can leave.
 cdef struct Step:
     Py_ssize_t group
     Py_ssize_t first_state
@@ -55,7 +55,7 @@ cdef struct Series:
     Py_ssize_t least
     Py_ssize_t size
 
-# What the numbers that are begun but not finished still need.
+# One combination of needs of the numbers that are begun but not finished: see states.pxi.
 cdef struct State:
     Py_ssize_t first_edge  # its edges end where those of the next state begin
     Series completions  # the ways to finish the component from here; empty at a dead end
@@ -66,7 +66,7 @@ cdef struct Component:
     Py_ssize_t stop_step
     Py_ssize_t width  # the most numbers that are begun and not finished at any step
     bint costly  # it may have too many states: see windows.pxi and trees.pxi
-    Py_ssize_t last_state  # where all is satisfied
+    Py_ssize_t last_state  # the one in which every number is satisfied
     Py_ssize_t part  # its leaf among the parts, or -1 if its number of mines is fixed
 
 # A node of the tree that shares the total out: a component, the interior, or two parts together.

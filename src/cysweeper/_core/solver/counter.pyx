@@ -25,7 +25,8 @@ include "counting/listing.pxi"
 
 
 cdef void free_counter(Counter* counter) noexcept nogil:
-    cdef Buffer** buffers = [
+    cdef Buffer* buffers[15]
+    buffers[:] = [
         &counter.numbers, &counter.groups, &counter.steps, &counter.components, &counter.states,
         &counter.edges, &counter.weights, &counter.parts, &counter.number_at, &counter.keys,
         &counter.next_keys, &counter.waiting_keys, &counter.table, &counter.scratch,
@@ -57,7 +58,7 @@ cdef int count(Counter* counter, Py_ssize_t mines) noexcept nogil:
         component = <Component*>counter.components.data + i
         if component.costly and not code:
             code = order_as_tree(counter, component)
-        code = code or find_states(counter, component) or weigh_completions(counter, component)
+        code = code or find_states(counter, component) or backward_pass(counter, component)
     if code or not counter.has_total:
         return code
     return share_total(counter, mines)

@@ -32,7 +32,7 @@ cnp.import_array()
 cdef enum:
     ANY_SAFE_CELL = -1  # as a goal
     ALONE = 0  # as a partner
-    SHARE_FOR_CHECK = 16  # with a proof in hand, one part in so many of the budget checks the view
+    SHARE_FOR_CHECK = 16  # once there is a proof, `check_view` may use 1/16 of the budget
 
 # A step from one number or two. Its cells are bits of the frame round `place`: see pairs.pxd.
 cdef struct Inference:
@@ -146,7 +146,7 @@ cdef int prove(Prover* prover, View view) noexcept nogil:
     prover.found, prover.n_inferences, prover.n_numbers = False, 0, 0
     cdef int code = survey_view(&prover.known, view) or search_locally(prover)
     if code == INVALID or code == CONTRADICTION:
-        return check_view(prover, view) or blame(prover, prover.known.fault)
+        return check_view(prover, view) or contradiction_at(prover, prover.known.fault)
     if not code and not prover.found:
         code = search_by_counting(prover, NUMBERS)
     if not code and not prover.found and prover.mines != ANY_TOTAL:
@@ -169,8 +169,8 @@ cdef int check_view(Prover* prover, View view) noexcept nogil:
     return 0 if code == OVER_BUDGET else code
 
 
-cdef int blame(Prover* prover, Py_ssize_t place) noexcept nogil:
-    """The counter's survey must have the whole view's shape."""
+cdef int contradiction_at(Prover* prover, Py_ssize_t place) noexcept nogil:
+    """The counter's survey must have the whole view's shape, or the place would be misread."""
     prover.counter.survey.fault = place
     return CONTRADICTION
 

@@ -228,7 +228,7 @@ cdef inline uint64_t carry(Triple bits) noexcept nogil:
 
 
 cdef inline void enqueue(Survey* survey, Py_ssize_t word, bint wanted) noexcept nogil:
-    """Without a branch: the ring has a spare entry, which a word that is not added just soils."""
+    """Branch-free: the word is always written at the tail, which advances only if it is added."""
     cdef bint added = wanted & (survey.queued[word] == 0)
     survey.queue[survey.tail] = word
     survey.queued[word] |= added
@@ -244,7 +244,7 @@ cdef inline Py_ssize_t dequeue(Survey* survey) noexcept nogil:
 
 
 cdef inline void wake_sources(Survey* survey, Py_ssize_t word) noexcept nogil:
-    """Something was decided in a word or next to it. Other numbers than sources cannot care."""
+    """A cell of this word was decided, so queue the words near it that have a source."""
     cdef int i
     for i in range(survey.n_reach):
         enqueue(survey, word + survey.reach[i], survey.sources[word + survey.reach[i]] != 0)

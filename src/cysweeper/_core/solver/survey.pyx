@@ -45,7 +45,7 @@ cdef object invalid_view(const Survey* survey):
 
 
 cdef bint shape_survey(Survey* survey, Py_ssize_t rows, Py_ssize_t cols) noexcept nogil:
-    """Lay out the memory, with empty margins and an empty queue. That outlasts a position."""
+    """Lay out the memory, with empty margins and an empty queue. The same shape reuses it."""
     if survey.rows == rows and survey.cols == cols:
         while survey.head != survey.tail:
             dequeue(survey)
@@ -182,8 +182,8 @@ cdef bint settle_word(Survey* survey, Py_ssize_t word, bint force) noexcept nogi
     """A number that equals the known mines round it has only safe cells left, and one that
     equals the cells that may be mines has only mines left.
     """
-    cdef uint64_t all_found = shows(survey, word, tally(survey, survey.mines, word))
-    cdef uint64_t all_needed = shows(survey, word, tally(survey, survey.maybe, word))
+    cdef uint64_t all_found = numbers_equal_to(survey, word, tally(survey, survey.mines, word))
+    cdef uint64_t all_needed = numbers_equal_to(survey, word, tally(survey, survey.maybe, word))
     cdef uint64_t clear = all_found & ~all_needed, fill = all_needed & ~all_found
     cdef Py_ssize_t down
     survey.sources[word] = survey.open[word] & ~(all_found & all_needed)
@@ -195,13 +195,15 @@ cdef bint settle_word(Survey* survey, Py_ssize_t word, bint force) noexcept nogi
 
 
 cdef uint64_t deciding_numbers(Survey* survey, Py_ssize_t word) noexcept nogil:
-    cdef uint64_t all_found = shows(survey, word, tally(survey, survey.mines, word))
-    cdef uint64_t all_needed = shows(survey, word, tally(survey, survey.maybe, word))
+    cdef uint64_t all_found = numbers_equal_to(survey, word, tally(survey, survey.mines, word))
+    cdef uint64_t all_needed = numbers_equal_to(survey, word, tally(survey, survey.maybe, word))
     survey.sources[word] = survey.open[word] & ~(all_found & all_needed)
     return all_found ^ all_needed
 
 
-cdef inline uint64_t shows(const Survey* survey, Py_ssize_t word, Tally count) noexcept nogil:
+cdef inline uint64_t numbers_equal_to(
+    const Survey* survey, Py_ssize_t word, Tally count
+) noexcept nogil:
     """The open cells of a word whose number equals the count."""
     return survey.open[word] & ~(
         count.ones ^ survey.digits[0][word]

@@ -1,7 +1,7 @@
-# Stage 6: each cell's chance.
+# Stage 6, the forward pass of the forward-backward algorithm, which gives each cell's chance.
 #
-# The ways to *arrive* at a state, the rest of the board included, times the ways to finish after
-# one of its edges, are the layouts that use that edge. One pass gives them for every group.
+# A state's *arrivals* count the ways to lay the earlier groups and the rest of the board. Multiply
+# them by the ways to finish after one of its edges, and you have the layouts that use that edge.
 #
 # From weights.pxi it takes CHOOSE, PRICE_OF_PRODUCT, stop_state, ways_of and weights_of; from
 # totals.pxi parts_of and weigh_outsides; and from forks.pxi leave_fork.
@@ -17,7 +17,7 @@ from cysweeper._core.solver.survey cimport take_place
 from cysweeper._core.solver.wide cimport normal, plus, scaled, share, times
 
 
-# Of some alike cells, how many are mines and how many are safe, summed over layouts.
+# How many cells of a group are mines and how many are safe, each summed over all layouts.
 cdef struct Odds:
     Wide mines
     Wide safe
@@ -29,7 +29,7 @@ cdef inline void add_odds(Odds* odds, Wide ways, double mines, double safe) noex
 
 
 cdef inline double chance_from(Odds odds) noexcept nogil:
-    """Rounding never makes a proof."""
+    """The result is exactly 0 or 1 only if a count is zero, and never through rounding."""
     if not odds.mines.value or not odds.safe.value:
         return odds.mines.value != 0
     return min(max(share(odds.mines, plus(odds.mines, odds.safe)), DBL_MIN), 1 - DBL_EPSILON / 2)
@@ -40,7 +40,7 @@ cdef int find_chances(Counter* counter) noexcept nogil:
     cdef int code = weigh_outsides(counter) if counter.has_total else 0
     cdef Py_ssize_t i
     for i in range(counter.n_components):
-        code = code if code else weigh_arrivals(counter, <Component*>counter.components.data + i)
+        code = code if code else forward_pass(counter, <Component*>counter.components.data + i)
     if not code:
         counter.interior_chance = chance_in_interior(counter) if counter.has_total else 0.5
     return code
@@ -57,28 +57,31 @@ cdef double chance_in_interior(const Counter* counter) noexcept nogil:
     return chance_from(odds)
 
 
-cdef int weigh_arrivals(Counter* counter, const Component* component) noexcept nogil:
-    """Arrivals are kept by the mines still to come, so they are laid out as the completions are."""
+cdef int forward_pass(Counter* counter, const Component* component) noexcept nogil:
+    """Arrivals are indexed by the mines still to come, just as completions are. So they are stored
+    in the same layout, `to_arrivals` weights further on.
+    """
     cdef const State* states = <State*>counter.states.data
     cdef const Step* steps = <Step*>counter.steps.data
     cdef Series ways = ways_of(counter, component)
     cdef Py_ssize_t i, step, base = states[component.last_state].completions.weights
-    cdef Py_ssize_t size = ways.weights + ways.size - base, twin = counter.n_weights - base
+    cdef Py_ssize_t size = ways.weights + ways.size - base, to_arrivals = counter.n_weights - base
     if not reserve(&counter.weights, counter.n_weights + size, sizeof(Wide)):
         return NO_MEMORY
     cdef Wide* weights = <Wide*>counter.weights.data
     memset(weights + counter.n_weights, 0, size * sizeof(Wide))
     if component.part < 0:
-        weights[twin + ways.weights] = Wide(1, 0)
+        weights[to_arrivals + ways.weights] = Wide(1, 0)
     else:
         outside = weights + parts_of(counter)[component.part].outside
-        memcpy(weights + (twin + ways.weights), outside, ways.size * sizeof(Wide))
+        memcpy(weights + (to_arrivals + ways.weights), outside, ways.size * sizeof(Wide))
 
     cdef Odds odds
-    cdef int code
+    cdef int code = 0
     for step in range(component.first_step, component.stop_step):
         if steps[step].group in (FORK, RESUME):
-            code = leave_fork(counter, steps + step, twin) if steps[step].group == FORK else 0
+            if steps[step].group == FORK:
+                code = leave_fork(counter, steps + step, to_arrivals)
             if code:
                 return code
             continue
@@ -89,16 +92,16 @@ cdef int weigh_arrivals(Counter* counter, const Component* component) noexcept n
                 code = spend(&counter.budget, 4 * PRICE_OF_PRODUCT * states[i].completions.size)
                 if code:
                     return code
-                leave_state(counter, states + i, group.size, twin, &odds)
+                leave_state(counter, states + i, group.size, to_arrivals, &odds)
         group.chance = chance_from(odds)
     return 0
 
 
 cdef inline void leave_state(
-    const Counter* counter, const State* state, int group_size, Py_ssize_t twin, Odds* odds
+    const Counter* counter, const State* state, int group_size, Py_ssize_t to_arrivals, Odds* odds
 ) noexcept nogil:
     cdef const uint64_t* edges = <uint64_t*>counter.edges.data
-    cdef Wide* arrivals = weights_of(counter, state.completions) + twin
+    cdef Wide* arrivals = weights_of(counter, state.completions) + to_arrivals
     cdef Wide* completions
     cdef Wide arrival, used
     cdef Py_ssize_t edge, i, offset
@@ -109,7 +112,7 @@ cdef inline void leave_state(
         offset = after.least + mines * counter.has_total - state.completions.least
         for i in range(after.size):
             arrival = normal(scaled(arrivals[offset + i], CHOOSE[group_size][mines]))
-            completions[twin + i] = plus(completions[twin + i], arrival)
+            completions[to_arrivals + i] = plus(completions[to_arrivals + i], arrival)
             used = plus(used, times(arrival, completions[i]))
         add_odds(odds, used, mines, group_size - mines)
 

@@ -143,7 +143,7 @@ cdef int weigh_fork(Counter* counter, const Step* fork) noexcept nogil:
     return CONTRADICTION
 
 
-cdef int leave_fork(Counter* counter, const Step* fork, Py_ssize_t twin) noexcept nogil:
+cdef int leave_fork(Counter* counter, const Step* fork, Py_ssize_t to_arrivals) noexcept nogil:
     """The ways to arrive in a branch are those at the fork, times those to finish the other."""
     cdef Py_ssize_t index, i, j
     cdef int code
@@ -154,11 +154,11 @@ cdef int leave_fork(Counter* counter, const Step* fork, Py_ssize_t twin) noexcep
         code = spend(&counter.budget, 2 * PRICE_OF_PRODUCT * a.size * b.size)
         if code:
             return code
-        arrivals = weights_of(counter, state.completions) + twin
+        arrivals = weights_of(counter, state.completions) + to_arrivals
         of_a, of_b = weights_of(counter, a), weights_of(counter, b)
         for i in range(a.size):
             for j in range(b.size):
                 arrival = normal(arrivals[i + j])
-                of_a[twin + i] = plus(of_a[twin + i], times(arrival, of_b[j]))
-                of_b[twin + j] = plus(of_b[twin + j], times(arrival, of_a[i]))
+                of_a[to_arrivals + i] = plus(of_a[to_arrivals + i], times(arrival, of_b[j]))
+                of_b[to_arrivals + j] = plus(of_b[to_arrivals + j], times(arrival, of_a[i]))
     return 0

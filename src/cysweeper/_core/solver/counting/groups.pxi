@@ -1,4 +1,4 @@
-# Stage 1: the numbers that settling left, and their undecided neighbours in groups.
+# Stage 1: list the numbers that `settle` could not finish, and group their undecided neighbours.
 #
 # It takes no names from the other included files.
 
@@ -15,7 +15,7 @@ from cysweeper._core.solver.survey cimport (
 
 cdef enum:
     PRICE_OF_CELL = 128  # of the frontier or of a source: its share of the records below
-    STRETCH = 64  # words
+    STRETCH = 64  # words of the survey that are read at a time
 
 
 cdef int find_groups(Counter* counter) noexcept nogil:
@@ -39,7 +39,7 @@ cdef int find_groups(Counter* counter) noexcept nogil:
     ):
         return NO_MEMORY
 
-    # The numbers keep just ahead of the cells, so that a ring can hold those in reach.
+    # Numbers are listed just ahead of the cells, so a ring buffer holds all that a cell can touch.
     cdef Walk ahead = walk_over(survey, survey.sources), behind = walk_over(survey, survey.frontier)
     for i in range((survey.words + STRETCH - 1) // STRETCH):
         behind.words = min(survey.words, (i + 1) * STRETCH)

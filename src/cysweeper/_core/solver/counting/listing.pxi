@@ -1,5 +1,5 @@
-# Listing every layout of a small position, along the edges that have a weight. The recursion is as
-# deep as there are undecided cells.
+# Listing every layout of a small position, by depth-first search along the edges that have a
+# weight. The depth of the recursion is in proportion to the number of undecided cells.
 #
 # From totals.pxi it takes parts_of; from weights.pxi ways_of and weight_at; and from forks.pxi
 # branches_of.

@@ -1,8 +1,9 @@
-# Stage 2: a component, and the order in which to take its groups.
+# Stage 2: find each component, and choose the order in which to take its groups.
 #
 # A number is *begun* from its first group to its last. The states multiply with the numbers that
 # are begun at once, the *width*, so the order decides the cost. Breadth-first order comes free with
-# finding the component, and suits the thin ones that play meets. A wide one tries others too.
+# finding the component, and suits the thin ones that play meets. For a wide one, other orders are
+# tried too. One that is still *costly* goes on to windows.pxi and trees.pxi.
 #
 # It takes no names from the other included files.
 
@@ -18,8 +19,8 @@ from cysweeper._core.solver.survey cimport take_place
 
 cdef enum:
     THIN = 9  # at this width or less, looking for a better order costs more than it saves
-    COSTLY = 1 << 12  # with a higher estimate for each group, windows are tried first
-    LONG = 128  # more groups earn no more allowance, as each state then has more weights
+    COSTLY = 1 << 12  # a component with a higher estimate for each group is costly
+    LONG = 128  # groups beyond these are not counted, as they give each state more weights
     PRICE_OF_TRYING = 256  # for each group
     PRICE_OF_CANDIDATE = 16
 
@@ -146,7 +147,7 @@ cdef Py_ssize_t cost_of_finishing(const Counter* counter, const Number* number) 
 cdef void order_by_lines(
     const Counter* counter, Step* steps, Py_ssize_t size, bint columns
 ) noexcept nogil:
-    """This suits a mesh of numbers. `first_state` is free as yet, and holds the key to sort by."""
+    """This suits a mesh of numbers. `first_state` is not in use yet, so it holds the sort key."""
     cdef const Survey* survey = &counter.survey
     cdef Py_ssize_t i, place
     cdef uint32_t cells
@@ -202,6 +203,6 @@ cdef int[9] EIGHTHS_OF_LOG2 = [0, 0, 8, 13, 16, 19, 21, 22, 24]
 
 
 cdef inline int log_of_needs(const Number* number) noexcept nogil:
-    """Of how many different needs the groups taken so far can leave."""
+    """8 * log2 of how many different needs the groups taken so far can leave a number with."""
     cdef int least = max(0, number.need - (number.room - number.room_left))
     return EIGHTHS_OF_LOG2[min(number.need, number.room_left) - least + 1]

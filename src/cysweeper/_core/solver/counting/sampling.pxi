@@ -1,4 +1,5 @@
-# Drawing layouts: down the tree, then along each component, choosing in proportion to the weights.
+# Drawing layouts by ancestral sampling. The total is split down the tree of parts, and then each
+# component follows one path of edges. Every choice is made in proportion to the weights.
 #
 # From totals.pxi it takes parts_of; from weights.pxi CHOOSE and weight_at; and from forks.pxi
 # branches_of.
@@ -20,7 +21,7 @@ cdef struct Stream:
 
 cdef inline double draw_fraction(Stream* stream) noexcept nogil:
     stream.drawn += 1
-    return (splitmix(stream.seed, stream.drawn) >> 11) * 2.0 ** -53
+    return (splitmix(stream.seed, stream.drawn) >> 11) / <double>(1LL << 53)
 
 
 cdef int draw_layouts(Counter* counter, uint64_t seed, Py_ssize_t n, uint8_t* out) noexcept nogil:

@@ -1,8 +1,9 @@
 # Stage 3: the states of a component, and the edges between them.
 #
-# After some groups, all that the later ones can notice is what each begun number still needs.
-# That is a state, and ways of laying mines that reach the same one are merged there. Its key has
-# a *slot* of four bits for each begun number. An edge gives the next group a number of mines.
+# This builds the graph for the dynamic programming. After some groups have their mines, all that
+# matters to the later ones is how many more each begun number needs. Those needs are a state, and
+# all ways of laying mines that leave the same needs share it. A state's key has a *slot* of four
+# bits for each begun number. An edge gives the next group a number of mines.
 #
 # From forks.pxi it takes Forks, enter_branch and leave_branch.
 
@@ -19,16 +20,16 @@ cdef enum:
     PRICE_OF_EDGE = 12  # for each word of its key
     PRICE_OF_ROOM = 96  # for each state that a step might make, but only while it runs
 
-# How a group bears on one of its numbers.
-cdef struct Touch:
+# How a group's mines change the need of one of its numbers.
+cdef struct NeedChange:
     Py_ssize_t word
     int shift
     int room_left  # after the group
     uint64_t start  # the number's need in its slot if the group begins it, and otherwise 0
 
-cdef struct Turn:
-    Touch touches[8]
-    int n_touches
+cdef struct Transition:
+    NeedChange changes[8]
+    int n_changes
     int size
 
 
@@ -47,7 +48,7 @@ cdef int find_states(Counter* counter, Component* component) noexcept nogil:
         (<uint64_t*>counter.keys.data)[i] = 0
     counter.n_states += 1
 
-    cdef Turn turn
+    cdef Transition transition
     cdef Forks forks
     cdef int code
     forks.depth = forks.n_words = 0
@@ -62,12 +63,12 @@ cdef int find_states(Counter* counter, Component* component) noexcept nogil:
             if code:
                 return code
             continue
-        plan_turn(counter, groups_of(counter) + step.group, &turn, free_slots, &n_free)
+        plan_transition(counter, groups_of(counter) + step.group, &transition, free_slots, &n_free)
         # Nearly every key is one word, and with that constant the loops over words vanish.
         if words == 1:
-            code = take_turn(counter, &turn, step.first_state, 1)
+            code = expand_states(counter, &transition, step.first_state, 1)
         else:
-            code = take_turn(counter, &turn, step.first_state, words)
+            code = expand_states(counter, &transition, step.first_state, words)
         if code:
             return code
         if counter.n_states == first:
@@ -78,20 +79,24 @@ cdef int find_states(Counter* counter, Component* component) noexcept nogil:
     return 0
 
 
-cdef inline void plan_turn(
-    Counter* counter, const Group* group, Turn* turn, Py_ssize_t* free_slots, Py_ssize_t* n_free
+cdef inline void plan_transition(
+    Counter* counter,
+    const Group* group,
+    Transition* transition,
+    Py_ssize_t* free_slots,
+    Py_ssize_t* n_free,
 ) noexcept nogil:
     cdef Number* numbers = numbers_of(counter)
     cdef int i, slot, begins
     cdef Py_ssize_t free = n_free[0]
-    turn.n_touches, turn.size = group.n_numbers, group.size
+    transition.n_changes, transition.size = group.n_numbers, group.size
     for i in range(group.n_numbers):
         number = numbers + group.numbers[i]
         begins = number.slot < 0
         free -= begins
         number.slot = slot = <int>free_slots[free] if begins else number.slot
         number.room_left -= group.size
-        turn.touches[i] = Touch(
+        transition.changes[i] = NeedChange(
             slot >> 4,
             4 * (slot & 15),
             number.room_left,
@@ -105,11 +110,11 @@ cdef inline void plan_turn(
     n_free[0] = free
 
 
-cdef inline int take_turn(
-    Counter* counter, const Turn* turn, Py_ssize_t first, Py_ssize_t words
+cdef inline int expand_states(
+    Counter* counter, const Transition* transition, Py_ssize_t first, Py_ssize_t words
 ) noexcept nogil:
     """Add the edges of the states from `first` on, and the states that they lead to."""
-    cdef Py_ssize_t stop = counter.n_states, most = (stop - first) * (turn.size + 1)
+    cdef Py_ssize_t stop = counter.n_states, most = (stop - first) * (transition.size + 1)
     cdef int hash_bits = hash_bits_for(most)
     cdef int code = make_room(counter, most, words, <Py_ssize_t>1 << hash_bits)
     if code:
@@ -125,20 +130,20 @@ cdef inline int take_turn(
     counter.stamp += most
 
     for state in range(first, stop):
-        least_mines, most_mines = 0, turn.size
-        for i in range(turn.n_touches):
-            word = turn.touches[i].word if words > 1 else 0
-            key[word] += turn.touches[i].start
-            need = key[word] >> turn.touches[i].shift & 15
-            least_mines = max(least_mines, need - turn.touches[i].room_left)
+        least_mines, most_mines = 0, transition.size
+        for i in range(transition.n_changes):
+            word = transition.changes[i].word if words > 1 else 0
+            key[word] += transition.changes[i].start
+            need = key[word] >> transition.changes[i].shift & 15
+            least_mines = max(least_mines, need - transition.changes[i].room_left)
             most_mines = min(most_mines, need)
         states[state].first_edge = n_edges
         for mines in range(least_mines, most_mines + 1):
             for word in range(words):
                 next_keys[made * words + word] = key[word]
-            for i in range(turn.n_touches):
-                word = turn.touches[i].word if words > 1 else 0
-                next_keys[made * words + word] -= <uint64_t>mines << turn.touches[i].shift
+            for i in range(transition.n_changes):
+                word = transition.changes[i].word if words > 1 else 0
+                next_keys[made * words + word] -= <uint64_t>mines << transition.changes[i].shift
             target = find_key(table, hash_bits, stamp, next_keys, made, words)
             made += target == made
             edges[n_edges] = 16 * (stop + target) + mines

@@ -1,12 +1,13 @@
 # Keeping stage 5 from being quadratic: on a large board, the tails of each product are dropped.
 #
-# Weighting each mine by the same factor, the *tilt*, changes no chance, since all layouts have the
-# same total. With the tilt under which the expected total is the true one, the parts are
-# independent, and their sums cluster within some square root of their length. What lies 2 ** -90
-# below the peak is dropped, and afterwards a check shows that this changed no chance by 1e-11.
+# This uses exponential tilting. Multiplying a layout's weight by a constant, the *tilt*, for each
+# of its mines changes no chance, since all layouts have the same total. The tilt is chosen so that
+# the parts, taken as independent, have the true total as their expected sum. A sum of n parts then
+# lies within a few times sqrt(n) of its mean. Weights below 2 ** -90 of the peak are dropped, and
+# a check afterwards shows that this changed no chance by as much as 1e-11.
 #
-# A dropped weight must not turn into a proof. So this is done only where the possible totals of
-# the rest of the board have no gaps, and it takes no weights to tell what is possible.
+# A dropped weight must not make a cell look certain. So tails are dropped only where the totals
+# that the rest of the board can hold have no gaps. Its least and most then say what is possible.
 #
 # From totals.pxi it takes allowed, parts_of, ways_of_root and whole_board, and from weights.pxi
 # weights_of.

@@ -1,8 +1,9 @@
 # Stage 5: sharing the total out among the components and the interior.
 #
-# Each is a series of ways by its number of mines, and two together are the product of their series
-# as polynomials. Pairing them in a tree keeps thousands of components cheap. The way down then
-# tells each how the rest of the board can complete it.
+# Each has a series that counts its layouts by their number of mines. The series of two together is
+# the convolution of theirs, which is their product as polynomials. Multiplying in a binary tree
+# keeps thousands of components cheap. A pass back down the tree then gives each one its *outside*:
+# for each of its numbers of mines, the ways to lay the remaining mines on the rest of the board.
 #
 # From weights.pxi it takes PRICE_OF_PRODUCT, add_series, ways_of, weight_at and weights_of, and
 # from tails.pxi Tilt, plan_trimming, restore_tails, trim and trimming_was_harmless.

@@ -1,5 +1,5 @@
-# Stage 4: from each state, the ways to finish its component with each number of mines.
-# Those of the first state are the component's own.
+# Stage 4, the backward pass of the forward-backward algorithm. For each state, it counts the ways
+# to finish the component with each number of mines. The first state's counts are the component's.
 #
 # From forks.pxi it takes weigh_fork.
 
@@ -11,7 +11,7 @@ from cysweeper._core.solver.wide cimport normal, plus, scaled
 
 
 cdef enum:
-    PRICE_OF_WEIGHT = 44  # it has a twin in the pass that finds the chances
+    PRICE_OF_WEIGHT = 44  # this pays for its arrival weight in the forward pass too
     PRICE_OF_PRODUCT = 3
 
 cdef double[9][9] CHOOSE  # Pascal's triangle: a group of n cells holds k mines in so many ways
@@ -65,7 +65,7 @@ cdef inline int add_series(
     return 0
 
 
-cdef int weigh_completions(Counter* counter, const Component* component) noexcept nogil:
+cdef int backward_pass(Counter* counter, const Component* component) noexcept nogil:
     cdef State* states = <State*>counter.states.data
     cdef const Step* steps = <Step*>counter.steps.data
     cdef Py_ssize_t step, state = component.last_state

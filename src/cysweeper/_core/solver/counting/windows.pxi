@@ -2,7 +2,7 @@
 #
 # Where cells were opened at random and not by play, the numbers form a mesh with too many states.
 # Much of such a mesh is decided by a few numbers at a time. So the numbers of each small square, a
-# *window*, are counted on their own first. The cells that they decide leave thin components.
+# *window*, are counted on their own first. What they decide makes the mesh thinner.
 #
 # From subsets.pxi it takes count_subset.
 

@@ -2,7 +2,7 @@
 #
 # The counter first says which cells the level decides. For such a cell, a set of numbers grows
 # outwards until it decides the cell too. Then each number, the farthest first, is dropped if the
-# others do without it.
+# others do without it. That is deletion-based minimisation, as used for unsatisfiable cores.
 #
 # From prover.pyx it takes Prover and ANY_SAFE_CELL, and from inferences.pxi is_undecided.
 

@@ -5,7 +5,7 @@
 # the ones after it. With less known a step never decides more, so whatever is found to be needed
 # stays needed, and one pass is enough.
 #
-# From prover.pyx it takes Prover, Inference, ALONE and blame; from inferences.pxi
+# From prover.pyx it takes Prover, Inference, ALONE and contradiction_at; from inferences.pxi
 # PRICE_OF_INFERENCE, decider_of, inferences_of, is_undecided and weigh_numbers; and from
 # counted_step.pxi numbers_decide.
 
@@ -32,7 +32,7 @@ cdef int shorten(Prover* prover) noexcept nogil:
         if steps[n].needed and apply_step(known, steps + n):
             n += 1
         elif steps[n].verdict.impossible:  # only on a view that was too hard to check
-            return blame(prover, steps[n].place)
+            return contradiction_at(prover, steps[n].place)
 
     cdef Py_ssize_t kept = n  # the steps from here on are needed
     cdef int code
