@@ -8,6 +8,8 @@
 # mines each component and the interior hold, their arrangements are uniform and independent. An old
 # arrangement is therefore as good as the new one, wherever the number of mines is the same.
 
+from libc.stdint cimport uint32_t
+
 from cysweeper._core.base.random cimport draw_below, splitmix
 from cysweeper._core.player.player cimport chances_of, note_chances
 from cysweeper._core.solver.budget cimport new_budget
@@ -59,6 +61,7 @@ cdef bint follow_component(
     """Say whether the component must take the sample's mines. With `copy`, give it those."""
     cdef const Survey* survey = &position.survey
     cdef Py_ssize_t step, place, surplus = 0
+    cdef uint32_t cells
     cdef bint has_guess = False
     for step in range(component.first_step, component.stop_step):
         group = group_at(position, step)
