@@ -31,6 +31,11 @@ def no_guess(seed, logic):
     return cysweeper.generate(*EXPERT, seed=seed, click=CENTRE, first_click="no_guess", logic=logic)
 
 
+def square_no_guess(side, seed, logic):
+    size, click = (side, side, side * side // 5), (side // 2,) * 2
+    return cysweeper.generate(*size, seed=seed, click=click, first_click="no_guess", logic=logic)
+
+
 def scattered(side, mines, share, seed):
     """A view in which that share of the safe cells, chosen at random, is open."""
     layout = cysweeper.generate(side, side, mines, seed=seed)
@@ -88,14 +93,14 @@ def peak_memory(call):
 
 
 def growth(report):
-    report.section("Ten times the cells")
+    report.section("Ten times the cells, with 20% mines on the square boards")
 
     def on_puzzle(logic, side):
         view = scattered(side, side * side // 5, 0.4, seed=0)
         return lambda: deduce(view, logic=logic)
 
     def on_game(logic, side):
-        layout, click = laying(logic, side)(), (side // 2,) * 2
+        layout, click = square_no_guess(side, 0, logic), (side // 2,) * 2
         return lambda: solvable(layout, click, logic=logic)
 
     def on_strip(logic, cols):
@@ -105,17 +110,15 @@ def growth(report):
         return lambda: solvable(layout, (0, 0), logic=logic)
 
     def laying(logic, side):
-        size, click = (side, side, side * side // 5), (side // 2,) * 2
-        return lambda: cysweeper.generate(
-            *size, seed=0, click=click, first_click="no_guess", logic=logic
-        )
+        """Five seeds, since the number of repairs varies much from one to the next."""
+        return lambda: all(square_no_guess(side, seed, logic).size for seed in range(5))
 
     for work, call_for, sizes, levels in (
         ("deduce, 316x316 to 1000x1000", on_puzzle, (316, 1000), ("single", "pairs")),
         ("solvable, 316x316 to 1000x1000", on_game, (316, 1000), ("single", "pairs", "total")),
         ("solvable, 3x10,000 to 3x100,000", on_strip, (10_000, 100_000), ("total",)),
-        ("no-guess, 100x100 to 316x316", laying, (100, 316), ("single", "pairs", "total")),
-        ("no-guess, 316x316 to 1000x1000", laying, (316, 1000), ("single", "pairs", "total")),
+        ("5 no-guess, 100x100 to 316x316", laying, (100, 316), ("single", "pairs", "total")),
+        ("5 no-guess, 316x316 to 1000x1000", laying, (316, 1000), ("single", "pairs", "total")),
     ):
         for logic in levels:
             small, large = calls = [call_for(logic, size) for size in sizes]
