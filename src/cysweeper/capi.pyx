@@ -3,12 +3,12 @@
 from libc.math cimport INFINITY
 from libc.string cimport memcpy, memset
 
+cimport cysweeper._core.player.player as player
 from cysweeper._core.base.checks cimport Position, are_too_many_cells
 from cysweeper._core.base.memory cimport allocate, release
 from cysweeper._core.fill.click cimport click
 from cysweeper._core.fill.grid cimport Grid, board_grid, view_grid
 from cysweeper._core.layouts.generation cimport mine_layer_for
-from cysweeper._core.player cimport player
 from cysweeper._core.rules.setup cimport FirstClick, Setup, room_for_mines
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET
 from cysweeper._core.solver.buffer cimport Buffer, free_buffer, reserve

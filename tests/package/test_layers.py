@@ -90,6 +90,16 @@ def test_a_fault_is_seen(module, line, error):
         check(modules | {module: f"{modules.get(module, '')}\n{line}"})
 
 
+@needs_source
+def test_no_module_is_cimported_from_its_package():
+    """Cython's build does not track that form, and would keep code compiled for an old struct."""
+    modules = read_modules()
+    for module, text in modules.items():
+        for origin, names in re.findall(r"^from (\S+) cimport (\([^)]*\)|.*)", text, re.MULTILINE):
+            parts = {f"{origin}.{name}" for name in re.findall(r"\w+", names)}
+            assert not parts & modules.keys(), module
+
+
 def test_classes_written_in_python_show_their_source():
     for name, kind in inspect.getmembers(cysweeper, inspect.isclass):
         assert name in ("Game", "Batch") or f"class {name}" in inspect.getsource(kind)
