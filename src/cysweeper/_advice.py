@@ -72,7 +72,7 @@ _REASONS = {
     "endgame": "It came out best in a search of the lines of play around it.",
     "fifty_fifty": "All of its risk lies in a 50/50 that no later number can settle, so nothing "
     "is gained by waiting, and what it shows may spare another guess.",
-    "lookahead": "Counting what each number that it may show would lead to, it is the best way on.",
+    "lookahead": "Given the numbers that it may show and what they lead to, it promises most.",
     "safest": "No cell is safer.",
 }
 

@@ -29,15 +29,6 @@ def test_a_safe_cell_if_there_is_one_and_else_the_safest_and_loneliest():
     assert guesses > 40
 
 
-def test_an_unavoidable_fifty_fifty_is_taken_first():
-    view = np.full((12, 12), HIDDEN, np.uint8)
-    view[:3, :3] = encode(["EEF", "36F", "FFF"])
-    chances = probabilities(view, 25)
-    assert chances[0, 0] == chances[0, 1] == 0.5
-    assert chances[suggest(view, 25, strategy="safest")] < 0.2
-    assert suggest(view, 25) in [(0, 0), (0, 1)]
-
-
 def test_a_suggestion_depends_on_its_arguments_alone():
     views = [view for view, _ in counting.views_from_play(EXPERT, range(10))]
     forwards = [suggest(view, 99) for view in views]

@@ -12,20 +12,20 @@ from cysweeper._core.solver.counter cimport Counter, log_layouts
 cdef enum:
     ENDGAME_CELLS = 63
     ENDGAME_LAYOUTS = 1000
-    ENDGAME_BUDGET = 800_000
+    ENDGAME_BUDGET = 2_000_000
 
 
 cdef Py_ssize_t search_endgame(
-    Player* player, const Counter* position, Budget budget
+    Player* player, const Counter* position, Budget* budget
 ) noexcept nogil:
     if position.n_undecided > ENDGAME_CELLS or log_layouts(position) > log(ENDGAME_LAYOUTS + 0.5):
         return NO_MOVE
     cdef Search search
-    cdef int wins, code = begin_search(
-        &search, player, position, new_budget(min(budget.limit, ENDGAME_BUDGET), budget.worker)
-    )
+    cdef Budget own = new_budget(min(budget.limit - budget.spent, ENDGAME_BUDGET), budget.worker)
+    cdef int wins, code = begin_search(&search, player, position, own)
     if not code:
         wins, code = most_wins_of_all(&search), search.code
+    budget.spent += min(search.budget.spent, own.limit)
     if code:
         return NO_MOVE if code == OVER_BUDGET else code
     player.reason, player.win_chance = ENDGAME, wins / <double>search.n_layouts
@@ -35,7 +35,7 @@ cdef Py_ssize_t search_endgame(
     )
     player.score = player.win_chance
     if player.lists_candidates:
-        search.budget = budget
+        search.budget = new_budget(budget.allowance, budget.worker)
         return list_winning_cells(player, &search) or place
     return place
 

@@ -5,9 +5,12 @@
 # of a square. Such a *trap* loses half its layouts whatever the play.
 #
 # So a cell whose every mine lies in a trap costs nothing to click now, and what it shows may spare
-# another guess: it is taken first. And if a trap is only likely, a click that would rule it out or
-# face it, on one of its cells or its walls, has already paid for it: that cell gets a bonus.
+# another guess: it is taken first. If a trap is only likely, then surviving a click may rule it out
+# or make it rarer. Part of that click's risk would have been lost anyway, so the cell gets a bonus.
+#
+# It uses trials.pxi.
 
+from libc.float cimport DBL_MIN
 from libc.stdint cimport uint64_t
 
 from cysweeper._core.base.primitives cimport lowest_bit
@@ -19,6 +22,7 @@ from cysweeper._core.solver.survey cimport Survey, decide, has, undecided
 
 
 cdef double WORTH_COUNTING = 0.006  # a trap's chance, if its mines were independent
+cdef double WORTH_A_BONUS = 0.002
 
 # Cells as distances from the first. The first half of `cells` are the mines, or else the second.
 cdef struct Trap:
@@ -84,7 +88,7 @@ cdef Py_ssize_t weigh_trap(
     cdef double* bonuses = <double*>player.bonuses.data
     cdef Counter* trial = &player.trials[0]
     cdef double loss = 0  # the chance of one of the trap's two arrangements
-    cdef double estimate = 1
+    cdef double remaining, estimate = 1
     cdef int i
     for i in range(trap.n_cells // 2):
         estimate *= chances[start + trap.cells[i]]
@@ -108,8 +112,20 @@ cdef Py_ssize_t weigh_trap(
         if chances[start + trap.cells[i]] < loss * (1 + 1e-7):
             player.reason, player.score = FIFTY_FIFTY, 1 - chances[start + trap.cells[i]]
             return start + trap.cells[i]
-        bonuses[start + trap.cells[i]] /= 1 - loss
-    for i in range(trap.n_walls):
-        if has(survey.maybe, start + trap.walls[i]):
-            bonuses[start + trap.walls[i]] /= 1 - loss
+    if loss < WORTH_A_BONUS:
+        return NO_MOVE
+    code = note_trial_chances(trial, &player.trial_chances[0])
+    if code:
+        return code
+    cdef double* in_trap = <double*>player.trial_chances[0].data
+    for i in range(trap.n_cells):
+        in_trap[start + trap.cells[i]] = 1  # a click there settles the trap, as one on a wall does
+    cdef double scale = 1 / (1 - loss)
+    cdef Py_ssize_t row, place
+    for row in range(survey.rows):
+        for place in range(row * survey.stride, row * survey.stride + survey.cols):
+            # By Bayes' rule, this is what the trap still costs once the cell has proved safe.
+            # DBL_MIN spares a known mine a division by zero.
+            remaining = loss * (1 - in_trap[place]) / (1 - chances[place] + DBL_MIN)
+            bonuses[place] *= (1 - remaining) * scale
     return NO_MOVE

@@ -1,78 +1,44 @@
-# Weighing a guess by each number that it may show, and by the position that would follow.
+# Looking one move ahead: a guess is weighed by each number that it may show.
 #
-# A position is worth the safety of its next guess, and a little more than 1 if it needs none. Safe
-# cells count only if they can tell something. A lone one is weak progress, so it is opened too.
+# The position that follows is worth the safety of its next guess, unless a *telling* cell spares
+# that guess. A telling cell is hidden and proved safe, and has an undecided neighbour. This score
+# is rough but quick, and picks the guesses that close_calls.pxi looks at more carefully.
+#
+# It uses candidates.pxi, trials.pxi, and lowest_chance and undecided_neighbors from safest.pxi.
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint64_t
 
-from cysweeper._core.base.primitives cimport bit, count_bits, lowest_bit
+from cysweeper._core.base.primitives cimport count_bits, lowest_bit
 from cysweeper._core.codes cimport OVER_BUDGET
-from cysweeper._core.solver.counter cimport apply_proofs, find_chances, groups_of, log_layouts
-from cysweeper._core.solver.survey cimport (
-    Survey,
-    Tally,
-    decide,
-    near,
-    proved_safe,
-    settle,
-    show_numbers,
-    take_place,
-    undecided,
-    vicinity,
-)
+from cysweeper._core.solver.counter cimport apply_proofs, groups_of
+from cysweeper._core.solver.survey cimport Survey, near, proved_safe, undecided
 
 
-# Tuned by play.
-cdef double NEARLY_AS_SAFE = 0.9  # a candidate's safety, over that of the safest cell
-cdef double COST_OF_NEIGHBOR = 0.006  # in the order of the candidates
+# These were tuned by play.
+cdef double NEARLY_AS_SAFE = 0.85  # a candidate's safety, over that of the safest cell
+cdef double COST_OF_NEIGHBOR = 0.015  # a cell with few neighbours is likelier to decide them
+cdef double NOTABLE_BONUS = 1.005
+cdef double UNLIKELY = 0.15  # the least likely numbers, up to this chance in all, are not tried
 cdef double PROGRESS = 1.025  # the worth of a position that needs no guess
-cdef double WEIGHT_OF_LONE_CELL = 0.8  # how far what follows a lone safe cell replaces that
-cdef double UNLIKELY = 0.1  # of a lone cell's numbers, so much is taken to be like the others
+cdef double CHANCE_OF_DEAD_END = 0.3  # that a telling cell leads nowhere
 cdef double WEIGHT_OF_SECOND = 0.1  # of the second safest cell, in the risk of the next guess
 
-# A click that is being weighed.
-cdef struct Click:
-    Py_ssize_t place
-    double safety
-    double expected  # about how many of its undecided neighbours are mines
-    double to_beat  # it need not be weighed to the end if it cannot score more
 
-
-cdef Py_ssize_t look_ahead(Player* player, Py_ssize_t mines) noexcept nogil:
+cdef int look_ahead(Player* player, Py_ssize_t mines, double margin) noexcept nogil:
+    """Put in `player.candidates` the guesses that score at least `margin` times the best."""
     cdef Shortlist shortlist = list_candidates(player)
-    cdef Candidate other, best = Candidate(NO_MOVE, 0)
+    cdef Shortlist* scored = &player.candidates
+    cdef double least = 0
     cdef int i, code = 0
     for i in range(shortlist.size):
-        other = shortlist.best[i]
-        code = score_guess(player, mines, &other, best.score * (1 + ROUNDING))
+        code = score_guess(player, mines, &shortlist.best[i], least)
         if code:
             break
-        if other.score > best.score * (1 + ROUNDING):
-            best = other
-    player.reason, player.score = BEST_OUTLOOK, best.score
-    # Cells were dropped as soon as they could not win, so their scores are still to be found.
-    if player.lists_candidates and not code:
-        renew(&player.trials[0].budget)
-        renew(&player.trials[1].budget)
-        for i in range(shortlist.size):
-            code = code or score_guess(player, mines, &shortlist.best[i], 0)
-            if not code:
-                add_candidate(&player.candidates, shortlist.best[i])
-    return best.place if code in (0, OVER_BUDGET) else code
-
-
-cdef int score_guess(
-    Player* player, Py_ssize_t mines, Candidate* guess, double to_beat
-) noexcept nogil:
-    cdef const Survey* survey = &player.position.survey
-    cdef const double* chances = chances_of(player)
-    cdef double bonus = (<double*>player.bonuses.data)[guess.place]
-    cdef uint32_t around = undecided_neighbors(survey, guess.place)
-    cdef Click click = Click(guess.place, 1 - chances[guess.place], 0, to_beat / bonus)
-    while around:
-        click.expected += chances[take_place(survey, guess.place, &around)]
-    cdef int code = weigh_click(player, &player.position, mines, click, &guess.score)
-    guess.score *= bonus
+        if shortlist.best[i].score > least:
+            add_candidate(scored, shortlist.best[i])
+            least = scored.best[0].score * (margin - ROUNDING)
+    while scored.size and scored.best[scored.size - 1].score <= least:
+        scored.size -= 1
     return code
 
 
@@ -99,7 +65,7 @@ cdef Shortlist list_candidates(const Player* player) noexcept nogil:
             neighbors = count_bits(undecided_neighbors(survey, place))
             candidate = Candidate(place, promise - COST_OF_NEIGHBOR * neighbors)
             # Cells with no neighbour on the frontier differ only in how many neighbours they have.
-            if informed >> (place & 63) & 1 or bonuses[place] > 1:
+            if informed >> (place & 63) & 1 or bonuses[place] > NOTABLE_BONUS:
                 add_candidate(&shortlist, candidate)
             elif candidate.score > remote.score + ROUNDING:
                 remote = candidate
@@ -108,76 +74,50 @@ cdef Shortlist list_candidates(const Player* player) noexcept nogil:
     return shortlist
 
 
-cdef int weigh_click(
-    Player* player, const Counter* position, Py_ssize_t mines, Click click, double* score
+cdef int score_guess(
+    Player* player, Py_ssize_t mines, Candidate* guess, double least
 ) noexcept nogil:
-    """Sum over the numbers that it may show, from the expected one outwards.
-
-    A guess that can show only one number scores nothing, since it can wait.
+    """The score is 0 as soon as it cannot exceed `least`. It is also 0 if the guess can show only
+    one number, since such a guess tells nothing and can wait.
     """
-    cdef bint is_guess = position == &player.position
-    cdef Counter* trial = &player.trials[0 if is_guess else 1]
-    cdef int known = count_bits(vicinity(&position.survey, position.survey.mines, click.place))
-    cdef int most = count_bits(undecided_neighbors(&position.survey, click.place))
-    cdef int code, found, below = <int>click.expected, above = below + 1, outcomes = 0
-    cdef double chance = 0, value = 0, total = 0, untried = click.safety
-    cdef double log_before = log_layouts(position)
-    score[0] = 0
-    while untried > (ROUNDING if is_guess else UNLIKELY) and (below >= 0 or above <= most):
-        if total + untried * PROGRESS <= click.to_beat:
-            return 0
-        if above > most or (below >= 0 and click.expected - below <= above - click.expected):
-            found, below = below, below - 1
-        else:
-            found, above = above, above + 1
-        code = begin_trial(trial, position)
-        if code:
+    cdef Click click = begin_click(&player.position, chances_of(player), guess.place)
+    cdef double total = 0, bonus = (<double*>player.bonuses.data)[guess.place]
+    cdef double safety = click.untried
+    cdef int code
+    guess.score = 0
+    while (total + click.untried * PROGRESS) * bonus > least:
+        code = try_next_number(&click, &player.trials[0], mines, UNLIKELY * safety)
+        if code <= 0:
+            guess.score = total * bonus * safety / (safety - click.untried) if total else 0
             return code
-        suppose_number(&trial.survey, click.place, known + found)
-        code = count_trial(trial, mines, log_before, &chance)
-        if chance:
-            code = weigh_position(player, trial, mines, &value)
-        if code:
-            return code
-        untried, total, outcomes = untried - chance, total + chance * value, outcomes + (chance > 0)
-    if outcomes > is_guess:
-        score[0] = total / (click.safety - untried) * click.safety
+        if click.chance > safety * (1 - ROUNDING):
+            break
+        total += click.chance * worth_of(&player.trials[0])
     return 0
 
 
-cdef inline void suppose_number(Survey* survey, Py_ssize_t place, int number) noexcept nogil:
-    """Negating a digit copies it to all 64 places."""
-    cdef Tally digits = Tally(-(number & 1), -(number >> 1 & 1), -(number >> 2 & 1), -(number >> 3))
-    decide(survey, place, False)
-    show_numbers(survey, place >> 6, bit(place & 63), digits)
-
-
-cdef int weigh_position(
-    Player* player, Counter* trial, Py_ssize_t mines, double* value
-) noexcept nogil:
+cdef double worth_of(Counter* trial) noexcept nogil:
     cdef Survey* survey = &trial.survey
-    cdef int code = find_chances(trial)
-    if code:
-        return code
-    cdef double risk = risk_of_next_guess(trial), after = 0
+    cdef double risk = risk_of_next_guess(trial)
+    cdef Py_ssize_t word, telling = 0
     apply_proofs(trial)
-    cdef Py_ssize_t word, place = -1, telling = 0
-    cdef uint64_t cells
-    cdef Click click
+    put_undecided_in_frontier(survey)
     for word in range(survey.words):
-        survey.frontier[word] = undecided(survey, word)  # the trial has no more use for this set
+        telling += count_bits(telling_cells(survey, word))
+    return PROGRESS - (PROGRESS - 1 + risk) * CHANCE_OF_DEAD_END ** telling if risk else PROGRESS
+
+
+cdef inline void put_undecided_in_frontier(Survey* survey) noexcept nogil:
+    """`near` and `tally` need a stored set, and a counted trial has no more use for this one."""
+    cdef Py_ssize_t word
     for word in range(survey.words):
-        cells = proved_safe(survey, word)
-        cells &= near(survey, survey.frontier, word) if cells else 0
-        if cells:
-            place, telling = 64 * word + lowest_bit(cells), telling + count_bits(cells)
-    value[0] = PROGRESS if telling or not risk else 1 - risk
-    if telling == 1 and trial == &player.trials[0]:
-        settle(survey, True)
-        click = Click(place, 1, count_bits(undecided_neighbors(survey, place)) / 3.0, 0)
-        code = weigh_click(player, trial, mines, click, &after)
-        value[0] += (after - value[0]) * WEIGHT_OF_LONE_CELL
-    return code
+        survey.frontier[word] = undecided(survey, word)
+
+
+cdef inline uint64_t telling_cells(const Survey* survey, Py_ssize_t word) noexcept nogil:
+    """After `put_undecided_in_frontier`."""
+    cdef uint64_t safe = proved_safe(survey, word)
+    return safe & near(survey, survey.frontier, word) if safe else 0
 
 
 cdef double risk_of_next_guess(const Counter* trial) noexcept nogil:

@@ -14,7 +14,9 @@ from cysweeper._core.solver.survey cimport View
 
 cdef enum:
     NO_MOVE = OUTSIDE
-    MOST_CANDIDATES = 10
+    MOST_CANDIDATES = 24
+    MOST_CLICKS = 5  # in a line of play that lines.pxi follows
+    OUTLOOK_SIZE = 45  # a chance, and the measures of outlooks.pxi
 
 cdef enum Strategy:
     SAFEST, LOOKAHEAD
@@ -33,8 +35,12 @@ cdef struct Shortlist:
 # A workspace. All zeros is an empty one. What it holds between guesses has no effect on them.
 cdef struct Player:
     Counter position
-    Counter trials[2]  # the position after a guess that is being weighed, and after the next click
+    Counter trials[MOST_CLICKS + 1]  # see trials.pxi
     Buffer chances  # double, by place
+    Buffer trial_chances[MOST_CLICKS + 1]
+    Buffer outlooks  # double[OUTLOOK_SIZE], for each line of play after one guess
+    Py_ssize_t n_outlooks
+    double before[OUTLOOK_SIZE]  # the measures of that guess, and of the position before it
     Buffer bonuses  # double, by place: see fifty_fifties.pxi
     Buffer layouts  # see search.pxi
     Buffer memos
@@ -63,8 +69,13 @@ cdef Py_ssize_t guess(Player* player, Strategy strategy, Py_ssize_t mines) noexc
 # The same for a position that is too hard to count.
 cdef Py_ssize_t guess_roughly(Player* player, Py_ssize_t mines) noexcept nogil
 
-# These return 0 or an error code. The first fills `player.chances` from the position.
+# These return 0 or an error code. The first fills `player.chances` from the position, and the
+# second fills `player.outlooks`, after a call of `guess` that settled a close call.
 cdef int note_chances(Player* player) noexcept nogil
+cdef int begin_lines(Player* player, Py_ssize_t mines) noexcept nogil
+cdef int list_outlooks(
+    Player* player, Py_ssize_t mines, Py_ssize_t place, bint longer
+) noexcept nogil
 cdef int write_win_chances(
     Player* player, View view, Py_ssize_t mines, int64_t budget, Worker* worker, double* out
 ) noexcept nogil

@@ -12,13 +12,16 @@ from cysweeper._core.solver.counter cimport (
 )
 from cysweeper._core.solver.survey cimport has_safe_cell, settle, size_of, survey_view
 
-IDEAS = ("endgame", "fifty_fifties", "lookahead")
+IDEAS = (
+    "endgame", "sealed_regions", "chains", "fifty_fifties", "lookahead", "close_calls",
+    "longer_lines",
+)
 
 cdef enum Idea:  # in the order of IDEAS
-    ENDGAME_SEARCH, FIFTY_FIFTIES, ONE_MOVE_AHEAD
+    ENDGAME_SEARCH, SEALED_REGIONS, CHAINS, FIFTY_FIFTIES, ONE_MOVE_AHEAD, CLOSE_CALLS, LONGER_LINES
 
 cdef enum:
-    GUESS_BUDGET = 30_000_000  # for one guess, in the endgame and in each of the two trials
+    GUESS_BUDGET = 30_000_000  # for each of a guess's three parts: searches, lookahead, close call
     # A count that only picks among safe cells gets this much, and so much more for each word.
     BRIEF_BUDGET = 1 << 20
     BRIEF_BUDGET_PER_WORD = 1 << 14
@@ -29,8 +32,14 @@ include "trials.pxi"
 include "search.pxi"
 include "win_chances.pxi"
 include "endgame.pxi"
+include "sealed_regions.pxi"
+include "chains.pxi"
 include "fifty_fifties.pxi"
 include "lookahead.pxi"
+include "outlooks.pxi"
+include "lines.pxi"
+include "weights.pxi"
+include "close_calls.pxi"
 
 
 cdef inline bint uses(const Player* player, Idea idea) noexcept nogil:
@@ -39,8 +48,10 @@ cdef inline bint uses(const Player* player, Idea idea) noexcept nogil:
 
 cdef void free_player(Player* player) noexcept nogil:
     free_counter(&player.position)
-    free_counter(&player.trials[0])
-    free_counter(&player.trials[1])
+    for i in range(MOST_CLICKS + 1):
+        free_counter(&player.trials[i])
+        free_buffer(&player.trial_chances[i])
+    free_buffer(&player.outlooks)
     free_buffer(&player.chances)
     free_buffer(&player.bonuses)
     free_buffer(&player.layouts)
@@ -71,18 +82,40 @@ cdef Py_ssize_t guess(Player* player, Strategy strategy, Py_ssize_t mines) noexc
     """Each way of choosing gives a place, an error, or NO_MOVE to leave it to the next."""
     cdef Counter* position = &player.position
     cdef Py_ssize_t place = note_chances(player) or NO_MOVE
-    cdef Budget share, budget = position.budget
-    player.win_chance, player.candidates.size = NAN, 0
+    cdef Budget share = new_budget(
+        min(position.budget.allowance // 3, GUESS_BUDGET), position.budget.worker
+    )
+    player.win_chance, player.candidates.size, player.trials[0].budget = NAN, 0, share
     if strategy == LOOKAHEAD:
-        share = new_budget(min(budget.allowance // 3, GUESS_BUDGET), budget.worker)
-        player.trials[0].budget = player.trials[1].budget = share
         if place == NO_MOVE and uses(player, ENDGAME_SEARCH):
-            place = search_endgame(player, position, share)
+            place = search_endgame(player, position, &share)
+        if place == NO_MOVE and uses(player, SEALED_REGIONS):
+            place = search_sealed_regions(player, &share)
+        if place == NO_MOVE and uses(player, CHAINS):
+            place = find_chain(player)
         if place == NO_MOVE:
             place = weigh_fifty_fifties(player, mines)
         if place == NO_MOVE and uses(player, ONE_MOVE_AHEAD):
-            place = look_ahead(player, mines)
+            place = weigh_candidates(player, mines)
     return guess_safest(player) if place == NO_MOVE or place == OVER_BUDGET else place
+
+
+cdef Py_ssize_t weigh_candidates(Player* player, Py_ssize_t mines) noexcept nogil:
+    """If the budget runs out, the best of those that were scored is taken."""
+    cdef Shortlist* candidates = &player.candidates
+    cdef double margin = FIRST_MARGIN if uses(player, CLOSE_CALLS) else 1
+    cdef int code = look_ahead(player, mines, margin)
+    if not code and margin < 1:
+        code = settle_close_call(player, mines)
+    if code and code != OVER_BUDGET or not candidates.size:
+        return code or NO_MOVE
+    cdef Candidate best = candidates.best[0]
+    player.reason, player.score = BEST_OUTLOOK, best.score
+    if not code and player.lists_candidates and candidates.size == 1:
+        candidates.size = 0
+        renew(&player.trials[0].budget)
+        code = look_ahead(player, mines, 0)
+    return best.place if code in (0, OVER_BUDGET) else code
 
 
 cdef Py_ssize_t choose_move(

@@ -21,7 +21,7 @@ from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
 from cysweeper._core.solver.budget cimport Budget, spend
 from cysweeper._core.solver.buffer cimport Buffer, reserve
 from cysweeper._core.solver.counter cimport Counter, list_layouts, log_layouts
-from cysweeper._core.solver.survey cimport Survey, proved_safe
+from cysweeper._core.solver.survey cimport Survey, are_neighbors, proved_safe
 
 
 cdef enum:
@@ -64,6 +64,7 @@ cdef int begin_search(
     """List the layouts of a counted position. The memory for them is paid from the budget."""
     cdef const Survey* survey = &position.survey
     cdef Py_ssize_t i, cells = position.n_undecided + list_safe_cells(survey, NULL)
+    search.budget = budget
     if cells > MOST_CELLS or log_layouts(position) > log(MOST_LAYOUTS):
         return OVER_BUDGET
     cdef Py_ssize_t n = <Py_ssize_t>(exp(log_layouts(position)) + 0.5), depths = min(n, cells) + 2
@@ -72,7 +73,6 @@ cdef int begin_search(
         (n + 1) * (sizeof(uint64_t) + depths * sizeof(int) + width)
         + width * (sizeof(Py_ssize_t) + depths * sizeof(int))
     )
-    search.budget = budget
     search.code = spend(&search.budget, size)
     if search.code:
         return search.code
@@ -115,16 +115,14 @@ cdef void write_shows(Search* search, Py_ssize_t stride) noexcept nogil:
     are left out.
     """
     cdef Py_ssize_t[8] neighbors
-    cdef Py_ssize_t i, j, cell, distance, n, width = search.width
+    cdef Py_ssize_t i, j, cell, n, width = search.width
     cdef uint8_t* row
     cdef uint8_t mines
     # The number goes into the upper bits, so that the lowest still says where the mines are.
     for cell in range(search.n_cells):
         n = 0
         for i in range(search.n_cells):
-            distance = search.places[i] - search.places[cell]
-            distance = max(distance, -distance)
-            if distance == 1 or stride - 1 <= distance <= stride + 1:
+            if are_neighbors(stride, search.places[i], search.places[cell]):
                 neighbors[n], n = i, n + 1
         for i in range(search.n_layouts):
             row, mines = search.shows + i * width, 0

@@ -16,6 +16,15 @@ class Without:
     bits: int
     def __init__(self, *ideas: str) -> None: ...
 
+class Study:
+    move: tuple[int, int]
+    finalists: list[tuple[int, int]]
+    def __new__(cls, view: NDArray[np.uint8], mines: int, without: Without) -> Study: ...
+    def outlooks(self, row: int, col: int, longer: bool) -> NDArray[np.float64]: ...
+    def play_out(
+        self, cells: Iterable[tuple[int, int]], layout: NDArray[np.uint8], seed: int
+    ) -> list[float]: ...
+
 def simulate(
     games: SupportsIndex,
     rows: SupportsIndex,

@@ -25,6 +25,7 @@ include "policy.pxi"
 include "luck.pxi"
 include "turns.pxi"
 include "pairs.pxi"
+include "playouts.pxi"
 
 BUDGET = DEFAULT_BUDGET  # for each position; tests lower it, since play hardly ever exceeds it
 

@@ -160,6 +160,11 @@ cdef inline Py_ssize_t index_of(const Survey* survey, Py_ssize_t place) noexcept
     return place - place // survey.stride
 
 
+cdef inline bint are_neighbors(Py_ssize_t stride, Py_ssize_t one, Py_ssize_t other) noexcept nogil:
+    cdef Py_ssize_t distance = max(one - other, other - one)
+    return distance == 1 or stride - 1 <= distance <= stride + 1
+
+
 cdef inline int number_at(const Survey* survey, Py_ssize_t place) noexcept nogil:
     cdef int digit, number = 0
     for digit in range(4):
