@@ -15,8 +15,8 @@ SB3_PIP := $(PIP) --python $(SB3_VENV)/bin/python
 # Builds from a copy of the source take Cython's output from here, by the hash of what went in.
 export CYSWEEPER_CYTHON_CACHE := $(abspath build/cython-cache)
 
-.PHONY: run test test-huge test-sb3 lint bench win-rates dist check-wheel sanitize fuzz soak \
-	matrix clean
+.PHONY: run test test-huge test-sb3 lint bench win-rates ideas dist check-wheel sanitize fuzz \
+	soak matrix clean
 
 run: $(VENV)/installed
 	@$(BIN)/python examples/first_click.py
@@ -45,6 +45,9 @@ bench: $(VENV)/installed $(VENV)/peers
 
 win-rates: $(VENV)/installed
 	$(BIN)/python -m benchmarks.win_rates $(ARGS)
+
+ideas: $(VENV)/installed
+	$(BIN)/python -m benchmarks.ideas $(ARGS)
 
 dist: $(VENV)/group-dist
 	$(IN_VENV) bash scripts/dist.sh

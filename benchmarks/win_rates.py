@@ -7,7 +7,8 @@ import sys
 from cysweeper import simulate
 
 LEVELS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (16, 30, 99)}
-SEED = 20261225  # the player is tuned on seeds below 100
+SEED = 20261229  # the player is tuned on seeds below 100,000
+HEADLINE = ("expert", "safe", "lookahead")  # it gets four times the games
 
 
 def win_rate(games, **arguments):
@@ -27,11 +28,18 @@ def main():
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     arguments = vars(parser.parse_args())
+    games = arguments.pop("games")
     print('| Size | Start | `"safest"` | `"lookahead"` |\n|---|---|---|---|')
     for level, size in LEVELS.items():
         for start in ("safe", "opening"):
             rates = [
-                win_rate(**arguments, size=size, first_click=start, strategy=strategy)
+                win_rate(
+                    4 * games if (level, start, strategy) == HEADLINE else games,
+                    **arguments,
+                    size=size,
+                    first_click=start,
+                    strategy=strategy,
+                )
                 for strategy in ("safest", "lookahead")
             ]
             print(f"| {level} | {start} | {' | '.join(rates)} |", flush=True)
