@@ -1,4 +1,4 @@
-"""A fast Minesweeper engine for solvers and reinforcement learning."""
+"""A fast Minesweeper engine for solvers, games and reinforcement learning."""
 
 import importlib as _importlib
 import sys as _sys
@@ -26,7 +26,7 @@ from cysweeper.results import (
     Status,
 )
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Advice",

@@ -26,7 +26,7 @@ from cysweeper._core.games.entries cimport (
     read_totals,
     shape_of_layouts,
 )
-from cysweeper._core.games.safe_cells cimport Search, adopt_view, free_prover, search_slots
+from cysweeper._core.games.safe_cells cimport Search, adopt_view, free_finder, search_slots
 from cysweeper._core.games.slots cimport (
     FROM_LAYOUT,
     SEEDED,
@@ -204,7 +204,7 @@ cdef class Batch:
             <Py_ssize_t*>cnp.PyArray_DATA(opened),
         )
         cdef Py_ssize_t grain = 1 + CELLS_SOLVED_AT_ONCE // (cells + GAME_OVERHEAD)
-        cdef Job job = Job(search_slots, &search, sizeof(search), n, grain, True, free_prover, NULL)
+        cdef Job job = Job(search_slots, &search, sizeof(search), n, grain, True, free_finder, NULL)
         cdef Failure failure = run_in_parallel(&job, self.threads)
         if failure.code:
             try:

@@ -32,7 +32,7 @@ from cysweeper._core.fill.changes cimport (
 from cysweeper._core.fill.click cimport uncovered
 from cysweeper._core.fill.grid cimport Grid
 from cysweeper._core.games.entries cimport count_positions, raise_search_error, read_positions
-from cysweeper._core.games.safe_cells cimport adopt_view, find_safe_cells, free_prover
+from cysweeper._core.games.safe_cells cimport adopt_view, find_safe_cells, free_finder
 from cysweeper._core.layouts.generation cimport mine_layer_for, raise_move_error
 from cysweeper._core.rules.moves cimport (
     Progress,
@@ -256,7 +256,7 @@ cdef class Game:
         cdef Worker worker = lone_worker()
         with nogil:
             opened = find_safe_cells(self.state, view.data, &worker)
-            free_prover(worker.scratch)
+            free_finder(worker.scratch)
         if opened < 0:
             raise_search_error(opened)
         cdef Changes move

@@ -18,7 +18,7 @@ from cysweeper._core.solver.survey cimport (
 )
 
 
-cdef struct Prover:  # a workspace; all zeros is an empty one
+cdef struct Finder:  # a workspace; all zeros is an empty one
     Counter counter
     Referee referee
 
@@ -34,25 +34,25 @@ cdef inline Py_ssize_t find_safe_cells(
 ) noexcept nogil:
     """Return how many cells logic opens, or an error code. If it opens any, `view` shows them.
 
-    The worker's scratch becomes a `Prover`, which `free_prover` frees.
+    The worker's scratch becomes a `Finder`, which `free_finder` frees.
     """
     cdef Py_ssize_t rows = state.rules.setup.rows, cols = state.rules.setup.cols
     cdef Py_ssize_t index, opened = 0, mines = state.rules.setup.mines
     if state.progress.status != PLAYING or state.progress.safe_left == rows * cols - mines:
         return 0
-    cdef Prover* prover = <Prover*>scratch_of(worker, sizeof(Prover))
-    if not prover:
+    cdef Finder* finder = <Finder*>scratch_of(worker, sizeof(Finder))
+    if not finder:
         return NO_MEMORY
-    cdef Survey* survey = &prover.counter.survey
+    cdef Survey* survey = &finder.counter.survey
     memcpy(view, state.view, rows * cols)
-    cdef int code = start_game(&prover.referee, survey, state.layout, rows, cols)
+    cdef int code = start_game(&finder.referee, survey, state.layout, rows, cols)
     code = code or survey_view(survey, View(view, rows, cols, cols, 1))
     if code:
         return code
     # A flag proves nothing here. It is not among the hidden cells either, so it is never opened.
     memset(survey.mines, 0, survey.words * sizeof(survey.mines[0]))
-    prover.referee.total, prover.counter.budget = mines, new_budget(DEFAULT_BUDGET, worker)
-    code = play_by_logic(&prover.referee, &prover.counter)
+    finder.referee.total, finder.counter.budget = mines, new_budget(DEFAULT_BUDGET, worker)
+    code = play_by_logic(&finder.referee, &finder.counter)
     if code:
         return code
     cdef Walk walk = walk_over(survey, survey.open)
@@ -70,11 +70,11 @@ cdef inline void adopt_view(GameState state, const uint8_t* view, Py_ssize_t ope
         count_opened(state.progress, opened)
 
 
-cdef inline void free_prover(void* prover) noexcept nogil:
-    if prover:
-        free_counter(&(<Prover*>prover).counter)
-        free_buffer(&(<Prover*>prover).referee.memory)
-        release(prover)
+cdef inline void free_finder(void* finder) noexcept nogil:
+    if finder:
+        free_counter(&(<Finder*>finder).counter)
+        free_buffer(&(<Finder*>finder).referee.memory)
+        release(finder)
 
 
 cdef inline int search_slots(

@@ -29,7 +29,7 @@ from cysweeper._core.player.player cimport (
 from cysweeper._core.rules.setup cimport OPENING, FirstClick, read_setup
 from cysweeper._core.solver.buffer cimport spare_or_new
 from cysweeper._core.solver.queries cimport raise_failure, read_budget, stayed_small
-from cysweeper._core.solver.survey cimport Survey, View, has, position_of, read_view, size_of
+from cysweeper._core.solver.survey cimport Survey, View, cell_at, has, read_view, size_of
 
 cnp.import_array()
 
@@ -67,15 +67,12 @@ cdef class Workspace:
             raise_failure(&self.player.position, <int>place, total)
         return place
 
-    cdef tuple cell_at(self, Py_ssize_t place):
-        cdef Position at = position_of(&self.player.position.survey, place)
-        return at.row, at.col
-
     cdef object record_of(self, Candidate candidate):
         cdef double safety = 1
         if self.player.reason != SAFE_CELL:
             safety -= chances_of(&self.player)[candidate.place]
-        return Record(cell=self.cell_at(candidate.place), safety=safety, score=candidate.score)
+        cell = cell_at(&self.player.position.survey, candidate.place)
+        return Record(cell=cell, safety=safety, score=candidate.score)
 
     cdef int put_back(self) except -1:
         cdef const Player* player = &self.player
@@ -131,8 +128,8 @@ def suggest(view, mines, *, strategy="lookahead", budget=None, first_click="safe
     """
     cdef FirstClick rule = read_setup(1, 1, 0, first_click).first_click
     cdef Workspace work = spare_or_new(spare_players, Workspace)
-    cell = work.cell_at(work.choose(view, mines, strategy, budget, False))
     cdef const Survey* survey = &work.player.position.survey
+    cell = cell_at(survey, work.choose(view, mines, strategy, budget, False))
     cdef Position at = usual_first_click(rule, survey.rows, survey.cols)
     if rule >= OPENING and not size_of(survey, survey.open):
         if has(survey.hidden, at.row * survey.stride + at.col):
@@ -170,7 +167,7 @@ def advise(view, mines, *, strategy="lookahead", budget=None):
             other.score = ahead if other.score > ahead - 1e-9 else other.score
             candidates.append(work.record_of(other))
     advice = Advice(
-        move=work.cell_at(place),
+        move=candidates[0].cell,
         reason=REASONS[<int>player.reason],
         candidates=tuple(candidates),
         win_chance=None if isnan(player.win_chance) else player.win_chance,

@@ -8,7 +8,7 @@ from libc.string cimport memcpy
 from cysweeper._core.base.threads cimport Worker
 from cysweeper._core.codes cimport NO_MEMORY
 from cysweeper._core.solver.buffer cimport reserve
-from cysweeper._core.solver.survey cimport copy_survey, position_of
+from cysweeper._core.solver.survey cimport cell_at, copy_survey
 
 
 cdef enum:
@@ -63,14 +63,13 @@ cdef int note_disagreement(
         return 0
     table.disagreements += 1
     cdef const Survey* survey = &table.player.position.survey
-    cdef Position first = position_of(survey, places[0]), second = position_of(survey, places[1])
     write_view(survey, <uint8_t*>table.layout.data)
     with gil:
         try:
             try:
                 (<dict>games.disagreements)[worker.item] = Disagreement(
                     view=view_array(survey, <uint8_t*>table.layout.data),
-                    moves=((first.row, first.col), (second.row, second.col)),
+                    moves=(cell_at(survey, places[0]), cell_at(survey, places[1])),
                 )
             finally:
                 check_for_fork(worker)  # a signal handler may have run

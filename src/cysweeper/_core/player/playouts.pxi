@@ -9,7 +9,7 @@ from cysweeper._core.player.player cimport (
     BEST_OUTLOOK, OUTLOOK_SIZE, begin_lines, choose_move, list_outlooks
 )
 from cysweeper._core.solver.queries cimport raise_failure
-from cysweeper._core.solver.survey cimport read_view, survey_view
+from cysweeper._core.solver.survey cimport cell_at, read_view, survey_view
 
 
 cdef enum:
@@ -32,14 +32,15 @@ cdef class Study:
         if not self.table or not reserve(&self.table.layout, self.view.rows * self.view.cols, 1):
             raise MemoryError("no memory to study the position")
         cdef Player* player = &self.table.player
+        cdef const Survey* survey = &player.position.survey
         self.table.referee.total, player.ideas_off = mines, without.bits
         place = choose_move(player, self.view, mines, LOOKAHEAD, DEFAULT_BUDGET, &self.worker)
         self.check(place)
-        self.move, self.finalists = self.cell_at(place), []
+        self.move, self.finalists = cell_at(survey, place), []
         if player.reason == BEST_OUTLOOK:
             self.check(begin_lines(player, mines))
             for i in range(player.candidates.size):
-                self.finalists.append(self.cell_at(player.candidates.best[i].place))
+                self.finalists.append(cell_at(survey, player.candidates.best[i].place))
 
     def __dealloc__(self):
         if self.table:
@@ -49,9 +50,6 @@ cdef class Study:
         if code < 0:
             raise_failure(&self.table.player.position, <int>code, self.table.referee.total)
         return 0
-
-    cdef tuple cell_at(self, Py_ssize_t place):
-        return divmod(place, self.table.player.position.survey.stride)
 
     def outlooks(self, Py_ssize_t row, Py_ssize_t col, bint longer):
         """Those of one guess, as rows. There must be finalists, and no playout before it."""

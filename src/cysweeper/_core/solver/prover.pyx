@@ -24,7 +24,7 @@ from cysweeper._core.solver.levels cimport NUMBERS, PAIRS, TOTAL, Logic, logic_n
 from cysweeper._core.solver.pairs cimport CENTER, Verdict, place_in_frame
 from cysweeper._core.solver.queries cimport raise_failure, read_budget, stayed_small
 from cysweeper._core.solver.survey cimport (
-    Survey, View, Walk, advance, has, position_of, read_view, survey_view, walk_over
+    Survey, View, Walk, advance, cell_at, has, read_view, survey_view, walk_over
 )
 
 cnp.import_array()
@@ -231,8 +231,3 @@ cdef tuple cells_of_frame(const Survey* survey, Py_ssize_t center, uint64_t fram
         cells.append(cell_at(survey, place_in_frame(survey, center, lowest_bit(frame))))
         frame &= frame - 1
     return tuple(cells)
-
-
-cdef tuple cell_at(const Survey* survey, Py_ssize_t place):
-    cdef Position at = position_of(survey, place)
-    return at.row, at.col

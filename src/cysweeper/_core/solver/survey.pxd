@@ -155,6 +155,12 @@ cdef inline Position position_of(const Survey* survey, Py_ssize_t place) noexcep
     return Position(place // survey.stride, place % survey.stride)
 
 
+cdef inline tuple cell_at(const Survey* survey, Py_ssize_t place):
+    """As `position_of`, for Python."""
+    cdef Position at = position_of(survey, place)
+    return at.row, at.col
+
+
 cdef inline Py_ssize_t index_of(const Survey* survey, Py_ssize_t place) noexcept nogil:
     """row * cols + col"""
     return place - place // survey.stride
