@@ -2,6 +2,7 @@
 #
 # It uses turns.pxi.
 
+cimport cython
 from libc.string cimport memcpy
 
 from cysweeper._core.base.threads cimport lone_worker
@@ -16,6 +17,7 @@ cdef enum:
     NEAR_THE_START = 8  # a playout looks ahead until so many more cells are decided
 
 
+@cython.final
 cdef class Study:
     """A view in which a guess is needed, with a table to play it on."""
 

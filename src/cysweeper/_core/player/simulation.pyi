@@ -1,10 +1,11 @@
 from collections.abc import Callable, Iterable
-from typing import Literal, SupportsIndex, TypeAlias
+from typing import Literal, SupportsIndex, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cysweeper._comparison import Comparison
+from cysweeper._core.player.player import IDEAS as IDEAS
 from cysweeper.results import Outcomes
 
 _Policy: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.float64]], Iterable[SupportsIndex]]
@@ -16,6 +17,7 @@ class Without:
     bits: int
     def __init__(self, *ideas: str) -> None: ...
 
+@final
 class Study:
     move: tuple[int, int]
     finalists: list[tuple[int, int]]
