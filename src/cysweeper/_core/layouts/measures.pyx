@@ -189,13 +189,13 @@ cdef Py_ssize_t count_groups(
     """
     cdef uint64_t here = 0, above = 0, left, above_left, starts, above_starts, contacts, up_to
     cdef Py_ssize_t i, run, root, runs = 0, runs_above = 0, joins = 0, mask = ring - 1
-    make_roots(links)
+    memset(links, 0, WORD_RUNS * sizeof(uint32_t))
     for i in range(survey.words):
         left, above_left = here >> 63, above >> 63
         here, above = plane[i], bits_from(plane + i, -survey.stride)
         left, above_left = left | here << 1, above_left | above << 1
         starts, above_starts = here & ~left, above & ~above_left
-        make_roots(links + ((runs + WORD_RUNS) & mask & -WORD_RUNS))
+        memset(links + ((runs + WORD_RUNS) & mask & -WORD_RUNS), 0, WORD_RUNS * sizeof(uint32_t))
         # Two runs that touch show as one bit, where the second of them starts.
         contacts = (starts & (above | above_left)) | (above_starts & left)
         while contacts:
@@ -213,17 +213,7 @@ cdef Py_ssize_t count_groups(
 cdef inline Py_ssize_t last_of_group(
     uint32_t* links, Py_ssize_t mask, Py_ssize_t run
 ) noexcept nogil:
-    """Follow the links, and halve the path. The first two steps, often enough, take no branch."""
-    cdef Py_ssize_t later
-    while True:
-        later = run + links[run & mask]
-        later += links[later & mask]
-        if not links[later & mask]:
-            return later
-        links[run & mask], run = <uint32_t>(later - run), later
-
-
-cdef inline void make_roots(uint32_t* links) noexcept nogil:
-    """Clear a word's worth of links: in halves, or gcc would use a slow string instruction."""
-    memset(links, 0, WORD_RUNS * sizeof(uint32_t) // 2)
-    memset(links + WORD_RUNS // 2, 0, WORD_RUNS * sizeof(uint32_t) // 2)
+    while links[run & mask]:
+        links[run & mask] += links[(run + links[run & mask]) & mask]  # halve the path
+        run += links[run & mask]
+    return run
