@@ -58,7 +58,7 @@ def judge_positions(count, rows, cols, mines, first_click, rng):
         is_wanted = (view != cysweeper.Cell.HIDDEN).sum() > 8 or rng.random() < 0.2
         if len(cells := study.finalists) > 1 and is_wanted:
             seeds = rng.integers(2**63, size=LAYOUTS + 1).tolist()
-            layouts = cysweeper.sample(view, mines, LAYOUTS, seed=seeds.pop()).view(np.uint8)
+            layouts = map(bytes, cysweeper.sample(view, mines, LAYOUTS, seed=seeds.pop()))
             wins = [study.play_out(cells, *pair) for pair in zip(layouts, seeds, strict=True)]
             judged.append(Judged(view, mines, cells, np.mean(wins, axis=0)))
         return study.move

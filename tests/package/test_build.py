@@ -26,11 +26,19 @@ def test_a_32_bit_build_stops_with_a_message():
 
 
 @pytest.mark.skipif(not HEADER.exists(), reason="needs the source")
-def test_no_constant_is_written_as_a_float_power():
-    """Cython turns one into a call of `pow`, which not every compiler folds."""
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        # Cython turns a constant power into a call of `pow`, which not every compiler folds.
+        r"\d\.\d* ?\*\*",
+        # If a list comprehension runs out of memory, Cython 3.3 releases its last item twice.
+        r"\[.* for \w+ in .*\]",
+    ],
+)
+def test_no_source_has_what_cython_compiles_badly(pattern):
     sources = [
-        path for kind in ("pyx", "pxd", "pxi") for path in HEADER.parents[1].rglob(f"*.{kind}")
+        path for kind in ("pyx", "pxd", "pxi") for path in HEADER.parents[2].rglob(f"*.{kind}")
     ]
     assert len(sources) > 50
     for path in sources:
-        assert not re.search(r"(?m)^[^#\n]*\d\.\d* ?\*\*", path.read_text("utf-8")), path
+        assert not re.search(rf"(?m)^(?! *>>>)[^#\n]*{pattern}", path.read_text("utf-8")), path

@@ -107,7 +107,7 @@ def test_playouts_agree_with_perfect_play_in_an_endgame():
     view, mines = position_for("endgame")
     wins, study = win_chances(view, mines), Study(view, mines, Without())
     cells = [study.move, Study(view, mines, Without("endgame")).move]
-    layouts = cs.sample(view, mines, 400, seed=1).view(np.uint8)
+    layouts = map(bytes, cs.sample(view, mines, 400, seed=1))
     found = [study.play_out(cells, layout, seed) for seed, layout in enumerate(layouts)]
     assert np.mean(found, axis=0) == pytest.approx([wins[cell] for cell in cells], abs=0.05)
 

@@ -64,7 +64,7 @@ cdef int as_choice(object value, str name, tuple choices) except -1:
     """The index of `value` among the choices."""
     if isinstance(value, str) and value in choices:
         return choices.index(value)
-    most = ", ".join([repr(choice) for choice in choices[:len(choices) - 1]])
+    most = ", ".join(map(repr, choices[:len(choices) - 1]))
     raise ValueError(f"{name} must be {most} or {choices[len(choices) - 1]!r}, not {show(value)}")
 
 
@@ -171,7 +171,10 @@ cdef cnp.ndarray as_integers(object values, str name):
             raise TypeError(f"{name} must be integers, not {array.dtype}")
     # NumPy turns a list with huge integers into floats or objects, so look at each item.
     items = np.array(values, object)
-    return np.array([as_index(item, name) for item in items.flat], np.intp).reshape(items.shape)
+    indices = []
+    for item in items.flat:
+        indices.append(as_index(item, name))
+    return np.array(indices, np.intp).reshape(items.shape)
 
 
 def checked_board(board):

@@ -123,7 +123,7 @@ cdef int check_out(object out, int ndim, cnp.npy_intp* shape, int kind) except -
     if kind >= 0 and cnp.PyArray_TYPE(array) != kind:
         raise TypeError(f"out has dtype {out.dtype}, not {cnp.PyArray_DescrFromType(kind)}")
     if array.ndim != ndim or not cnp.PyArray_CompareLists(array.shape, shape, ndim):
-        wanted = tuple([shape[axis] for axis in range(ndim)])
+        wanted = cnp.PyArray_IntTupleFromIntp(ndim, shape)
         raise ValueError(f"out must have shape {wanted}, not {out.shape}")
     if not cnp.PyArray_ISWRITEABLE(array):
         raise ValueError("out is read-only")

@@ -118,7 +118,10 @@ cdef class Episodes:
         cdef cnp.ndarray masks = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_BOOL)
         self.write_masks(data(masks))
         cdef Py_ssize_t i
-        return [row(masks, i) for i in range(self.n)]
+        cdef list rows = []
+        for i in range(self.n):
+            rows.append(row(masks, i))
+        return rows
 
     cpdef restart_ended(self):
         cdef Py_ssize_t i

@@ -62,11 +62,14 @@ cdef class Study:
         memcpy(rows.data, player.outlooks.data, rows.nbytes)
         return rows
 
-    def play_out(self, cells, const uint8_t[:, ::1] layout, uint64_t seed):
+    def play_out(self, cells, bytes layout not None, uint64_t seed):
         """For each of the cells, the weight of a game without luck that begins with that guess.
 
-        The layout must be a sample of the view. Games that meet in one position end alike.
+        The layout is the bytes of a sample of the view. Games that meet in one position
+        end alike.
         """
+        if len(layout) != self.view.rows * self.view.cols:
+            raise ValueError("the layout must have as many cells as the view")
         cdef Table* table = self.table
         cdef Survey* survey = &table.player.position.survey
         cdef Guesser careful = read_guesser(Without("close_calls")), quick = read_guesser("safest")
@@ -77,7 +80,7 @@ cdef class Study:
         for row, col in cells:
             play, path, place = Play(seed, False, False, 1, 0), {}, row * survey.stride + col
             self.check(
-                start_game(&table.referee, survey, &layout[0, 0], self.view.rows, self.view.cols)
+                start_game(&table.referee, survey, layout, self.view.rows, self.view.cols)
                 or survey_view(survey, self.view)
                 or open_proved_cells(table, &play)
             )

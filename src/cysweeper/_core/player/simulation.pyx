@@ -155,7 +155,7 @@ def compare(
     cdef dict found = {}
     all_games.weights, all_games.disagreements = <double*>weights.data, <PyObject*>found
     run_games(&all_games, n, most_threads, progress)
-    return summarize(weights, tuple([found[i] for i in sorted(found)[:MOST_DISAGREEMENTS]]))
+    return summarize(weights, tuple(map(found.get, sorted(found)[:MOST_DISAGREEMENTS])))
 
 
 cdef Py_ssize_t read_games(object games) except -1:

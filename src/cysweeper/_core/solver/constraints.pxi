@@ -34,7 +34,7 @@ cdef struct Equations:
     Py_ssize_t* indices
     Py_ssize_t* component
 
-cdef uint8_t[256] ONES_IN = [byte.bit_count() for byte in range(256)]
+cdef uint8_t[256] ONES_IN = list(map(int.bit_count, range(256)))
 cdef list spare_workspaces = []
 
 

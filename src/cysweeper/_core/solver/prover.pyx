@@ -207,13 +207,14 @@ cdef object record_of(const Prover* prover, object view):
 cdef object record_of_counted_step(const Prover* prover):
     cdef const Survey* part = &prover.counter.survey
     cdef const Py_ssize_t* places = <Py_ssize_t*>prover.numbers.data
-    cdef list safe = [], mines = []
+    cdef list numbers = [], safe = [], mines = []
     cdef Walk walk = walk_over(part, part.hidden)
     while advance(&walk):
         cell = cell_at(&prover.known, place_in_whole(&prover.counter, &prover.known, walk.place))
         (mines if has(part.mines, walk.place) else safe).append(cell)
-    numbers = sorted([cell_at(&prover.known, places[i]) for i in range(prover.n_numbers)])
-    return new_step(tuple(numbers), prover.logic == TOTAL, tuple(safe), tuple(mines))
+    for i in range(prover.n_numbers):
+        numbers.append(cell_at(&prover.known, places[i]))
+    return new_step(tuple(sorted(numbers)), prover.logic == TOTAL, tuple(safe), tuple(mines))
 
 
 cdef object new_step(tuple numbers, bint uses_total, tuple safe, tuple mines):
