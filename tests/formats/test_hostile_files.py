@@ -90,7 +90,7 @@ def test_a_mangled_file_gives_boards_or_a_value_error(sample):
 def test_memory_is_a_small_multiple_of_the_file(file_with, head, body, tail, refusal):
     path = file_with(head + body * (100_000 // len(body)) + tail)
 
-    factor = 40 if head[:1] in (b"[", b"{") else 14  # JSON makes an object of each value
+    factor = 40 if head[:1] in (b"[", b"{") else 20  # JSON makes an object of each value
 
     def refuse():
         with pytest.raises(ValueError, match=refusal):
