@@ -14,7 +14,7 @@ SEED = 20261230  # used for no tuning
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ideas", nargs="*", default=IDEAS, help=", ".join(IDEAS))
-    parser.add_argument("--games", type=int, default=60_000)
+    parser.add_argument("--games", type=int, default=40_000)
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     arguments = vars(parser.parse_args())
