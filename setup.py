@@ -81,12 +81,22 @@ def extensions(platform):
     ]
 
 
+def cython_cache():
+    """Cython caches a failed compilation as an empty archive, and the next time takes that for a
+    success, which would leave the old module in place. So those entries are removed first.
+    """
+    if folder := os.environ.get("CYSWEEPER_CYTHON_CACHE", False):
+        for entry in Path(folder).glob("*.zip"):  # a module that compiles is kept as .gz
+            entry.unlink()
+    return folder
+
+
 if __name__ == "__main__":  # Cython's worker processes may import this file
     setup(
         ext_modules=cythonize(
             # The Makefile explains both of its variables.
             [] if "CYSWEEPER_LINK_ONLY" in os.environ else extensions(sysconfig.get_platform()),
-            cache=os.environ.get("CYSWEEPER_CYTHON_CACHE", False),
+            cache=cython_cache(),
             build_dir="build/cython",
             include_path=[SOURCE.as_posix(), HEADERS.as_posix()],  # so that headers are tracked
             annotate="CYSWEEPER_ANNOTATE" in os.environ,

@@ -1,14 +1,17 @@
 """What a build refuses."""
 
+import os
 import platform
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-HEADER = Path(__file__).parents[2] / "src" / "cysweeper" / "_core" / "base" / "word_size.h"
+ROOT = Path(__file__).parents[2]
+HEADER = ROOT / "src" / "cysweeper" / "_core" / "base" / "word_size.h"
 
 
 @pytest.mark.skipif(
@@ -23,6 +26,19 @@ def test_a_32_bit_build_stops_with_a_message():
     assert "needs a 64-bit Python" in errors(32)
     assert not errors(64)
     assert HEADER.name in HEADER.with_name("block.pyx").read_text()
+
+
+@pytest.mark.skipif(not HEADER.exists(), reason="needs the source")
+def test_a_module_that_does_not_compile_stops_every_build(tmp_path):
+    shutil.copy(ROOT / "setup.py", tmp_path)
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src" / "broken.pyx").write_text("cdef no_such_type x\n")
+    command = [sys.executable, "setup.py", "--version"]  # which runs Cython, but no C compiler
+    cached = os.environ | {"CYSWEEPER_CYTHON_CACHE": str(tmp_path / "cache")}
+    for _ in range(2):
+        build = subprocess.run(command, cwd=tmp_path, env=cached, capture_output=True, text=True)
+        assert build.returncode
+        assert "no_such_type" in build.stderr
 
 
 @pytest.mark.skipif(not HEADER.exists(), reason="needs the source")
