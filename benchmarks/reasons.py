@@ -110,15 +110,15 @@ def growth(report):
         return lambda: solvable(layout, (0, 0), logic=logic)
 
     def laying(logic, side):
-        """Five seeds, since the number of repairs varies much from one to the next."""
-        return lambda: all(square_no_guess(side, seed, logic).size for seed in range(5))
+        """Twenty seeds, since the number of repairs varies much from one to the next."""
+        return lambda: all(square_no_guess(side, seed, logic).size for seed in range(20))
 
     for work, call_for, sizes, levels in (
         ("deduce, 316x316 to 1000x1000", on_puzzle, (316, 1000), ("single", "pairs")),
         ("solvable, 316x316 to 1000x1000", on_game, (316, 1000), ("single", "pairs", "total")),
         ("solvable, 3x10,000 to 3x100,000", on_strip, (10_000, 100_000), ("total",)),
-        ("5 no-guess, 100x100 to 316x316", laying, (100, 316), ("single", "pairs", "total")),
-        ("5 no-guess, 316x316 to 1000x1000", laying, (316, 1000), ("single", "pairs", "total")),
+        ("20 no-guess, 100x100 to 316x316", laying, (100, 316), ("single", "pairs", "total")),
+        ("20 no-guess, 316x316 to 1000x1000", laying, (316, 1000), ("single", "pairs", "total")),
     ):
         for logic in levels:
             small, large = calls = [call_for(logic, size) for size in sizes]

@@ -106,9 +106,9 @@ PINNED = [
 @pytest.mark.parametrize(
     ("logic", "digests"),
     [
-        ("single", "25974c61a26f 88a06ab16dab 1e2c3cebadab 103252f0f891 14bd630a4a8a"),
-        ("pairs", "a068efee4038 78ce555118cf c8663311a2bb ee735417ac71 8c838f2af4b7"),
-        ("numbers", "256543ebbca3 6ec2c233c458 a4b58329975a 65da276e58c5 4dbcf07e7592"),
+        ("single", "25974c61a26f 88a06ab16dab 1e2c3cebadab 103252f0f891 4e488daf8c64"),
+        ("pairs", "a068efee4038 78ce555118cf c8663311a2bb ee735417ac71 75204456fb67"),
+        ("numbers", "256543ebbca3 6ec2c233c458 a4b58329975a 65da276e58c5 37aa6f2d8eee"),
     ],
 )
 def test_what_seeds_give_never_changes(logic, digests):

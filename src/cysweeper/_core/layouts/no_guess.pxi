@@ -28,6 +28,7 @@ cdef enum:
     DRAWS = 2000
     DRAWS_FOR_SINGLE = 20_000  # about one expert layout in a thousand is that easy
     CHOICES_PER_MOVE = 16  # a long frontier is repaired in many places at once
+    CELLS_PER_LEFTOVER = 256  # a game with no more than one undecided cell in so many is ending
     REPAIR_WORK = 1 << 27  # in units of the budget
     WORK_PER_CELL = 1 << 13  # added to that
 
@@ -145,13 +146,24 @@ cdef int move_mines(Attempt* attempt) noexcept nogil:
     for word in range(survey.words):
         origins[word] = undecided(survey, word) & ~survey.frontier[word] & mines[word]
         targets[word] = survey.frontier[word] & ~mines[word]
-    cdef bint to_frontier = draw_below(2, attempt.seed, &attempt.drawn)
+    cdef bint to_frontier = draw_below(2, attempt.seed, &attempt.drawn) and not only_fills(attempt)
     if not (to_frontier and size_of(survey, origins) and size_of(survey, targets)):
         choose_from_frontier(attempt, origins, targets)
     for _ in range(1 + min(size_of(survey, origins), size_of(survey, targets)) // CHOICES_PER_MOVE):
         set_one_cell(attempt, origins, False)
         set_one_cell(attempt, targets, True)
     return 0
+
+
+cdef bint only_fills(const Attempt* attempt) noexcept nogil:
+    """Late in a game, a cell that a mine leaves in the interior tends to end up walled off, and
+    breaking a wall costs another replay. TOTAL is exempt, or its stored seeds would change.
+    """
+    cdef const Survey* survey = &attempt.counter.survey
+    if attempt.logic == TOTAL:
+        return False
+    cdef Py_ssize_t left = size_of(survey, survey.maybe) - size_of(survey, survey.mines)
+    return left <= attempt.setup.cells // CELLS_PER_LEFTOVER
 
 
 cdef void choose_from_frontier(
