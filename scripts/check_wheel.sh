@@ -18,6 +18,6 @@ packages "$python" >"$(packages "$work/venv/bin/python")/borrowed.pth"
 # `make test` has checked the same C. These reach every module, and all that packaging can break.
 cp -r tests benchmarks examples docs README.md pyproject.toml "$work"
 cd "$work"
-venv/bin/python -m pytest -q tests/cli tests/fill/test_paths.py tests/games/test_pickles.py \
+venv/bin/python -m pytest -q tests/cli tests/fill/test_paths.py tests/game/test_pickles.py \
     tests/package/test_{capi,docs}.py \
     tests/package/test_examples.py::test_cimport_from_the_installed_package

@@ -1,12 +1,11 @@
 """A fast Minesweeper engine for solvers, games and reinforcement learning."""
 
 import importlib as _importlib
-import sys as _sys
 import typing as _typing
 
-from cysweeper import reference
-from cysweeper._board import Solution, decode, encode, update_board, view_of
-from cysweeper._codes import Cell
+from cysweeper import _stored, reference
+from cysweeper._boards.characters import Solution, decode, encode, update_board, view_of
+from cysweeper._boards.codes import Cell
 from cysweeper._core.batch import Batch
 from cysweeper._core.fill.arrays import reveal, reveal_changed
 from cysweeper._core.game import Game
@@ -82,20 +81,18 @@ __all__ = [
 
 # Loaded at their first use, so that a program that only clicks does not wait for them.
 _ON_DEMAND = {
-    "cysweeper._advice": ("Advice", "Candidate"),
-    "cysweeper._comparison": ("Comparison", "Disagreement"),
+    "cysweeper._records.advice": ("Advice", "Candidate"),
+    "cysweeper._records.comparison": ("Comparison", "Disagreement"),
     "cysweeper._core.player.advice": ("advise", "suggest", "win_chances"),
     "cysweeper._core.player.simulation": ("compare", "simulate"),
     "cysweeper._core.solver.prover": ("explain",),
     "cysweeper.proofs": ("Proof", "Step"),
     "cysweeper._core.episodes.one_hot": ("one_hot",),
-    "cysweeper._formats": ("load", "load_all", "loads", "save"),
-    "cysweeper._pictures": ("Picture", "render"),
+    "cysweeper._boards.formats": ("load", "load_all", "loads", "save"),
+    "cysweeper._boards.pictures": ("Picture", "render"),
 }
 
-# Pickles of 0.1's functions name these modules, and find the same functions here.
-for _module in ("_core.arrays", "_core.frontier", "_core.layout", "_core.measures", "_files"):
-    _sys.modules[f"{__name__}.{_module}"] = _sys.modules[__name__]
+_stored.register_old_modules()
 
 
 def _publish(value: _typing.Any) -> object:
@@ -109,14 +106,14 @@ for _name in globals().keys() & __all__:
     _publish(globals()[_name])
 
 if _typing.TYPE_CHECKING:
-    from cysweeper._advice import Advice, Candidate
-    from cysweeper._comparison import Comparison, Disagreement
+    from cysweeper._boards.formats import load, load_all, loads, save
+    from cysweeper._boards.pictures import Picture, render
     from cysweeper._core.episodes.one_hot import one_hot
     from cysweeper._core.player.advice import advise, suggest, win_chances
     from cysweeper._core.player.simulation import compare, simulate
     from cysweeper._core.solver.prover import explain
-    from cysweeper._formats import load, load_all, loads, save
-    from cysweeper._pictures import Picture, render
+    from cysweeper._records.advice import Advice, Candidate
+    from cysweeper._records.comparison import Comparison, Disagreement
     from cysweeper.proofs import Proof, Step
 else:
 

@@ -5,7 +5,7 @@ Pickles name this module, so it can never move.
 
 from dataclasses import dataclass
 
-from cysweeper._sentences import Cells, proof_text
+from cysweeper._records.sentences import Cells, proof_text
 from cysweeper.results import Logic
 
 

@@ -13,16 +13,14 @@ import cysweeper
 SOURCE = Path(__file__).parents[2] / "src"
 # From the bottom up. Each is a module or a folder in cysweeper, and "" is its `__init__`.
 LAYERS = [
-    *("_codes", "results", "_sentences", "proofs", "_advice", "_comparison", "reference"),
-    *("_core", "_core.codes", "_core.pickles"),
-    *("_core.base", "_core.fill", "_core.rules", "_core.solver", "_core.layouts", "_core.player"),
-    *("_board", "_pictures", "_formats"),
-    *("_core.games", "_core.game", "_core.batch", "_core.episodes"),
+    *("_stored", "_boards", "_boards.codes", "results", "_records", "proofs", "reference"),
+    *("_core", "_core.codes", "_core.pickles", "_core.base", "_core.fill", "_core.rules"),
+    *("_core.solver", "_core.layouts", "_core.player", "_core.tournament"),
+    *("_boards.characters", "_boards.pictures", "_boards.formats"),
+    *("_core.game", "_core.batch", "_core.episodes"),
     *("capi", "", "numba", "env", "_cli", "__main__"),
 ]
-IMPORT = re.compile(
-    r"^\s*(?:from (\S+) c?import (\([^)]*\)|.*)|c?import (\S+))|sys\.modules\[\"(\S+)\"\]", re.M
-)
+IMPORT = re.compile(r"^\s*(?:from (\S+) c?import (\([^)]*\)|.*)|c?import (\S+))", re.M)
 needs_source = pytest.mark.skipif(not SOURCE.exists(), reason="needs the source")
 
 
@@ -45,11 +43,11 @@ def with_includes(path):
 def import_graph(modules):
     graph = {module: set() for module in modules}
     for module, text in modules.items():
-        for origin, names, alone, looked_up in IMPORT.findall(text):
+        for origin, names, alone in IMPORT.findall(text):
             assert not origin.startswith("."), f"{module} has a relative import"
             names = re.findall(r"\w+", re.sub(r" as \w+|#.*", "", names))
             parts = [f"{origin}.{name}" for name in names]
-            used = {part if part in modules else origin for part in parts} | {alone, looked_up}
+            used = {part if part in modules else origin for part in parts} | {alone}
             graph[module] |= used & modules.keys() - {module}
     return graph
 
@@ -57,7 +55,8 @@ def import_graph(modules):
 def height(module):
     """A new folder or top-level module has no layer, and fails here until it is given one."""
     parts = module.split(".")[1:]
-    return LAYERS.index(".".join(parts[: 2 if parts[:1] == ["_core"] else 1]))
+    has_layers = parts[:1] in (["_core"], ["_boards"])
+    return LAYERS.index(".".join(parts[: 1 + has_layers]))
 
 
 def check(modules):
@@ -79,7 +78,7 @@ def test_imports_point_down_and_form_no_cycle():
     [
         ("_core.fill.grid", "from cysweeper._core.rules.seeds cimport (\n  a\n)", AssertionError),
         ("_core.batch", "from cysweeper._core.episodes import a, steps", AssertionError),
-        ("_core.game", 'sys.modules["cysweeper"].render()', AssertionError),
+        ("_core.game", "import cysweeper", AssertionError),
         ("env._engine", "    from cysweeper.env._vector import a", graphlib.CycleError),
         ("_core.unlisted.module", "", ValueError),
     ],

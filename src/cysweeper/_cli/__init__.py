@@ -9,9 +9,9 @@ import warnings
 from collections.abc import Sequence
 
 from cysweeper import BudgetError
+from cysweeper._boards.formats.source import printable
 from cysweeper._cli import output
 from cysweeper._cli.arguments import UsageError, parse
-from cysweeper._formats.source import printable
 
 # The library's messages name Python arguments and functions. These patterns reword them.
 _IN_FLAGS = {

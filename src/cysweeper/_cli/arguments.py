@@ -9,11 +9,11 @@ from collections.abc import Callable, Sequence
 from typing import NoReturn, get_args
 
 from cysweeper import __version__
+from cysweeper._boards.formats.table import FORMATS
 from cysweeper._cli import commands
 from cysweeper._cli.inputs import SIZE_HELP, parse_legend
 from cysweeper._cli.solve import solve as run_solve
 from cysweeper._core.fill.click import current_path
-from cysweeper._formats.table import FORMATS
 from cysweeper.results import Logic
 
 _FILE_HELP = "a board in any format that is read; - is standard input"

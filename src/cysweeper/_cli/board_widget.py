@@ -13,7 +13,7 @@ from textual.strip import Strip
 
 import cysweeper
 from cysweeper import Cell, Game
-from cysweeper._pictures.looks import GROUND, LOOKS, WRONG_FLAG, Look, cell_looks, css
+from cysweeper._boards.pictures.looks import GROUND, LOOKS, WRONG_FLAG, Look, cell_looks, css
 
 _CURSOR = Style(color="#1f5fff", bgcolor="#ffffff", reverse=True)  # reversed, to show in monochrome
 _BORDER = 2  # columns

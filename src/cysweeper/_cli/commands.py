@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 import cysweeper
 from cysweeper import BudgetError, Cell, Game
+from cysweeper._boards.formats import json_lists
 from cysweeper._cli import inputs, output
-from cysweeper._formats import json_lists
 
 
 def new(arguments: Namespace) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cysweeper import Cell, Game, Saved, mine_counts, view_of
-from cysweeper._formats import read_file, read_stream
+from cysweeper._boards.formats import read_file, read_stream
 
 LEVELS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (16, 30, 99)}
 SIZE_HELP = "beginner (the default), intermediate, expert, or ROWS COLS MINES"

@@ -11,11 +11,11 @@ from typing import TextIO
 import numpy as np
 from numpy.typing import NDArray
 
-from cysweeper._board import text_rows
-from cysweeper._codes import CHARACTERS
-from cysweeper._pictures import Picture
-from cysweeper._pictures.looks import LOOKS
-from cysweeper._pictures.text import coloured
+from cysweeper._boards.characters import text_rows
+from cysweeper._boards.codes import CHARACTERS
+from cysweeper._boards.pictures import Picture
+from cysweeper._boards.pictures.looks import LOOKS
+from cysweeper._boards.pictures.text import coloured
 
 _BAR = 30  # characters
 

@@ -17,9 +17,9 @@ from textual.widgets import Footer, Static
 
 import cysweeper
 from cysweeper import BudgetError, Cell, ContradictionError, Game, Proof, Status, decode, reference
+from cysweeper._boards.pictures.looks import LOOKS, PROVED_SAFE, chance_text
 from cysweeper._cli.board_widget import Board, Chances
 from cysweeper._cli.solve import other_guesses
-from cysweeper._pictures.looks import LOOKS, PROVED_SAFE, chance_text
 from cysweeper.results import Logic
 
 _FRAMES_A_SECOND = 40

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 import cysweeper
 from cysweeper import Advice, BudgetError, Cell, ContradictionError, Proof
+from cysweeper._boards.formats.replace import replace
+from cysweeper._boards.pictures.looks import chance_text
 from cysweeper._cli import inputs, output
 from cysweeper._core.base.checks import checked_click
-from cysweeper._formats.replace import replace
-from cysweeper._pictures.looks import chance_text
 
 
 def solve(arguments: Namespace) -> None:

@@ -15,9 +15,9 @@ from gymnasium.spaces import Box, Discrete
 from numpy.typing import NDArray
 
 from cysweeper import Cell
-from cysweeper._board import text_rows
+from cysweeper._boards.characters import text_rows
+from cysweeper._boards.pictures import render
 from cysweeper._core.episodes.one_hot import one_hot
-from cysweeper._pictures import render
 
 Info = dict[str, Any]
 Observation = NDArray[Any]

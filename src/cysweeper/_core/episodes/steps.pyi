@@ -3,7 +3,7 @@ from typing import Any, Protocol, SupportsIndex, final, type_check_only
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cysweeper._core.batch import Batch
+from cysweeper._core.batch.batch import Batch
 
 @type_check_only
 class _Weights(Protocol):

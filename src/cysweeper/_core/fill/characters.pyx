@@ -1,6 +1,6 @@
 """Boards of characters: clicking on them in place, and encoding them as uint8."""
 
-from cysweeper import _codes
+from cysweeper._boards.codes import CHARACTERS
 
 cimport cython
 cimport numpy as cnp
@@ -16,7 +16,7 @@ from cysweeper._core.base.checks cimport (
     Position, as_integer, as_pair, check_shape, check_writable, read_position, show, unknown_cell
 )
 from cysweeper._core.base.primitives cimport lowest_bit, prefetch
-from cysweeper._core.codes cimport BLANK, EXPLODED, NO_MEMORY
+from cysweeper._core.codes cimport BLANK, LAST_CODE, NO_MEMORY
 from cysweeper._core.fill.click cimport click_through_adapter
 from cysweeper._core.fill.grid cimport Adapter, Grid, board_grid
 
@@ -38,8 +38,8 @@ cdef struct CachedString:
     PyObject* address
     uint8_t code
 
-cdef list strings = list(_codes.CHARACTERS)  # keeps the addresses below alive
-cdef PyObject* string_of_code[EXPLODED + 1]
+cdef list strings = list(CHARACTERS)  # keeps the addresses below alive
+cdef PyObject* string_of_code[LAST_CODE + 1]
 cdef CachedString[256] cached_strings
 cdef uint8_t[2][128] code_of_ascii  # for a click, and for encoding
 

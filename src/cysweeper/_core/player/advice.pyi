@@ -3,7 +3,7 @@ from typing import Literal, SupportsIndex
 import numpy as np
 from numpy.typing import NDArray
 
-from cysweeper._advice import Advice
+from cysweeper._records.advice import Advice
 
 def suggest(
     view: NDArray[np.uint8],

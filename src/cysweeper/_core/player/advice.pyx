@@ -1,7 +1,7 @@
 """The player, for Python: a move, the reasons for it, and perfect play."""
 
-from cysweeper._advice import Advice
-from cysweeper._advice import Candidate as Record
+from cysweeper._records.advice import Advice
+from cysweeper._records.advice import Candidate as Record
 from cysweeper.results import BudgetError
 
 cimport cython

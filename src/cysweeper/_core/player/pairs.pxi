@@ -1,7 +1,7 @@
 # One game for two guessers. It is played once for as long as they agree, and from their first
 # disagreement once by each. It uses turns.pxi and policy.pxi.
 
-from cysweeper._comparison import Disagreement
+from cysweeper._records.comparison import Disagreement
 
 from libc.string cimport memcpy
 

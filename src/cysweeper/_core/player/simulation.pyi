@@ -4,8 +4,8 @@ from typing import Literal, SupportsIndex, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from cysweeper._comparison import Comparison
 from cysweeper._core.player.player import IDEAS as IDEAS
+from cysweeper._records.comparison import Comparison
 from cysweeper.results import Outcomes
 
 _Policy: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.float64]], Iterable[SupportsIndex]]

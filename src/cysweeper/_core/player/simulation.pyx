@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cysweeper._comparison import summarize
+from cysweeper._records.comparison import summarize
 from cysweeper._core.player.player import IDEAS
 from cysweeper.results import BudgetError, Outcomes
 

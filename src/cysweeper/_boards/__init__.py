@@ -1,0 +1,1 @@
+"""Boards as people hold them: cell codes, characters, files and pictures."""

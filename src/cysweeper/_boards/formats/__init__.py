@@ -1,0 +1,287 @@
+"""Loading and saving boards.
+
+`table` picks the module that reads a file. Readers of text, JSON and arrays first find a `Grid`
+of symbols, and `spellings` then decides what the symbols mean.
+"""
+
+import contextlib
+import io
+import itertools
+import operator
+import os
+import sys
+import warnings
+from collections.abc import Iterable
+from typing import Any, BinaryIO, SupportsIndex
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cysweeper._boards.characters import Cells, as_board, holds_integers
+from cysweeper._boards.codes import Cell, Legend, legend_codes
+from cysweeper._boards.formats.replace import replace
+from cysweeper._boards.formats.source import NO_LINE, Fault, Source, printable
+from cysweeper._boards.formats.spellings import shows_every_mine
+from cysweeper._boards.formats.table import FORMATS, WRITERS, read_boards
+from cysweeper._core.base.checks import checked_click
+from cysweeper.results import Saved
+
+_Path = str | os.PathLike[str]
+_MOST_BYTES = 256 << 20
+
+
+def load(
+    path: _Path, *, format: str | None = None, legend: Legend | None = None
+) -> NDArray[np.uint8]:
+    """Read the board in a file.
+
+    Parameters
+    ----------
+    path
+        The file.
+    format
+        "text", "json", "mbf", "mask", "numbers", "view", "mine", "minesweepr", "rawvf",
+        "tatham", "pttacg" or "npy". By default the suffix or the content decides.
+    legend
+        A dict from the file's own symbols to cells, as for `encode`: ``{"*": "E", -1: "F"}``.
+        With one, the meaning of the cells is not guessed, and there is no warning.
+
+    Returns
+    -------
+    numpy.ndarray
+        A new uint8 board or view. A layout loads as a board with all cells hidden.
+
+    Raises
+    ------
+    ValueError
+        If the file is wrong or ambiguous, holds several boards, or is over 256 MiB. The message
+        names the line and the cause.
+    OSError
+        If the file cannot be read.
+
+    Warns
+    -----
+    UserWarning
+        If the file loads, but was probably meant as another format.
+
+    Examples
+    --------
+    >>> _ = Path("board.csv").write_text("e,*\\n.,E\\n")
+    >>> decode(load("board.csv"))
+    [['E', 'M'], ['E', 'E']]
+    """
+    return read_file(path, format, legend, only_one=True)[0].board
+
+
+def loads(
+    text: str | bytes, *, format: str | None = None, legend: Legend | None = None
+) -> NDArray[np.uint8]:
+    """Read the board in a string, or in bytes, as `load` reads a file.
+
+    The keywords, the result, the errors and the warnings are those of `load`.
+
+    Examples
+    --------
+    >>> decode(loads("0 1 .\\n0 1 ."))
+    [['B', '1', 'E'], ['B', '1', 'E']]
+    >>> decode(loads("1*\\n!*", legend={"*": "E", "!": "F"}))
+    [['1', 'E'], ['F', 'E']]
+    """
+    if not isinstance(text, str | bytes | bytearray | memoryview):
+        raise TypeError(f"text must be a string or bytes, not {type(text).__name__}")
+    data = text.encode(errors="backslashreplace") if isinstance(text, str) else text
+    return read_stream(io.BytesIO(data), "text", "", format, legend, only_one=True)[0].board
+
+
+def load_all(
+    path: _Path, *, format: str | None = None, legend: Legend | None = None
+) -> list[Saved]:
+    """Read every board in a file, with its total of mines and its start cell if it has them.
+
+    The arguments, the errors and the warnings are those of `load`. The result is a list of
+    `Saved` records, in the file's order. One bad board fails the whole file.
+
+    Examples
+    --------
+    >>> _ = Path("fields.txt").write_text("1 2\\n*.\\n2 2\\n..\\n.*\\n0 0\\n")
+    >>> [decode(saved.board) for saved in load_all("fields.txt")]
+    [[['M', 'E']], [['E', 'E'], ['E', 'M']]]
+    """
+    return read_file(path, format, legend, only_one=False)
+
+
+def save(
+    path: _Path,
+    board: Cells,
+    *,
+    mines: SupportsIndex | None = None,
+    click: Iterable[SupportsIndex] | None = None,
+) -> None:
+    """Write a board. The file is replaced whole or not at all.
+
+    Parameters
+    ----------
+    path
+        Its suffix chooses the format: .txt, .csv, .json, .mbf, .npy or .mine.
+    board
+        Anything that `encode` takes. For .mbf it must have no progress, and for .mine it must
+        be a view.
+    mines
+        The total number of mines. A .mine file needs it, and .json stores it beside a `click`.
+    click
+        The ``(row, col)`` to start from. Only .json stores it.
+
+    Raises
+    ------
+    TypeError
+        If an argument has the wrong type.
+    IndexError
+        If `click` is outside the board.
+    ValueError
+        If the board is bad, the format cannot hold it or `mines` or `click`, or the file would
+        be over 256 MiB.
+    OSError
+        If the file cannot be written.
+
+    Warns
+    -----
+    UserWarning
+        If `board` holds only the integers 0 and 1, which are open cells and not a layout.
+
+    Examples
+    --------
+    >>> save("board.txt", encode(["EM", "EE"]))
+    >>> Path("board.txt").read_text()
+    'EM\\nEE\\n'
+    >>> save("position.mine", ["B1E", "B1E"], mines=1)
+    >>> Path("position.mine").read_text()
+    '3x2x1\\n01H\\n01H\\n'
+    """
+    name, suffix = printable(os.fsdecode(path)), _suffix(path)
+    if suffix not in WRITERS:
+        raise ValueError(f"{name}: the suffix must be one of {', '.join(WRITERS)}")
+    size, write = WRITERS[suffix]
+    # The shape alone refuses a board that is too large, before any cell is read.
+    if (shape := _claimed_shape(board)) and size(*shape) > _MOST_BYTES:
+        raise ValueError(f"{name}: it would be over 256 MiB, which `load` refuses; use numpy.save")
+    codes = as_board(board)
+    extras = _extras(name, suffix, codes, mines, click)
+    is_layout = isinstance(board, np.ndarray) and board.dtype == bool
+    blocks = write(codes == Cell.MINE if is_layout and suffix == ".npy" else codes, **extras)
+    first = next(blocks)  # a writer refuses a board before it yields anything
+    if holds_integers(board) and codes.max() == 1:
+        _warn(
+            f"{name}: the integers 0 and 1 are open cells, so no mine is saved; "
+            "if 1 is a mine, pass np.array(board, bool)"
+        )
+    replace(os.fsdecode(path), itertools.chain([first], blocks))
+
+
+def read_file(
+    path: _Path, format: str | None, legend: Legend | None, only_one: bool
+) -> list[Saved]:
+    with open(os.fspath(path), "rb") as file:
+        name = printable(os.fsdecode(path))
+        return read_stream(file, name, _suffix(path), format, legend, only_one)
+
+
+def read_stream(
+    file: BinaryIO,
+    name: str,
+    suffix: str,
+    format: str | None,
+    legend: Legend | None,
+    only_one: bool,
+) -> list[Saved]:
+    if format is not None and not (isinstance(format, str) and format in FORMATS):
+        raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
+    codes = None if legend is None else legend_codes(legend)
+    source = Source(_content(file, name), format, codes, only_one)
+    try:
+        boards = source.collect(read_boards(source, suffix))
+        for saved in boards:
+            _check_record(saved)
+    except ValueError as error:
+        where = ""
+        if isinstance(error, Fault) and error.at != NO_LINE:
+            line = source.text.count("\n", 0, error.at) + 1 + error.below
+            where = f"line {line}: "
+        raise ValueError(printable(f"{name}: {where}{error}")) from None
+    if source.doubts and source.is_guessed:
+        _warn(f"{name}: {source.doubts[0]}")
+    return boards
+
+
+def _suffix(path: _Path) -> str:
+    return os.path.splitext(os.fsdecode(path))[1].lower()
+
+
+def _content(file: BinaryIO, name: str) -> bytes:
+    size = 0  # a pipe or a device has none
+    with contextlib.suppress(OSError):
+        size = os.fstat(file.fileno()).st_size
+    if (
+        size <= _MOST_BYTES
+        and len(data := file.read(-1 if size else _MOST_BYTES + 1)) <= _MOST_BYTES
+    ):
+        return data
+    raise ValueError(f"{name}: the file is over 256 MiB")
+
+
+def _check_record(saved: Saved) -> None:
+    rows, cols = saved.board.shape
+    if saved.mines is not None:
+        _check_total(saved.mines, saved.board)
+    if saved.click and not (0 <= saved.click[0] < rows and 0 <= saved.click[1] < cols):
+        row, col = saved.click
+        raise ValueError(f"the start at row {row}, col {col} is outside the {rows}x{cols} board")
+
+
+def _check_total(mines: int, board: NDArray[np.uint8]) -> None:
+    if not 0 <= mines <= board.size:
+        shown = mines if abs(mines) < 1 << 64 else "so many"
+        raise ValueError(f"mines must be from 0 to the {board.size} cells, not {shown}")
+
+
+def _claimed_shape(board: Any) -> tuple[int, int] | None:
+    """The shape, without reading any cell. It is None for a non-grid, which `as_board` refuses."""
+    if isinstance(board, np.ndarray):
+        return (board.shape[0], board.shape[1]) if board.ndim == 2 else None
+    with contextlib.suppress(TypeError, LookupError):
+        return len(board), len(board[0])
+    return None
+
+
+def _extras(
+    name: str, suffix: str, board: NDArray[np.uint8], mines: Any, click: object
+) -> dict[str, object]:
+    """Check the total and the start cell, and return those that the format is to store."""
+    if click is not None and suffix != ".json":
+        raise ValueError(f"{name}: only .json can store the cell to start from")
+    extras: dict[str, object] = (
+        {} if click is None else {"click": checked_click(click, *board.shape)}
+    )
+    if mines is None:
+        if suffix == ".mine":
+            raise ValueError(f"{name}: this format needs mines, the total on the board")
+        return extras
+    if not isinstance(mines, SupportsIndex):
+        raise TypeError(f"mines must be an integer, not {type(mines).__name__}")
+    _check_total(total := operator.index(mines), board)
+    shown = np.count_nonzero(board == Cell.MINE) + np.count_nonzero(board == Cell.EXPLODED)
+    if suffix == ".mine" or (extras and (total == shown or not shows_every_mine(board))):
+        return extras | {"mines": total}
+    if total != shown:
+        raise ValueError(
+            f"{name}: the board shows {shown} mines, not {total}; a view's total can be stored "
+            "in .mine, or in .json beside a click"
+        )
+    return extras
+
+
+def _warn(message: str) -> None:
+    """Attribute the warning to the first caller outside this module."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals is globals():
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, UserWarning, stacklevel=level)

@@ -1,0 +1,120 @@
+"""A layout on one line: the game IDs of Simon Tatham's Mines, and PTTACG's links."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cysweeper._boards.characters import encode
+from cysweeper._boards.formats.source import HEAD, Fault, Source, excerpt, line_end
+from cysweeper._boards.formats.titles import is_prose, skip_blank_lines
+from cysweeper.results import Saved
+
+# An ID is WIDTHxHEIGHT:X,Y, then m (masked) or u (unmasked), then the mines in hexadecimal.
+# A link has b=SIZE and m=MINES. Either may be the end of a URL.
+_SIZE = r"[ \t\"']*+(?:[^\s#]+#)?([0-9]{1,9})x([0-9]{1,9})(?:n[0-9]+)?a?"
+_TATHAM = re.compile(_SIZE + r":(?:([0-9]{1,9}),([0-9]{1,9}),)?([mu]?)(\w*)[\s\"',;]*\Z")
+_NOT_LAID = re.compile(_SIZE + r"(?::r[0-9]+,|#[0-9]+\s*$)", re.MULTILINE)
+_TATHAM_SIGN = re.compile(
+    r"^" + _SIZE + r"(?::(?:[0-9]+,[0-9]+,|[mu][0-9a-f]+\b|r[0-9]+,)|#[0-9]+$)", re.MULTILINE
+)
+_PTTACG_SIGN = re.compile(r"^[ \t\"']*+(?:[^\s?]*\?(?:\S*&)?)?(?:b=[0-9]+&|m=\w+&b=)", re.MULTILINE)
+_B, _M = (re.compile(rf"\b{name}=(\w*)(?![^&#\s\"',;])") for name in "bm")
+_COMMENT = re.compile(r"[ \t]*(?:#|//|```|~~~|sep=)")
+_PART_OF_AN_ID = re.compile(r"[=,]\w|:[0-9]")
+
+_STANDARD_SIZES = {"1": (9, 9), "2": (16, 16), "3": (30, 16)}  # width, height
+_DIGITS = "0123456789abcdefghijklmnopqrstuv"
+
+
+def recognises(source: Source) -> bool:
+    head = source.text[:HEAD]
+    has_marks = any(mark in head for mark in ":#=")  # far quicker than the patterns
+    return has_marks and bool(_TATHAM_SIGN.search(head) or _PTTACG_SIGN.search(head))
+
+
+def read(source: Source) -> Iterator[Saved]:
+    text, at, found = source.text, 0, False
+    while (at := skip_blank_lines(source, at)) < len(text):
+        end = line_end(text, at)
+        if source.format != "tatham" and _PTTACG_SIGN.match(text, at, end):
+            yield _read_pttacg(text, at, end)
+            found = True
+        elif source.format != "pttacg" and (game := _TATHAM.match(text, at, end)):
+            yield _read_tatham(game)
+            found = True
+        elif _NOT_LAID.match(text, at, end):
+            raise Fault(at, "this is a seed, with no mines laid: copy the game ID after a click")
+        elif not _COMMENT.match(text, at) and not _is_title(text, at, end, found):
+            raise Fault(
+                at,
+                "expected a Tatham ID such as 3x2:2,1,u80 or a PTTACG link such as ?b=32&m=g0, "
+                f"{f'as format={source.format!r} says, ' if source.format else ''}"
+                f"and found {excerpt(text, at)}",
+            )
+        at = end
+    if not found:
+        raise Fault(0, "there is no game ID")
+
+
+def _is_title(text: str, at: int, end: int, after_a_board: bool) -> bool:
+    line = text[at : min(end, at + 1000)]
+    return (after_a_board or at < HEAD) and not _PART_OF_AN_ID.search(line) and is_prose(line)
+
+
+def _read_tatham(game: re.Match[str]) -> Saved:
+    cols, rows = int(game[1]), int(game[2])
+    bits = _to_bytes(game.start(), game[6].lower(), 16, rows, cols)
+    if game[5] == "m":  # masked: each half is scrambled with a hash of the other
+        first, second = bits[: len(bits) // 2], bits[len(bits) // 2 :]
+        _unmask(second, first)
+        second[-1] &= 0xFF << (-rows * cols % 8) & 0xFF  # the padding was masked too
+        _unmask(first, second)
+    click = (int(game[4]), int(game[3])) if game[3] else None
+    return Saved(board=_to_board(bits, rows, cols), mines=None, click=click)
+
+
+def _unmask(half: NDArray[np.uint8], key: NDArray[np.uint8]) -> None:
+    """XOR with SHA1(key + "0"), SHA1(key + "1"), and so on."""
+    start, mask = hashlib.sha1(key.data, usedforsecurity=False), bytearray()
+    while len(mask) < len(half):
+        digest = start.copy()
+        digest.update(b"%d" % (len(mask) // start.digest_size))
+        mask += digest.digest()
+    half ^= np.frombuffer(mask, np.uint8)[: len(half)]
+
+
+def _read_pttacg(text: str, at: int, end: int) -> Saved:
+    size, mines = _B.search(text, at, end), _M.search(text, at, end)
+    if not size or not mines or not re.fullmatch(r"[123]|[0-9]{2,18}", size[1]):
+        raise Fault(at, "a PTTACG link needs b, the size in digits, and m, the mines in base 32")
+    if second := _M.search(text, mines.end(), end):
+        raise Fault(second.start(), "there are two links on the line: give each its own")
+    # The width and the height are run together. Of an odd number of digits, the width has fewer.
+    both, half = size[1], len(size[1]) // 2
+    cols, rows = _STANDARD_SIZES.get(both) or (int(both[:half]), int(both[half:]))
+    bits = _to_bytes(at, mines[1].lower(), 32, rows, cols)
+    return Saved(board=_to_board(bits, rows, cols), mines=None, click=None)
+
+
+def _to_bytes(at: int, digits: str, base: int, rows: int, cols: int) -> NDArray[np.uint8]:
+    """Decode digits that hold a bit for each cell. The last byte is padded with zeros."""
+    if unknown := digits.lstrip(_DIGITS[:base]):
+        raise Fault(at, f"{unknown[0]!r} is not a digit of base {base}")
+    if not rows or not cols:
+        raise Fault(at, f"the board is empty: {rows}x{cols}")
+    width = base.bit_length() - 1
+    needed = -(-rows * cols // width)
+    if len(digits) != needed:
+        cause = "truncated" if len(digits) < needed else "too long"
+        raise Fault(
+            at, f"{cause}: {rows} rows of {cols} take {needed} digits, and there are {len(digits)}"
+        )
+    number = int(digits, base) << (-needed * width % 8)  # linear, as the base is a power of two
+    return np.frombuffer(bytearray(number.to_bytes((needed * width + 7) // 8)), np.uint8)
+
+
+def _to_board(bits: NDArray[np.uint8], rows: int, cols: int) -> NDArray[np.uint8]:
+    return encode(np.unpackbits(bits, count=rows * cols).reshape(rows, cols).view(bool))

@@ -1,0 +1,27 @@
+cimport cython
+from libc.stdint cimport uint8_t
+
+from cysweeper._core.base.block cimport Block
+from cysweeper._core.base.threads cimport Work
+from cysweeper._core.game.slots cimport Slots
+
+
+@cython.final
+cdef class Batch:
+    # Memory never moves once a batch is handed out, so threads that share one can give it a wrong
+    # state but cannot corrupt memory. Other modules may read `slots`, but must not write to it.
+    cdef Slots slots
+    cdef Py_ssize_t n, threads
+    cdef Block view_memory, layout_memory, progress_memory, status_memory
+    cdef Block total_memory, origin_memory
+
+    # `step` and `reset(mask)` for compiled callers, who hold the GIL and have checked the input.
+    # `moves` has n actions from -1 to cells - 1. Each is replaced by how many cells it changed.
+    cdef int step_checked(self, Py_ssize_t* moves) except -1
+    cdef int reset_checked(self, const uint8_t* mask) except -1
+
+    cdef int allocate(self, Py_ssize_t n) except -1
+    cdef Batch copy_slots(self, const Py_ssize_t* indices, Py_ssize_t n)
+    cdef int lay_ahead(self, const Py_ssize_t* moves) except -1
+    cdef int run(self, Work work, void* task) except -1
+    cdef int raise_failure(self, int code, Py_ssize_t i) except -1

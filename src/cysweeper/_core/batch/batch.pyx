@@ -1,0 +1,547 @@
+"""Many games of one size, stepped together without the GIL."""
+
+import numpy as np
+
+from cysweeper._core import pickles
+from cysweeper.results import BudgetError
+
+cimport cython
+cimport numpy as cnp
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
+
+from cysweeper._core.base.block cimport new_block, read_only_array
+from cysweeper._core.base.checks cimport as_count, as_index, check_total_cells, show
+from cysweeper._core.base.gil cimport MANY_CELLS
+from cysweeper._core.base.threads cimport Failure, Job, Worker, lone_worker, run_in_parallel
+from cysweeper._core.game.game cimport game_from_state
+from cysweeper._core.game.entries cimport (
+    ANY_LENGTH,
+    in_slot,
+    raise_search_error,
+    read_indices,
+    read_layouts,
+    read_mask,
+    read_seeds,
+    read_totals,
+    shape_of_layouts,
+)
+from cysweeper._core.game.safe_cells cimport Search, adopt_view, free_finder, search_slots
+from cysweeper._core.game.slots cimport (
+    FROM_LAYOUT,
+    SEEDED,
+    Lay,
+    Reset,
+    Step,
+    Take,
+    lay_slots,
+    reset_slots,
+    restore_slot,
+    slot,
+    step_slots,
+    take_slots,
+    use_rules_of_slot,
+)
+from cysweeper._core.layouts.generation cimport mine_layer_for, raise_move_error
+from cysweeper._core.rules.moves cimport PLAYING, Progress, Rules
+from cysweeper._core.rules.setup cimport (
+    NO_GUESS, Setup, check_any_click_fits, first_click_name, read_seed, read_setup
+)
+
+cnp.import_array()
+
+cdef enum:
+    GAME_OVERHEAD = 256  # a game's fixed cost, in cells
+    CELLS_PER_THREAD = 1 << 21  # with less work, starting a thread costs more than it saves
+    CELLS_AT_ONCE = 1 << 19  # how much work a thread takes at a time
+    CELLS_SOLVED_AT_ONCE = 1 << 14  # the same for `reveal_safe`, whose cells cost far more
+
+
+@cython.final
+cdef class Batch:
+    """Batch(n, rows, cols, mines, *, seed=None, first_click='safe', cascade=True, threads=1)
+--
+
+    `n` games that move together. Each has a numbered slot, and plays exactly as a `Game` would.
+
+    Parameters
+    ----------
+    n : int
+        How many games there are. It may be 0.
+    rows, cols, mines, first_click, cascade
+        As for `Game`.
+    seed : int, optional
+        From 0 to 2**64 - 1. The slots' seeds follow from it.
+    threads : int
+        The most threads that a call uses. It never changes a result.
+
+    Raises
+    ------
+    ValueError
+        If a size or the seed is out of range, or some first click leaves no room for the mines.
+
+    Examples
+    --------
+    >>> batch = Batch(3, 9, 9, 10, seed=1)
+    >>> (batch.step([0, 40, -1]) > 0).tolist()
+    [True, True, False]
+    >>> batch.reset(batch.status != Status.PLAYING)
+    """
+
+    def __cinit__(
+        self, n, rows, cols, mines, *, seed=None, first_click="safe", bint cascade=True, threads=1
+    ):
+        cdef Setup setup = read_setup(rows, cols, mines, first_click)
+        check_any_click_fits(&setup)
+        cdef Py_ssize_t i, count = as_count(n, "n", 0)
+        self.threads = as_count(threads, "threads", 1)
+        cdef uint64_t batch_seed = read_seed(seed)
+        cdef Rules* rules = &self.slots.rules
+        rules.setup, rules.cascade, rules.release_gil = setup, cascade, False
+        rules.lay = mine_layer_for(setup.first_click)
+        self.slots.most_mines = setup.mines
+        self.allocate(count)
+        for i in range(count):
+            self.slots.totals[i], self.slots.origins[i] = setup.mines, SEEDED
+        cdef Reset job = Reset(&self.slots, NULL, NULL, &batch_seed, NULL, NULL)
+        self.run(reset_slots, &job)
+
+    @staticmethod
+    def from_layouts(layouts, *, cascade=True, threads=1):
+        """Start a game on a copy of each layout. Their totals may differ.
+
+        Parameters
+        ----------
+        layouts : (n, rows, cols) bool array, or a list of layouts
+        cascade, threads
+            As for `Batch`.
+
+        Returns
+        -------
+        Batch
+            Each slot plays and resets as `Game.from_layout` of its layout would.
+
+        Raises
+        ------
+        TypeError
+            If the dtype is not bool.
+        ValueError
+            If the layouts are empty, or not all of one shape.
+
+        Examples
+        --------
+        >>> batch = Batch.from_layouts(np.array([[[0, 0, 1]], [[1, 0, 1]]], bool))
+        >>> batch.n_mines.tolist(), batch.step([0, 0]).tolist(), batch.status.tolist()
+        ([1, 2], [2, 1], [1, 2])
+        """
+        n, rows, cols = shape_of_layouts(layouts)
+        cdef Batch batch = Batch(n, rows, cols, 0, cascade=cascade, threads=threads)
+        batch.reset(layouts=layouts)
+        return batch
+
+    def step(self, actions):
+        """Reveal one cell in each game. A finished game stays as it ended.
+
+        Parameters
+        ----------
+        actions : (n,) integers
+            Each is ``row * cols + col``, or -1 to pass.
+
+        Returns
+        -------
+        ndarray
+            ``(n,)`` intp: how many cells changed in each game.
+
+        Raises
+        ------
+        IndexError
+            If an action is outside the board. No slot changes then.
+        BudgetError
+            If ``first_click="no_guess"`` finds no layout for a slot. No slot changes then.
+
+        Examples
+        --------
+        >>> Batch(2, 2, 2, 0).step([3, -1]).tolist()
+        [4, 0]
+        """
+        cdef Py_ssize_t cells = self.slots.rules.setup.cells
+        cdef cnp.ndarray moves = read_indices(actions, "actions", self.n, -1, cells)
+        self.step_checked(<Py_ssize_t*>cnp.PyArray_DATA(moves))
+        return moves
+
+    def reveal_safe(self, mask=None):
+        """In each game, open every cell that can be proved safe, as `Game.reveal_safe` does.
+
+        Parameters
+        ----------
+        mask : (n,) bool, optional
+            The slots to play in. By default, all.
+
+        Returns
+        -------
+        ndarray
+            ``(n,)`` intp: how many cells changed in each game.
+
+        Raises
+        ------
+        BudgetError
+            If a position on the way is too hard to count. No slot changes then.
+
+        Examples
+        --------
+        >>> batch = Batch(2, 9, 9, 10, seed=1, first_click="no_guess")
+        >>> (batch.step([40, -1]) + batch.reveal_safe()).tolist(), batch.status.tolist()
+        ([71, 0], [1, 0])
+        """
+        mask = np.ones(self.n, bool) if mask is None else read_mask(mask, self.n)
+        cdef cnp.ndarray chosen = np.flatnonzero(mask), opened = np.zeros(self.n, np.intp)
+        cdef Py_ssize_t item, i, n = len(chosen), cells = self.slots.rules.setup.cells
+        cdef Block views = new_block(n, cells)
+        cdef Search search = Search(
+            &self.slots,
+            <Py_ssize_t*>cnp.PyArray_DATA(chosen),
+            views.data,
+            <Py_ssize_t*>cnp.PyArray_DATA(opened),
+        )
+        cdef Py_ssize_t grain = 1 + CELLS_SOLVED_AT_ONCE // (cells + GAME_OVERHEAD)
+        cdef Job job = Job(search_slots, &search, sizeof(search), n, grain, True, free_finder, NULL)
+        cdef Failure failure = run_in_parallel(&job, self.threads)
+        if failure.code:
+            try:
+                raise_search_error(failure.code)
+            except (MemoryError, RuntimeError) as error:
+                raise in_slot(error, search.chosen[failure.item])
+        with nogil:
+            for item in range(n):
+                i = search.chosen[item]
+                state = slot(&self.slots, i, &self.slots.rules)
+                adopt_view(state, search.views + item * cells, search.opened[i])
+                self.slots.status[i] = state.progress.status
+        return opened
+
+    def reset(self, mask=None, *, seed=None, seeds=None, mines=None, layouts=None):
+        """Start new games. With no seed, each slot derives its new seed from its last one.
+
+        Of `seeds`, `mines` and `layouts`, only the entries under the mask are used or checked.
+
+        Parameters
+        ----------
+        mask : (n,) bool, optional
+            The slots to reset. By default, all.
+        seed : int, optional
+            The slots start as in a new batch with this seed.
+        seeds : (n,) integers, optional
+            Each slot starts as a `Game` with its seed. An entry of None is no seed.
+        mines : int or (n,) integers, optional
+            The number of mines in these games and later ones, which use the batch's `first_click`.
+        layouts : (n, rows, cols) bool array or a list of layouts, optional
+            The mines of these games. Later games are random, with as many mines and a "safe"
+            first click, until `mines` is given. A seed affects only those later games.
+
+        Raises
+        ------
+        TypeError, ValueError
+            If an entry is bad, or `seed` comes with `seeds`, or `mines` with `layouts`.
+            No slot changes then.
+
+        Examples
+        --------
+        >>> batch = Batch(2, 2, 2, 0)
+        >>> _ = batch.step([0, 0])
+        >>> batch.reset([True, False], mines=3)
+        >>> batch.status.tolist(), batch.n_mines.tolist()
+        ([0, 1], [3, 0])
+        """
+        if seed is not None and seeds is not None:
+            raise ValueError("give seed or seeds, not both")
+        if mines is not None and layouts is not None:
+            raise ValueError("give mines or layouts, not both: a layout has its own total")
+        cdef const Setup* setup = &self.slots.rules.setup
+        cdef Reset job = Reset(&self.slots, NULL, NULL, NULL, NULL, NULL)
+        cdef uint64_t batch_seed
+        if seed is not None:
+            batch_seed = read_seed(seed)
+            job.batch_seed = &batch_seed
+        if mask is not None:
+            mask = read_mask(mask, self.n)
+            job.mask = <uint8_t*>cnp.PyArray_DATA(mask)
+        if seeds is not None:
+            seeds = read_seeds(seeds, self.n, job.mask, self.slots.progress)
+            job.seeds = <uint64_t*>cnp.PyArray_DATA(seeds)
+        if mines is not None:
+            mines = read_totals(mines, self.n, job.mask, setup[0], &self.slots.most_mines)
+            job.totals = <Py_ssize_t*>cnp.PyArray_DATA(mines)
+        if layouts is not None:
+            layouts = read_layouts(layouts, (self.n, setup.rows, setup.cols), job.mask)
+            job.layouts = <uint8_t*>cnp.PyArray_DATA(layouts)
+        self.run(reset_slots, &job)
+
+    def take(self, indices):
+        """Return a new batch of copies of some slots.
+
+        Parameters
+        ----------
+        indices : 1-D integers
+            The slots, in the order wanted. Repeats are allowed.
+
+        Returns
+        -------
+        Batch
+            The copies keep their seeds, so copies of one slot also get the same later games.
+
+        Raises
+        ------
+        IndexError
+            If an index is negative, or past the last slot.
+
+        Examples
+        --------
+        >>> branches = Batch.from_layouts(np.array([[[0, 1, 0]]], bool)).take([0, 0, 0])
+        >>> branches.step([0, 1, 2]).tolist(), branches.status.tolist()
+        ([1, 1, 1], [0, 2, 0])
+        """
+        cdef cnp.ndarray chosen = read_indices(indices, "indices", ANY_LENGTH, 0, self.n)
+        return self.copy_slots(<Py_ssize_t*>cnp.PyArray_DATA(chosen), chosen.shape[0])
+
+    def game(self, i):
+        """Return a copy of one slot as a game.
+
+        Parameters
+        ----------
+        i : int
+
+        Returns
+        -------
+        Game
+            Its `changed` is empty, since a batch keeps no last move.
+
+        Raises
+        ------
+        IndexError
+            If `i` is negative, or past the last slot.
+
+        Examples
+        --------
+        >>> batch = Batch(3, 9, 9, 10)
+        >>> batch.game(2).seed == int(batch.seeds[2])
+        True
+        """
+        cdef Py_ssize_t index = as_index(i, "i")
+        if not 0 <= index < self.n:
+            raise IndexError(f"slot {show(i)} is outside the batch of {self.n}")
+        cdef Rules rules = self.slots.rules
+        use_rules_of_slot(&rules, &self.slots, index)
+        has_seed = self.slots.origins[index] != FROM_LAYOUT
+        return game_from_state(slot(&self.slots, index, &rules), has_seed)
+
+    def copy(self):
+        """Return an independent batch in the same state.
+
+        Examples
+        --------
+        >>> batch = Batch(1, 2, 2, 0)
+        >>> batch.copy().step([0]).tolist(), batch.status.tolist()
+        ([4], [0])
+        """
+        return self.copy_slots(NULL, self.n)
+
+    def __copy__(self):
+        return self.copy()
+
+    def __deepcopy__(self, memo):
+        return self.copy()
+
+    def __len__(self):
+        return self.n
+
+    def __reduce__(self):
+        cdef Setup setup = self.slots.rules.setup
+        return _load, (
+            pickles.BATCH_VERSION,
+            self.n,
+            setup.rows,
+            setup.cols,
+            setup.mines,
+            first_click_name(setup.first_click),
+            self.slots.rules.cascade,
+            self.threads,
+            all_seeds(self).astype("<u8").tobytes(),
+            bytes(self.view_memory),
+            self.layouts.tobytes(),
+            self.n_mines.astype("<i8").tobytes(),
+            bytes(self.origin_memory),
+        )
+
+    def __repr__(self):
+        cdef Setup setup = self.slots.rules.setup
+        totals = self.n_mines if self.n else np.array(setup.mines)
+        least, most = totals.min(), totals.max()
+        mines = least if least == most else f"{least} to {most}"
+        return f"<Batch of {self.n} games, {setup.rows}x{setup.cols} with {mines} mines>"
+
+    @property
+    def views(self):
+        """What the players see: a live, read-only (n, rows, cols) uint8 array."""
+        cdef const Setup* setup = &self.slots.rules.setup
+        cdef cnp.npy_intp[3] shape = [self.n, setup.rows, setup.cols]
+        return read_only_array(self.view_memory, 3, shape)
+
+    @property
+    def status(self):
+        """Each game's `Status`: a live, read-only (n,) uint8 array."""
+        cdef cnp.npy_intp[1] shape = [self.n]
+        return read_only_array(self.status_memory, 1, shape)
+
+    @property
+    def n_mines(self):
+        """An (n,) intp copy of each game's number of mines."""
+        return np.frombuffer(self.total_memory, np.intp).copy()
+
+    @property
+    def seeds(self):
+        """A uint64 copy of the seeds with which `Game` replays the games; 0 for a given layout."""
+        return all_seeds(self) * (np.frombuffer(self.origin_memory, np.uint8) != FROM_LAYOUT)
+
+    @property
+    def layouts(self):
+        """A bool copy of the mines, all false in a game where they are not laid yet."""
+        cdef Setup setup = self.slots.rules.setup
+        cdef cnp.ndarray layouts = np.zeros((self.n, setup.rows, setup.cols), bool)
+        cdef char* copy = cnp.PyArray_BYTES(layouts)
+        cdef Py_ssize_t i, cells = setup.cells
+        for i in range(self.n):
+            if self.slots.progress[i].laid:
+                memcpy(copy + i * cells, self.slots.layouts + i * cells, cells)
+        return layouts
+
+    cdef int step_checked(self, Py_ssize_t* moves) except -1:
+        cdef Step step = Step(&self.slots, moves, self.slots.rules.setup.first_click == NO_GUESS)
+        if step.laid_ahead:
+            self.lay_ahead(moves)
+        return self.run(step_slots, &step)
+
+    cdef int reset_checked(self, const uint8_t* mask) except -1:
+        cdef Reset job = Reset(&self.slots, mask, NULL, NULL, NULL, NULL)
+        return self.run(reset_slots, &job)
+
+    cdef int allocate(self, Py_ssize_t n) except -1:
+        """Allocate n uninitialised slots. No other code may refer to the batch yet."""
+        cdef Slots* slots = &self.slots
+        cdef Py_ssize_t cells = slots.rules.setup.cells
+        check_total_cells(n, cells)
+        self.view_memory, self.layout_memory = new_block(n, cells), new_block(n, cells)
+        self.progress_memory, self.status_memory = new_block(n, sizeof(Progress)), new_block(n, 1)
+        self.total_memory, self.origin_memory = new_block(n, sizeof(Py_ssize_t)), new_block(n, 1)
+        slots.views, slots.layouts = self.view_memory.data, self.layout_memory.data
+        slots.progress, slots.status = <Progress*>self.progress_memory.data, self.status_memory.data
+        slots.totals, slots.origins = <Py_ssize_t*>self.total_memory.data, self.origin_memory.data
+        self.n = n
+        return 0
+
+    cdef Batch copy_slots(self, const Py_ssize_t* indices, Py_ssize_t n):
+        cdef Batch twin = Batch(0, 1, 1, 0, seed=0)
+        twin.slots.rules, twin.slots.most_mines = self.slots.rules, self.slots.most_mines
+        twin.threads = self.threads
+        twin.allocate(n)
+        cdef Take job = Take(&self.slots, &twin.slots, indices)
+        twin.run(take_slots, &job)
+        return twin
+
+    cdef int lay_ahead(self, const Py_ssize_t* moves) except -1:
+        """No-guess layouts are slow to find and can fail, so lay them all before any click."""
+        cdef Block memory = new_block(self.n, sizeof(Py_ssize_t))
+        cdef Py_ssize_t* waiting = <Py_ssize_t*>memory.data
+        cdef Lay lay = Lay(&self.slots, moves, waiting)
+        cdef Job job = Job(lay_slots, &lay, sizeof(lay), 0, 1, True, NULL, NULL)
+        cdef const Progress* progress = self.slots.progress
+        cdef Py_ssize_t i
+        cdef Failure failure
+        for i in range(self.n):
+            if moves[i] >= 0 and not progress[i].laid and progress[i].status == PLAYING:
+                waiting[job.items] = i
+                job.items += 1
+        if job.items:
+            failure = run_in_parallel(&job, self.threads)
+            if failure.code:
+                self.raise_failure(failure.code, waiting[failure.item])
+        return 0
+
+    cdef int run(self, Work work, void* task) except -1:
+        """Do quick work on every slot. Ctrl-C waits for it."""
+        cdef Py_ssize_t each = self.slots.rules.setup.cells + GAME_OVERHEAD, load = self.n * each
+        cdef Worker alone = lone_worker()
+        cdef Failure failure
+        cdef Job job
+        if load < 4 * MANY_CELLS:
+            failure.code = work(task, &alone, 0, self.n)
+            failure.item = alone.item
+        else:
+            job = Job(work, task, 0, self.n, 1 + CELLS_AT_ONCE // each, False, NULL, NULL)
+            failure = run_in_parallel(&job, min(self.threads, load // CELLS_PER_THREAD))
+        return self.raise_failure(failure.code, failure.item) if failure.code else 0
+
+    cdef int raise_failure(self, int code, Py_ssize_t i) except -1:
+        cdef Rules rules = self.slots.rules
+        use_rules_of_slot(&rules, &self.slots, i)
+        try:
+            return raise_move_error(code, &rules.setup)
+        except (BudgetError, MemoryError) as error:
+            raise in_slot(error, i)
+
+
+cdef cnp.ndarray all_seeds(Batch batch):
+    cdef cnp.ndarray seeds = np.empty(batch.n, np.uint64)
+    cdef Py_ssize_t i
+    for i in range(batch.n):
+        (<uint64_t*>cnp.PyArray_DATA(seeds))[i] = batch.slots.progress[i].seed
+    return seeds
+
+
+def _load(version, *state):
+    """Pickles name this function, so it can never move."""
+    return pickles.load(_restore, pickles.BATCH_MIGRATIONS, version, state)
+
+
+def _restore(
+    n,
+    rows,
+    cols,
+    mines,
+    first_click,
+    cascade,
+    threads,
+    bytes seeds not None,
+    bytes views not None,
+    bytes layouts not None,
+    bytes totals not None,
+    bytes origins not None,
+):
+    cdef Setup setup = read_setup(rows, cols, mines, first_click)
+    cdef Py_ssize_t i, count = as_index(n, "n")
+    size = <object>count * setup.cells
+    if len(views) != size or len(layouts) != size:
+        raise ValueError(f"the views and the layouts must have {size} cells")
+    if len(seeds) != 8 * count or len(totals) != 8 * count or len(origins) != count:
+        raise ValueError(f"there must be {count} seeds, totals and origins")
+    cdef Batch batch = Batch(
+        count,
+        setup.rows,
+        setup.cols,
+        mines,
+        seed=0,
+        first_click=first_click,
+        cascade=cascade,
+        threads=threads,
+    )
+    cdef Slots* slots = &batch.slots
+    cdef list own_seeds = np.frombuffer(seeds, "<u8").tolist()
+    cdef cnp.ndarray own_totals = np.frombuffer(totals, "<i8").astype(np.intp)
+    cdef cnp.ndarray seeded = np.frombuffer(origins, np.uint8) == SEEDED
+    read_totals(own_totals, count, <uint8_t*>cnp.PyArray_DATA(seeded), setup, &slots.most_mines)
+    memcpy(slots.totals, cnp.PyArray_DATA(own_totals), batch.total_memory.size)
+    memcpy(slots.origins, <const uint8_t*>origins, count)
+    memcpy(slots.layouts, <const uint8_t*>layouts, size)
+    for i in range(count):
+        if not restore_slot(slots, i, own_seeds[i], <const uint8_t*>views):
+            raise ValueError(f"in game {i}, the view, the layout and the mines do not agree")
+    return batch

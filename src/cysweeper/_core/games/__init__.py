@@ -1,1 +1,0 @@
-"""What Game and Batch share: checks on their arguments, `reveal_safe`, and a batch's slots."""

@@ -1,0 +1,1 @@
+"""Records that can say themselves in English."""
