@@ -7,7 +7,7 @@ fields.
 import math
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,37 @@ class Status(IntEnum):
     PLAYING = 0
     WON = 1
     LOST = 2
+
+
+class CellArray(np.ndarray[Any, np.dtype[np.intp]]):
+    """A NumPy array with a row for each cell, in which ``in`` matches whole cells.
+
+    >>> safe = deduce(encode(["1E1E"])).safe
+    >>> safe, (0, 3) in safe, (0, 1) in safe
+    (array([[0, 3]]), True, False)
+    """
+
+    def __contains__(self, cell: object) -> bool:
+        cells = np.asarray(self)
+        if cells.ndim != 2:
+            return cell in cells
+        wanted = np.atleast_1d(np.asarray(cell))
+        return wanted.shape == cells.shape[1:] and bool((cells == wanted).all(axis=1).any())
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        """Shifted cells are still cells, but a sum is a number and a comparison a plain mask."""
+        if array.ndim == 2 and array.dtype.kind in "iu":
+            return array if type(array) is CellArray else array.view(CellArray)
+        return np.asarray(array) if array.ndim else array[()]
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
+
+
+def _restore(record: object, state: dict[str, Any], *cell_fields: str) -> None:
+    """Fill an unpickled record. Older pickles hold plain arrays, and lack the newer fields."""
+    cells = {name: state.get(name, np.empty((0, 2), np.intp)) for name in cell_fields}
+    vars(record).update(state, **{name: array.view(CellArray) for name, array in cells.items()})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +98,9 @@ class Constraints:
     interior: int  # hidden, and next to no open cell
     known_mines: int
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        _restore(self, state, "cells", "sources")
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Deductions:
@@ -78,11 +112,17 @@ class Deductions:
     Attributes
     ----------
     safe, mines
-        Positions: ``(n, 2)`` intp arrays in row-major order.
+        Cells with no flag on them: ``(n, 2)`` intp arrays in row-major order.
+    wrong_flags
+        Flagged cells that are proved safe, in the same form.
     """
 
     safe: NDArray[np.intp]
     mines: NDArray[np.intp]
+    wrong_flags: NDArray[np.intp] = field(default_factory=lambda: CellArray((0, 2), np.intp))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        _restore(self, state, "safe", "mines", "wrong_flags")
 
 
 @dataclass(frozen=True, kw_only=True)

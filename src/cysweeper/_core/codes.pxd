@@ -7,6 +7,9 @@ cdef enum:
     HIDDEN = 10
     FLAG = 11
     EXPLODED = 12
+    KNOWN_MINE = 13
+    KNOWN_SAFE = 14
+    LAST_CODE = KNOWN_SAFE
 
 cdef enum:
     # What work without the GIL returns in place of a result. A board is then unchanged.

@@ -3,6 +3,10 @@
 cimport numpy as cnp
 
 
+cdef extern from "word_size.h":
+    enum: CELL_BITS
+
+
 cdef struct Position:
     Py_ssize_t row
     Py_ssize_t col
@@ -23,7 +27,8 @@ cdef int check_shape(cnp.ndarray grid, str name) except -1
 cdef int check_writable(cnp.ndarray board) except -1
 cdef object unknown_cell(str name, Py_ssize_t row, Py_ssize_t col, object found)
 cdef cnp.ndarray as_integers(object values, str name)
+cdef cnp.ndarray new_cell_array(Py_ssize_t count, Py_ssize_t ndim)
 
 
 cdef inline bint are_too_many_cells(Py_ssize_t count, Py_ssize_t size) noexcept nogil:
-    return count > (<Py_ssize_t>1 << 33) // size
+    return count > (<Py_ssize_t>1 << CELL_BITS) // size

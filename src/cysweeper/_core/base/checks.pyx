@@ -11,12 +11,20 @@ from cpython.number cimport PyIndex_Check, PyNumber_Index
 from cpython.object cimport PyObject
 
 from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX
-from cysweeper._core.codes cimport EXPLODED
+from cysweeper._core.codes cimport LAST_CODE
+
+from cysweeper.results import CellArray
 
 
 cdef extern from "Python.h":
     # With no exception to raise, an integer that is too large is clamped.
     Py_ssize_t clamped_index "PyNumber_AsSsize_t"(object value, PyObject* error) except? -1
+
+cdef extern from "numpy/arrayobject.h":
+    object PyArray_New(
+        type kind, int ndim, cnp.npy_intp* shape, int dtype, cnp.npy_intp* strides, void* data,
+        int itemsize, int flags, PyObject* parent
+    )
 
 cnp.import_array()
 
@@ -72,7 +80,9 @@ cdef int check_total_cells(Py_ssize_t count, Py_ssize_t size) except -1:
     if are_too_many_cells(count, size):
         # A size too large for a C integer has been clamped.
         least = "at least " if max(count, size) == PY_SSIZE_T_MAX else ""
-        raise ValueError(f"{least}{count} x {size} cells is more than the limit of 2**33")
+        raise ValueError(
+            f"{least}{count} x {size} cells is more than the limit of 2**{CELL_BITS}"
+        )
     return 0
 
 
@@ -177,11 +187,17 @@ cdef cnp.ndarray as_integers(object values, str name):
     return np.array(indices, np.intp).reshape(items.shape)
 
 
+cdef cnp.ndarray new_cell_array(Py_ssize_t count, Py_ssize_t ndim):
+    """An unfilled intp `CellArray` of shape (count, ndim)."""
+    cdef cnp.npy_intp[2] shape = [count, ndim]
+    return PyArray_New(CellArray, 2, shape, cnp.NPY_INTP, NULL, NULL, 0, 0, NULL)
+
+
 def checked_board(board):
     """A 2-D uint8 array in which every code is known."""
     array = np.asarray(as_grid(board, "board", cnp.NPY_UINT8))
-    if array.max() > EXPLODED:
-        row, col = np.unravel_index((array > EXPLODED).argmax(), array.shape)
+    if array.max() > LAST_CODE:
+        row, col = np.unravel_index((array > LAST_CODE).argmax(), array.shape)
         raise unknown_cell("board", row, col, int(array[row, col]))
     return array
 

@@ -1,6 +1,5 @@
-/* Sizes and indices are Py_ssize_t throughout, and the limit of 2**33 cells must fit in one. */
+/* A layout, game, batch or view has at most 2**CELL_BITS cells. Sizes and indices are Py_ssize_t,
+   in which 16 bytes for each cell must still fit. */
 #include <stdint.h>
 
-#if SIZE_MAX <= 0xFFFFFFFF
-#error "cysweeper needs a 64-bit Python and compiler, but this build is for 32 bits"
-#endif
+#define CELL_BITS (SIZE_MAX > 0xFFFFFFFF ? 33 : 26)

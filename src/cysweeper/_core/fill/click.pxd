@@ -5,7 +5,7 @@
 
 from libc.stdint cimport uint8_t
 
-from cysweeper._core.codes cimport BLANK, EXPLODED, HIDDEN, INVALID, MINE, NO_MEMORY
+from cysweeper._core.codes cimport BLANK, EXPLODED, HIDDEN, INVALID, LAST_CODE, MINE, NO_MEMORY
 from cysweeper._core.fill.changes cimport Changes, changes_add, changes_reserve
 from cysweeper._core.fill.grid cimport FloodFill, Grid
 
@@ -24,7 +24,7 @@ cdef inline Py_ssize_t click(
     """Click on a grid with no adapter. Most clicks change one cell, and need no set-up."""
     cdef uint8_t* cell = grid.cells + row * grid.stride + col
     if cell[0] != HIDDEN and cell[0] != MINE:
-        return INVALID if cell[0] > EXPLODED else 0
+        return INVALID if cell[0] > LAST_CODE else 0
     cdef uint8_t code = uncovered(grid, row, col)
     if code == BLANK and cascade:
         return flood_fill(grid, row, col, changes)
