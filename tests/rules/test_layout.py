@@ -60,6 +60,13 @@ def test_the_densest_layouts(shape):
             assert set(map(tuple, np.argwhere(~layout).tolist())) == {click, *free}
 
 
+def test_a_safe_first_click_needs_the_click():
+    with pytest.raises(ValueError, match="first_click='safe' needs a click"):
+        generate(3, 3, 8, first_click="safe")
+    assert np.array_equal(generate(3, 3, 8, seed=1), generate(3, 3, 8, seed=1, first_click="any"))
+    assert not generate(3, 3, 8, click=(1, 2))[1, 2]
+
+
 def test_no_seed_means_a_new_one():
     assert (generate(30, 30, 400) != generate(30, 30, 400)).any()
     assert Game(9, 9, 10).seed != Game(9, 9, 10).seed

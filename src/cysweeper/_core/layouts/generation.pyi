@@ -13,7 +13,7 @@ def generate(
     *,
     seed: SupportsIndex | None = None,
     click: Iterable[SupportsIndex] | None = None,
-    first_click: Literal["any", "safe", "opening", "no_guess"] = "safe",
+    first_click: Literal["any", "safe", "opening", "no_guess"] | None = None,
     logic: Logic = "total",
 ) -> NDArray[np.bool_]: ...
 def solvable(

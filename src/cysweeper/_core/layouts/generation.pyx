@@ -14,9 +14,7 @@ from cysweeper._core.base.threads cimport Worker, lone_worker, raise_interruptio
 from cysweeper._core.codes cimport INTERRUPTED, OVER_BUDGET
 from cysweeper._core.rules.layout cimport lay_at_random
 from cysweeper._core.rules.moves cimport lay_for_python
-from cysweeper._core.rules.setup cimport (
-    ANY, NO_GUESS, OPENING, check_click_fits, read_seed, read_setup
-)
+from cysweeper._core.rules.setup cimport ANY, NO_GUESS, check_click_fits, read_seed, read_setup
 from cysweeper._core.solver.budget cimport new_budget
 from cysweeper._core.solver.levels cimport PAIRS, SINGLE, TOTAL, Logic, logic_names, read_logic
 from cysweeper._core.solver.queries cimport raise_failure, read_budget
@@ -27,7 +25,7 @@ include "no_guess.pxi"
 include "grades.pxi"
 
 
-def generate(rows, cols, mines, *, seed=None, click=None, first_click="safe", logic="total"):
+def generate(rows, cols, mines, *, seed=None, click=None, first_click=None, logic="total"):
     """Return a random layout: a bool array with exactly `mines` true cells.
 
     The same arguments give the same layout on every platform and in every release.
@@ -38,12 +36,12 @@ def generate(rows, cols, mines, *, seed=None, click=None, first_click="safe", lo
     seed : int, optional
         From 0 to 2**64 - 1. By default one is taken from the system.
     click : (row, col), optional
-        The first click, which "opening" and "no_guess" need.
-    first_click : {"safe", "any", "opening", "no_guess"}
+        The first click, which every rule but "any" needs.
+    first_click : {"safe", "any", "opening", "no_guess"}, optional
         "any" protects nothing, "safe" keeps `click` free of mines, and "opening" its neighbours
         too; all such layouts are equally likely. "no_guess" is an opening from which the game is
         `solvable`. Those are equally likely at the standard sizes; on large or dense boards
-        mines are moved until one appears.
+        mines are moved until one appears. The default is "safe" with a click, and "any" without.
     logic : {"total", "numbers", "pairs", "single"}
         With "no_guess", the strongest logic that the game may need. See `deduce`.
 
@@ -54,7 +52,8 @@ def generate(rows, cols, mines, *, seed=None, click=None, first_click="safe", lo
     Raises
     ------
     ValueError
-        The mines do not fit, or a weaker `logic` is given without "no_guess".
+        The mines do not fit, `first_click` has no click to protect, or a weaker `logic` is given
+        without "no_guess".
     IndexError
         The click is outside the board.
     BudgetError
@@ -66,6 +65,8 @@ def generate(rows, cols, mines, *, seed=None, click=None, first_click="safe", lo
     >>> int(layout.sum()), bool(layout[:2, :2].any())
     (10, False)
     """
+    if first_click is None:
+        first_click = "any" if click is None else "safe"
     cdef Setup setup = read_setup(rows, cols, mines, first_click)
     cdef Logic level = read_logic(logic)
     if level != TOTAL and setup.first_click != NO_GUESS:
@@ -74,10 +75,8 @@ def generate(rows, cols, mines, *, seed=None, click=None, first_click="safe", lo
     if click is not None:
         row, col = as_pair(click, "click")
         read_position(row, col, setup.rows, setup.cols, &at)
-    elif setup.first_click >= OPENING:
-        raise ValueError(f"first_click={first_click!r} needs a click")
-    else:
-        setup.first_click = ANY
+    elif setup.first_click != ANY:
+        raise ValueError(f"first_click={first_click!r} needs a click: pass click=(row, col)")
     check_click_fits(&setup, at.row, at.col)
     cdef uint64_t chosen_seed = read_seed(seed)
     cdef cnp.npy_intp[2] shape = [setup.rows, setup.cols]
