@@ -189,6 +189,13 @@ def test_resuming_does_not_cascade():
     assert (game.reveal(0, 1), game.status) == (3, Status.WON)
 
 
+@pytest.mark.parametrize("name", ["KNOWN_MINE", "KNOWN_SAFE"])
+def test_a_game_holds_no_known_cells(name):
+    view = np.full((1, 2), getattr(Cell, name))
+    with pytest.raises(ValueError, match=f"{name} at row 0, col 0"):
+        game_on("ME" if name == "KNOWN_MINE" else "EM", view=view)
+
+
 def test_resuming_takes_any_memory_order_and_keeps_cascade():
     layout, view = encode(["EEM", "EEE", "EEE"]) == Cell.MINE, encode(["E1F", "EE1", "EEE"])
     game = Game.from_layout(layout.T, view=view.T, cascade=False)

@@ -16,7 +16,7 @@ from cysweeper._core.base.checks cimport (
 )
 from cysweeper._core.base.primitives cimport bit, lowest_bit, match_bytes
 from cysweeper._core.base.threads cimport Worker, lone_worker
-from cysweeper._core.codes cimport EXPLODED, HIDDEN, MINE
+from cysweeper._core.codes cimport EXPLODED, HIDDEN, KNOWN_MINE, KNOWN_SAFE, LAST_CODE, MINE
 from cysweeper._core.fill.changes cimport (
     Changes,
     Span,
@@ -488,7 +488,7 @@ cdef class Game:
         return read_positions(cells, self.rules.setup.rows, self.rules.setup.cols)
 
     cdef object picture(self):
-        from cysweeper._boards.pictures import render  # here, so that `import cysweeper` stays quick
+        from cysweeper._boards.pictures import render  # late, to keep `import cysweeper` quick
         return render(self.view)
 
     cdef inline Py_ssize_t set_flags(self, const Position* at, Py_ssize_t n, bint on) except -1:
@@ -584,10 +584,11 @@ cdef object disagreement(GameState state, Py_ssize_t index):
     cdef Grid grid = grid_of(state)
     cdef Py_ssize_t row = index // grid.cols, col = index % grid.cols
     cdef uint8_t shown = state.view[index], actual = uncovered(&grid, row, col)
-    if shown > EXPLODED:
+    if shown > LAST_CODE:
         return unknown_cell("view", row, col, shown)
-    if shown == MINE:
-        return ValueError(f"view has MINE at row {row}, col {col}, which a player never sees")
+    if shown == MINE or shown > EXPLODED:
+        name = {MINE: "MINE", KNOWN_MINE: "KNOWN_MINE", KNOWN_SAFE: "KNOWN_SAFE"}[shown]
+        return ValueError(f"view has {name} at row {row}, col {col}, which a game never shows")
     return ValueError(
         f"view has {'EXPLODED' if shown == EXPLODED else shown} at row {row}, col {col}, "
         f"where the layout has {'a mine' if actual == EXPLODED else f'the number {actual}'}"
