@@ -106,11 +106,16 @@ def check_slots(batch, games):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"first_click": "opening"}, {"first_click": "any", "cascade": False}]
+    "options", [None, {}, {"first_click": "opening"}, {"first_click": "any", "cascade": False}]
 )
 def test_slots_follow_games_through_every_kind_of_reset(options):
+    """With no options, the batch is made from layouts, and has no settings to go back to."""
     random, n, shape = np.random.default_rng(0), 8, (4, 5)
+    has_settings, options, own = options is not None, options or {}, np.full(n, 3)
     batch = Batch(n, *shape, 3, seed=1, **options)
+    if not has_settings:
+        batch = Batch.from_layouts(np.stack([np.eye(*shape, 2, bool)] * n))
+        batch.reset(seed=1)
     games = [Game(*shape, 3, seed=seed, **options) for seed in batch.seeds]
     for _ in range(120):
         mask, seeds = random.random(n) < 0.4, random.integers(2**64, size=n, dtype=np.uint64)
@@ -124,10 +129,11 @@ def test_slots_follow_games_through_every_kind_of_reset(options):
                 games[i].reset(seed=seeds[i])
             else:  # after a layout, a game's next seed could be any
                 games[i].reset(seed=batch.seeds[i] if games[i].seed is None else None)
-            if "mines" in given:
-                games[i] = Game(*shape, totals[i], seed=games[i].seed, **options)
+            own[i] = given.get("mines", own)[i]
+            if "mines" in given or (has_settings and "layouts" not in given):
+                games[i] = Game(*shape, own[i], seed=games[i].seed, **options)
         indices = random.integers(n, size=n) if random.random() < 0.3 else range(n)
-        batch, games = batch.take(indices), [games[i].copy() for i in indices]
+        batch, games, own = batch.take(indices), [games[i].copy() for i in indices], own[indices]
         batch = pickle.loads(pickle.dumps(batch)) if random.random() < 0.3 else batch
         actions = random.integers(-1, 20, size=n)
         for game, action, changed in zip(games, actions, batch.step(actions), strict=True):

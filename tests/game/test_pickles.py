@@ -33,11 +33,11 @@ def stored_batch():
 
 
 def stored_mixed_batch():
-    """What fixtures/batch-v2.pickle holds: played and fresh slots of every origin."""
+    """What fixtures/batch-v3.pickle holds: played and fresh slots, some of them on layouts."""
     batch = Batch(6, 4, 5, 6, seed=3, first_click="opening", threads=2)
+    batch.reset(np.arange(6) % 2 == 1, mines=9)
     batch.reset(np.arange(6) >= 2, layouts=[np.eye(4, 5, k, bool) for k in range(-1, 5)])
     batch.reset(np.arange(6) >= 4)
-    batch.reset(np.arange(6) == 1, mines=9)
     batch.step([0, -1, 15, -1, 7, -1])
     return batch
 
@@ -54,16 +54,39 @@ def test_stored_games(version):
 
 
 @pytest.mark.parametrize(
-    ("version", "make", "totals"),
-    [(1, stored_batch, [6] * 4), (2, stored_mixed_batch, [6, 9, 4, 3, 2, 1])],
+    ("version", "make", "totals_of_each_round"),
+    [(1, stored_batch, [[6] * 4] * 2), (3, stored_mixed_batch, [[6, 9, 4, 3, 6, 9], [6, 9] * 3])],
 )
-def test_stored_batches(version, make, totals):
+def test_stored_batches(version, make, totals_of_each_round):
     loaded, expected = pickle.loads((FIXTURES / f"batch-v{version}.pickle").read_bytes()), make()
-    for _ in range(2):
+    for totals in totals_of_each_round:
         assert batch_state(loaded) == batch_state(expected)
         assert loaded.n_mines.tolist() == totals
         for batch in (loaded, expected):
             batch.reset(np.arange(len(batch)) > 0), batch.step([9] * len(batch))
+
+
+def test_a_batch_of_version_2_finishes_its_games_and_goes_back_to_its_settings():
+    """Its last four slots were given layouts, and two of those had gone on to "safe" games."""
+    batch = pickle.loads((FIXTURES / "batch-v2.pickle").read_bytes())
+    for totals, rules, earlier in [
+        ([6, 9, 4, 3, 2, 1], ["opening"] * 2 + [None] * 2 + ["safe"] * 2, {0: 0, 2: 15, 4: 7}),
+        ([6, 9, 6, 6, 6, 6], ["opening"] * 6, {}),
+    ]:
+        batch.step([9] * 6)
+        for i, seed in enumerate(batch.seeds):
+            game = Game.from_layout(np.eye(4, 5, i - 1, bool))
+            game = Game(4, 5, totals[i], seed=seed, first_click=rules[i]) if rules[i] else game
+            game.reveal_many([divmod(earlier.get(i, 9), 5), divmod(9, 5)])
+            assert game_state(batch.game(i))[:2] == game_state(game)[:2]
+        batch.reset()
+
+
+def test_a_batch_of_version_2_from_layouts_keeps_their_totals():
+    batch = pickle.loads((FIXTURES / "batch-v2-from-layouts.pickle").read_bytes())
+    assert np.array_equal(batch.layouts, [np.eye(3, 3, k, bool) for k in range(3)])
+    batch.reset()
+    assert batch.n_mines.tolist() == [3, 2, 1]
 
 
 def test_the_newest_versions_have_fixtures():
@@ -110,10 +133,12 @@ def test_another_version_or_a_missing_field_is_refused(original):
 
 
 def test_a_stored_total_must_leave_room_for_the_first_click():
-    load, (*state, _, origins) = Batch(2, 3, 3, 1).__reduce__()
-    assert load(*state, np.array([1, 8], "<i8").tobytes(), origins).n_mines.tolist() == [1, 8]
-    with pytest.raises(ValueError, match="damaged pickle: slot 1: mines is 9"):
-        load(*state, np.array([1, 9], "<i8").tobytes(), origins)
+    load, (*state, _, origins, _, _) = Batch(2, 3, 3, 1).__reduce__()
+    fit, too_many = (np.array([1, mines], "<i8").tobytes() for mines in (8, 9))
+    assert load(*state, fit, origins, fit, True).n_mines.tolist() == [1, 8]
+    for present, own in (fit, too_many), (too_many, fit):
+        with pytest.raises(ValueError, match="damaged pickle: slot 1: mines is 9"):
+            load(*state, present, origins, own, True)
 
 
 def damaged_copies(state):
@@ -123,7 +148,7 @@ def damaged_copies(state):
             others += [field[:-1], field + b"\0"]
             for at in range(len(field)):
                 others += [
-                    field[:at] + bytes([new]) + field[at + 1 :] for new in (0, 1, 9, 12, 255)
+                    field[:at] + bytes([new]) + field[at + 1 :] for new in (0, 1, 9, 13, 255)
                 ]
         for other in others:
             yield *state[:i], other, *state[i + 1 :]

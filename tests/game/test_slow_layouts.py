@@ -18,16 +18,15 @@ HOPELESS = 2, 4, 1
 def test_every_slot_is_a_game_with_its_own_total(threads):
     batch = Batch(6, 9, 9, 10, seed=1, first_click="no_guess", threads=threads)
     batch.reset(mines=[0, 5, 10, 15, 10, 10])
-    batch.reset(np.arange(6) == 5, layouts=[np.eye(9, dtype=bool)] * 6)
+    batch.reset(np.arange(6) >= 4, layouts=[np.eye(9, dtype=bool)] * 6)
     batch.reset(np.arange(6) == 5)
     batch = pickle.loads(pickle.dumps(batch))
     games = [
-        Game(9, 9, mines, seed=seed, first_click=rule)
-        for mines, seed, rule in zip(
-            batch.n_mines, batch.seeds, ["no_guess"] * 5 + ["safe"], strict=True
-        )
+        Game(9, 9, mines, seed=seed, first_click="no_guess")
+        for mines, seed in zip([0, 5, 10, 15, 10, 10], batch.seeds, strict=True)
     ]
-    for actions in ([40, 0, -1, 80, -1, 3], [1, 2, 3, 4, 5, 6]):
+    games[4] = Game.from_layout(np.eye(9, dtype=bool))
+    for actions in ([40, 0, -1, 80, 8, 3], [1, 2, 3, 4, 5, 6]):
         for i, changed in enumerate(batch.step(actions)):
             assert changed == (actions[i] >= 0 and games[i].reveal(*divmod(actions[i], 9)))
             assert np.array_equal(batch.views[i], games[i].view)

@@ -27,9 +27,20 @@ def _give_slots_their_totals(state: _State) -> _State:
     return *state, np.full(n, mines, "<i8").tobytes(), bytes(n)
 
 
+def _give_slots_totals_of_their_own(state: _State) -> _State:
+    """Batch, from 2 to 3: where a layout's total had replaced a slot's own, it is the batch's.
+
+    `from_layouts` made a batch of no mines and a safe first click, and then gave it the layouts.
+    """
+    _, _, _, mines, first_click, *_, totals, origins = state
+    own = np.frombuffer(totals, "<i8").copy()
+    np.putmask(own, np.frombuffer(origins, np.uint8), mines)
+    return *state, own.tobytes(), (mines, first_click) != (0, "safe")
+
+
 # Each takes the state of one version to the next, starting from version 1.
 GAME_MIGRATIONS = (_pack_changed_cells,)
-BATCH_MIGRATIONS = (_give_slots_their_totals,)
+BATCH_MIGRATIONS = (_give_slots_their_totals, _give_slots_totals_of_their_own)
 GAME_VERSION = len(GAME_MIGRATIONS) + 1
 BATCH_VERSION = len(BATCH_MIGRATIONS) + 1
 

@@ -13,7 +13,7 @@ cdef class Batch:
     cdef Slots slots
     cdef Py_ssize_t n, threads
     cdef Block view_memory, layout_memory, progress_memory, status_memory
-    cdef Block total_memory, origin_memory
+    cdef Block total_memory, own_total_memory, origin_memory
 
     # `step` and `reset(mask)` for compiled callers, who hold the GIL and have checked the input.
     # `moves` has n actions from -1 to cells - 1. Each is replaced by how many cells it changed.

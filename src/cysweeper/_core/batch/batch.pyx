@@ -99,10 +99,10 @@ cdef class Batch:
         cdef Rules* rules = &self.slots.rules
         rules.setup, rules.cascade, rules.release_gil = setup, cascade, False
         rules.lay = mine_layer_for(setup.first_click)
-        self.slots.most_mines = setup.mines
+        self.slots.most_mines, self.slots.has_settings = setup.mines, True
         self.allocate(count)
         for i in range(count):
-            self.slots.totals[i], self.slots.origins[i] = setup.mines, SEEDED
+            self.slots.own_totals[i] = setup.mines
         cdef Reset job = Reset(&self.slots, NULL, NULL, &batch_seed, NULL, NULL)
         self.run(reset_slots, &job)
 
@@ -136,6 +136,7 @@ cdef class Batch:
         """
         n, rows, cols = shape_of_layouts(layouts)
         cdef Batch batch = Batch(n, rows, cols, 0, cascade=cascade, threads=threads)
+        batch.slots.has_settings = False
         batch.reset(layouts=layouts)
         return batch
 
@@ -233,10 +234,10 @@ cdef class Batch:
         seeds : (n,) integers, optional
             Each slot starts as a `Game` with its seed. An entry of None is no seed.
         mines : int or (n,) integers, optional
-            The number of mines in these games and later ones, which use the batch's `first_click`.
+            The number of mines in these games and later ones.
         layouts : (n, rows, cols) bool array or a list of layouts, optional
-            The mines of these games. Later games are random, with as many mines and a "safe"
-            first click, until `mines` is given. A seed affects only those later games.
+            The mines of these games alone. A seed affects only the random games that follow.
+            Those have the slot's own settings, or after `from_layouts` the layout's total.
 
         Raises
         ------
@@ -370,6 +371,8 @@ cdef class Batch:
             self.layouts.tobytes(),
             self.n_mines.astype("<i8").tobytes(),
             bytes(self.origin_memory),
+            np.frombuffer(self.own_total_memory, np.intp).astype("<i8").tobytes(),
+            self.slots.has_settings,
         )
 
     def __repr__(self):
@@ -435,13 +438,14 @@ cdef class Batch:
         slots.views, slots.layouts = self.view_memory.data, self.layout_memory.data
         slots.progress, slots.status = <Progress*>self.progress_memory.data, self.status_memory.data
         slots.totals, slots.origins = <Py_ssize_t*>self.total_memory.data, self.origin_memory.data
+        self.own_total_memory = new_block(n, sizeof(Py_ssize_t))
+        slots.own_totals = <Py_ssize_t*>self.own_total_memory.data
         self.n = n
         return 0
 
     cdef Batch copy_slots(self, const Py_ssize_t* indices, Py_ssize_t n):
         cdef Batch twin = Batch(0, 1, 1, 0, seed=0)
-        twin.slots.rules, twin.slots.most_mines = self.slots.rules, self.slots.most_mines
-        twin.threads = self.threads
+        twin.slots, twin.threads = self.slots, self.threads
         twin.allocate(n)
         cdef Take job = Take(&self.slots, &twin.slots, indices)
         twin.run(take_slots, &job)
@@ -515,6 +519,8 @@ def _restore(
     bytes layouts not None,
     bytes totals not None,
     bytes origins not None,
+    bytes own_totals not None,
+    bint has_settings,
 ):
     cdef Setup setup = read_setup(rows, cols, mines, first_click)
     cdef Py_ssize_t i, count = as_index(n, "n")
@@ -533,12 +539,14 @@ def _restore(
         cascade=cascade,
         threads=threads,
     )
+    batch.reset(mines=np.frombuffer(own_totals, "<i8"))
     cdef Slots* slots = &batch.slots
+    slots.has_settings = has_settings
     cdef list own_seeds = np.frombuffer(seeds, "<u8").tolist()
-    cdef cnp.ndarray own_totals = np.frombuffer(totals, "<i8").astype(np.intp)
+    cdef cnp.ndarray present = np.frombuffer(totals, "<i8").astype(np.intp)
     cdef cnp.ndarray seeded = np.frombuffer(origins, np.uint8) == SEEDED
-    read_totals(own_totals, count, <uint8_t*>cnp.PyArray_DATA(seeded), setup, &slots.most_mines)
-    memcpy(slots.totals, cnp.PyArray_DATA(own_totals), batch.total_memory.size)
+    read_totals(present, count, <uint8_t*>cnp.PyArray_DATA(seeded), setup, &slots.most_mines)
+    memcpy(slots.totals, cnp.PyArray_DATA(present), batch.total_memory.size)
     memcpy(slots.origins, <const uint8_t*>origins, count)
     memcpy(slots.layouts, <const uint8_t*>layouts, size)
     for i in range(count):

@@ -28,7 +28,7 @@ from cysweeper._core.rules.setup cimport Setup
 cdef enum:  # Where a slot's game came from. Pickles store these values.
     SEEDED = 0  # It is random, with the batch's rule for the first click.
     FROM_LAYOUT = 1  # Its mines were given. Its seed is used only to derive the next game's.
-    AFTER_LAYOUT = 2  # It is random, with the rule from `rule_after_layout`.
+    AFTER_LAYOUT = 2  # It is random, with a layout's total and the rule from `rule_after_layout`.
 
 cdef enum:
     LOOK_AHEAD = 8  # A step prefetches the cell that it will click this many slots later.
@@ -37,11 +37,13 @@ cdef enum:
 cdef struct Slots:
     Rules rules  # A slot may have another total and first click: see `use_rules_of_slot`.
     Py_ssize_t most_mines  # the highest total that has been checked against the batch's rule
+    bint has_settings  # False after `from_layouts`, where a layout's total outlasts its game
     uint8_t* views
     uint8_t* layouts
     Progress* progress
     uint8_t* status  # a contiguous copy of each progress.status, for Python to read
-    Py_ssize_t* totals
+    Py_ssize_t* totals  # of the present games
+    Py_ssize_t* own_totals  # of the SEEDED games to come
     uint8_t* origins
 
 cdef struct Step:
@@ -161,11 +163,13 @@ cdef inline int reset_slots(
         else:
             seed = next_seed(slots.progress[i].seed)
         state = slot(slots, i, &rules)
+        if reset.totals:
+            slots.own_totals[i] = reset.totals[i]
         if reset.layouts:
             slots.totals[i] = copy_layout(state.layout, reset.layouts + i * cells, cells)
             slots.origins[i] = FROM_LAYOUT
-        elif reset.totals:
-            slots.totals[i], slots.origins[i] = reset.totals[i], SEEDED
+        elif reset.totals or slots.has_settings:
+            slots.totals[i], slots.origins[i] = slots.own_totals[i], SEEDED
         elif slots.origins[i] == FROM_LAYOUT:
             slots.origins[i] = AFTER_LAYOUT
         rules.setup.mines = slots.totals[i]
@@ -186,7 +190,7 @@ cdef inline int take_slots(
         taken = take.indices[i] if take.indices else i
         copy_game(slot(target, i, &target.rules), slot(source, taken, &source.rules))
         target.totals[i], target.origins[i] = source.totals[taken], source.origins[taken]
-        target.status[i] = target.progress[i].status
+        target.status[i], target.own_totals[i] = target.progress[i].status, source.own_totals[taken]
     return 0
 
 
