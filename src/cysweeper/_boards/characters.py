@@ -2,7 +2,7 @@
 
 import reprlib
 from collections.abc import Iterable, Sequence
-from typing import Any, SupportsIndex, TypeAlias, TypeVar, overload
+from typing import Any, Protocol, SupportsIndex, TypeAlias, TypeVar, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,11 @@ Cells: TypeAlias = Sequence[Sequence[str | SupportsIndex]] | NDArray[Any]
 
 UNKNOWN = 255  # stands for a symbol that is no cell
 _TO_CHARACTERS = bytes.maketrans(bytes(range(len(CHARACTERS))), CHARACTERS.encode())
+
+
+class _Game(Protocol):
+    @property
+    def view(self) -> NDArray[np.uint8]: ...
 
 
 def update_board(board: _Board, click: Iterable[SupportsIndex]) -> _Board:
@@ -113,16 +118,15 @@ def encode(cells: Cells, *, legend: Legend | None = None) -> NDArray[np.uint8]:
     return board.copy() if shared else board
 
 
-def view_of(board: Cells, *, keep_flags: bool = True) -> NDArray[np.uint8]:
+def view_of(board: Cells | _Game, *, keep_flags: bool = True) -> NDArray[np.uint8]:
     """Return what a player sees of a board: a new array in which every mine is a hidden cell.
 
     Parameters
     ----------
     board
-        Anything that `encode` takes.
+        A `Game`, or anything that `encode` takes.
     keep_flags
-        If False, flags become hidden cells too. The solver takes every flag for a mine, so drop
-        them if they may be wrong.
+        If False, flags become hidden cells too.
 
     Returns
     -------
@@ -141,7 +145,8 @@ def view_of(board: Cells, *, keep_flags: bool = True) -> NDArray[np.uint8]:
     >>> decode(view_of(["1M", "1F"], keep_flags=False))
     [['1', 'E'], ['1', 'E']]
     """
-    view = encode(board)
+    shown: Any = getattr(board, "view", None)  # an array has a method of that name
+    view = encode(shown if isinstance(shown, np.ndarray) else cast(Cells, board))
     view[view == Cell.MINE] = Cell.HIDDEN
     if not keep_flags:
         view[view == Cell.FLAG] = Cell.HIDDEN

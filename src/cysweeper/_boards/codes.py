@@ -65,7 +65,7 @@ def legend_codes(legend: Legend) -> dict[str, int]:
         if (code := USUAL_CODES.get(as_symbol(cell) or "")) is None:
             raise ValueError(
                 f"the legend maps {symbol!r} to {reprlib.repr(cell)}, which is not a cell: "
-                "cells are B, 1 to 8, M, E, F and X, or their codes"
+                "cells are B, 1 to 8, M, E, F, X, K and S, or their codes"
             )
         if codes.setdefault(symbol, code) != code:
             raise ValueError(f"the legend gives {symbol!r} two meanings")

@@ -6,17 +6,17 @@ import random
 import numpy as np
 import pytest
 
-from cysweeper import Cell, decode, encode, load, load_all, loads, view_of
+from cysweeper import Cell, Game, decode, encode, load, load_all, loads, view_of
 from tests.boards.formats.support import npy_bytes, short
 
-CELLS = "B12345678MEFX"
+CELLS = "B12345678MEFXKS"
 CHARACTERS = [*"abcoqxz*.#?@!~_-+|0MEB\N{BOMB}\N{BLACK SQUARE}"]
 WORDS = ["mine", "??", "-1", "-2", "10", "\N{WHITE LARGE SQUARE}\N{VARIATION SELECTOR-16}"]
 
 
 def random_board(chance):
     shape = chance.randint(1, 6), chance.randint(1, 6)
-    return np.array(chance.choices(range(13), k=shape[0] * shape[1]), np.uint8).reshape(shape)
+    return np.array(chance.choices(range(15), k=shape[0] * shape[1]), np.uint8).reshape(shape)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -114,7 +114,7 @@ def test_rows_as_strings_keep_a_long_symbol_whole():
         ({1.5: "E"}, TypeError, "strings or integers"),
         ({True: "E"}, TypeError, "strings or integers"),
         ({"*": "Q"}, ValueError, "not a cell"),
-        ({"*": 13}, ValueError, "not a cell"),
+        ({"*": 15}, ValueError, "not a cell"),
         ({"*": None}, ValueError, "not a cell"),
         ({-1: "E", "-1": "F"}, ValueError, "two meanings"),
     ],
@@ -156,6 +156,15 @@ def test_view_of_makes_a_new_array():
     assert short(view_of(board, keep_flags=False)) == "1EEX"
     assert short(board) == "1MFX"
     assert short(view_of(board == Cell.MINE)) == "EEEE"
+
+
+def test_view_of_takes_a_game():
+    game = Game.from_layout(encode(["EEM"]) == Cell.MINE)
+    game.reveal(0, 1)
+    game.flag(0, 0)
+    view = view_of(game)
+    assert (short(view), short(view_of(game, keep_flags=False))) == ("F1E", "E1E")
+    assert not np.shares_memory(view, game.view)
 
 
 def test_loads_takes_text_or_bytes():

@@ -154,7 +154,7 @@ def test_an_array_of_bytes_is_a_mask_only_by_name():
         ("", npy_bytes(LAYOUT.astype(complex)), "it has complex"),
         ("", npy_bytes(LAYOUT[0]), r"shape is \(3,\)"),
         ("", npy_bytes(np.zeros((10**9, 0, 1), bool)), "shape is"),
-        ("", npy_bytes(np.uint8([[13]])), "unknown cell"),
+        ("", npy_bytes(np.uint8([[15]])), "unknown cell"),
         ("", npy_bytes([[0, 257]]), "'257' at row 0, col 1"),
         ("", npy_bytes([[0, np.nan]]), "'nan' at row 0, col 1"),
         ("", npy_bytes([[-1, 2]]), '^file: as format="numbers", the 2 at row 0, col 1'),

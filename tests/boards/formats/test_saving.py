@@ -61,11 +61,12 @@ def test_a_stored_start_cell(tmp_path):
     assert (tmp_path / "start.json").read_bytes() == (FIXTURES / "start.json").read_bytes()
 
 
+@pytest.mark.parametrize("click", [None, (0, 0)])
 @pytest.mark.parametrize("mines", [None, 3])
-def test_a_view_keeps_its_total_beside_a_start_cell(tmp_path, mines):
-    save(tmp_path / "view.json", ["1EE", "EEF"], mines=mines, click=(0, 0))
+def test_json_keeps_the_total_and_the_start_cell(tmp_path, mines, click):
+    save(tmp_path / "view.json", ["1EE", "EEF"], mines=mines, click=click)
     (saved,) = load_all(tmp_path / "view.json")
-    assert (short(saved.board), saved.mines, saved.click) == ("1EE/EEF", mines, (0, 0))
+    assert (short(saved.board), saved.mines, saved.click) == ("1EE/EEF", mines, click)
 
 
 @pytest.mark.parametrize(
@@ -96,11 +97,20 @@ def test_a_header_is_not_written_so_that_it_reads_as_cells(tmp_path):
     assert (short(saved.board), saved.mines) == ("1F2F1/11211", 2)
 
 
-def test_a_mask_of_bytes_is_saved_with_a_warning(tmp_path):
-    with pytest.warns(UserWarning, match="bool") as caught:
-        save(tmp_path / "board.txt", np.uint8([[1, 0, 0], [0, 0, 0]]))
-    assert caught[0].filename == __file__
-    assert (tmp_path / "board.txt").read_text() == "1BB\nBBB\n"
+@pytest.mark.parametrize("dtype", ["u1", "i1", "i8", ">u4", object])
+@pytest.mark.parametrize("suffix", TOTALS)
+def test_a_mask_of_integers_is_refused(tmp_path, dtype, suffix):
+    mask = np.array([[1, 0, 0], [0, 0, 0]], dtype)
+    for board in (mask, mask.tolist(), list(mask)):
+        with pytest.raises(ValueError, match=r"np.array\(board, bool\)"):
+            save(tmp_path / f"board{suffix}", board, mines=TOTALS[suffix])
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".csv", ".json", ".npy"])
+def test_known_cells_are_saved(tmp_path, suffix):
+    save(tmp_path / f"view{suffix}", ["SKS", "1E1"])
+    assert short(load(tmp_path / f"view{suffix}")) == "SKS/1E1"
 
 
 @pytest.mark.parametrize(
@@ -113,13 +123,16 @@ def test_a_mask_of_bytes_is_saved_with_a_warning(tmp_path):
         ("board.txt", [], None, ValueError, "empty"),
         ("board.txt", None, None, TypeError, "NoneType"),
         ("board.npy", np.zeros((2, 2, 2), bool), None, ValueError, "2-D"),
-        ("board.txt", ["1E"], 1, ValueError, "shows 0 mines, not 1.* in .mine"),
+        ("board.txt", ["1E"], 1, ValueError, "shows 0 mines, not 1.* in .json or .mine"),
         ("board.mine", ["1E"], None, ValueError, "needs mines"),
         ("board.mine", ["1E"], 3, ValueError, "from 0 to the 2 cells, not 3"),
         ("board.mine", ["1E"], -1, ValueError, "from 0 to"),
         ("board.mine", ["1E"], 1.0, TypeError, "mines must be an integer"),
         ("board.mine", BOARD, 1, ValueError, "only a view .* a mine at row 0, col 1"),
         ("board.mine", ["1X"], 1, ValueError, "an exploded mine at row 0, col 1"),
+        ("board.mine", ["1K"], 1, ValueError, "a known mine at row 0, col 1"),
+        ("board.mine", ["SE"], 1, ValueError, "a known safe cell at row 0, col 0"),
+        ("board.mbf", ["EK"], None, ValueError, "progress at row 0, col 1"),
     ],
 )
 def test_a_refused_save_leaves_the_file(tmp_path, name, board, mines, error, message):

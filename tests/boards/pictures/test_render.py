@@ -1,5 +1,7 @@
 import itertools
+import pickle
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -8,7 +10,7 @@ import pytest
 from cysweeper import Cell, Game, Picture, Proof, Step, encode, explain, generate, render
 from cysweeper._boards.pictures.looks import LOOKS, PROVED_SAFE
 
-EVERY_CELL = ["B1234", "5678M", "EFXEE"]
+EVERY_CELL = ["B1234", "5678M", "EFXKS"]
 SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -27,7 +29,7 @@ def test_text_shows_every_cell():
         "   0 1 2 3 4",
         "0|   1 2 3 4",
         "1| 5 6 7 8 *",
-        "2| . F X . .",
+        "2| . F X K S",
     ]
 
 
@@ -61,9 +63,9 @@ def test_only_a_proof_reads_as_certain(chance, label):
         assert np.array_equal(picture.rgb, render(["E"], [[certain]]).rgb) == (chance == certain)
 
 
-def test_chances_go_on_hidden_cells_alone_and_nan_on_none():
-    picture = render(["1FMXEE"], [[0.5, 0.5, 0.5, 0.5, np.nan, 0.5]])
-    assert str(picture).split("|")[1].split() == ["1", "F", "*", "X", ".", "50%"]
+def test_chances_go_on_hidden_and_flagged_cells_alone_and_nan_on_none():
+    picture = render(["1FMXKSEFE"], [[*[0.5] * 6, np.nan, np.nan, 0.5]])
+    assert str(picture).split("|")[1].split() == ["1", "50%", "*", "X", "K", "S", ".", "F", "50%"]
 
 
 def test_svg_puts_each_cell_under_its_column_and_beside_its_row():
@@ -86,7 +88,7 @@ def test_svg_is_ascii_and_has_nothing_that_could_clash_on_a_page():
 
 
 def test_every_look_has_pixels_of_its_own():
-    images = [render(np.full((1, 1), code, np.uint8)).rgb for code in range(13)]
+    images = [render(np.full((1, 1), code, np.uint8)).rgb for code in range(15)]
     images += [render(["E"], [[p]]).rgb for p in [*np.arange(101) / 100, 0.004, 0.996]]
     for number in range(9):
         images.append(render([[str(number)]], proof=proof_of(numbers=((0, 0),))).rgb)
@@ -110,7 +112,7 @@ def test_a_proof_is_marked_over_the_chances():
 
 def test_a_proof_about_another_grid():
     proof = explain(encode(["1E1E"]))
-    assert str(render(["1F1B"], proof=proof)).endswith("[1]   F [1]")
+    assert str(render(["1F1B"], proof=proof)).endswith("[1]   m [1]")
     with pytest.raises(ValueError, match="row 0, col 3, which is outside the 1x3 grid"):
         render(["1E1"], proof=proof)
     with pytest.raises(ValueError, match="row 0, col 2, which is not open"):
@@ -168,6 +170,15 @@ def test_a_picture_keeps_its_moment_and_hands_out_copies():
     assert np.array_equal(picture.rgb, image)
 
 
+def test_pickles_of_every_version_draw_the_same():
+    stored = (Path(__file__).parents[2] / "fixtures" / "picture-v1.pickle").read_bytes()
+    chances = [[0.5] * 5, [np.nan, *[0.5] * 4]]
+    picture = render(["1E1EE", "FXMEE"], chances, proof=explain(encode(["1E1E"])))
+    for found in map(pickle.loads, (stored, pickle.dumps(picture))):
+        assert (str(found), found.svg) == (str(picture), picture.svg)
+        assert np.array_equal(found.rgb, picture.rgb)
+
+
 def test_a_notebook_gets_svg_and_text():
     picture = render(EVERY_CELL)
     bundle = picture._repr_mimebundle_(include=None, exclude=None)
@@ -181,7 +192,7 @@ def test_a_notebook_gets_svg_and_text():
         (np.zeros((2, 2)), None, TypeError, "float64"),
         (np.zeros((2, 2, 2), np.uint8), None, ValueError, "2-D"),
         (np.zeros((0, 2), bool), None, ValueError, "empty"),
-        (np.array([[0, 13]], np.uint8), None, ValueError, "row 0, col 1"),
+        (np.array([[0, 15]], np.uint8), None, ValueError, "row 0, col 1"),
         (["EE"], [0.5, 0.5], ValueError, r"shape \(2,\), and the grid has \(1, 2\)"),
         (["EE"], [[0.5], [0.5, 0.5]], ValueError, "ragged"),
         (["EE"], [["a", "b"]], TypeError, "real numbers"),

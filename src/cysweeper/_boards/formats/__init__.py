@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from cysweeper._boards.characters import Cells, as_board, holds_integers
 from cysweeper._boards.codes import Cell, Legend, legend_codes
-from cysweeper._boards.formats.replace import replace
+from cysweeper._boards.formats.replace import check_replace, replace
 from cysweeper._boards.formats.source import NO_LINE, Fault, Source, printable
 from cysweeper._boards.formats.spellings import shows_every_mine
 from cysweeper._boards.formats.table import FORMATS, WRITERS, read_boards
@@ -127,7 +127,7 @@ def save(
         Anything that `encode` takes. For .mbf it must have no progress, and for .mine it must
         be a view.
     mines
-        The total number of mines. A .mine file needs it, and .json stores it beside a `click`.
+        The total number of mines. A .mine file needs it, and .json stores it.
     click
         The ``(row, col)`` to start from. Only .json stores it.
 
@@ -139,14 +139,9 @@ def save(
         If `click` is outside the board.
     ValueError
         If the board is bad, the format cannot hold it or `mines` or `click`, or the file would
-        be over 256 MiB.
+        be over 256 MiB. Also if `board` is only the integers 0 and 1: pass a layout as bool.
     OSError
         If the file cannot be written.
-
-    Warns
-    -----
-    UserWarning
-        If `board` holds only the integers 0 and 1, which are open cells and not a layout.
 
     Examples
     --------
@@ -158,23 +153,32 @@ def save(
     '3x2x1\\n01H\\n01H\\n'
     """
     name, suffix = printable(os.fsdecode(path)), _suffix(path)
-    if suffix not in WRITERS:
-        raise ValueError(f"{name}: the suffix must be one of {', '.join(WRITERS)}")
-    size, write = WRITERS[suffix]
     # The shape alone refuses a board that is too large, before any cell is read.
-    if (shape := _claimed_shape(board)) and size(*shape) > _MOST_BYTES:
-        raise ValueError(f"{name}: it would be over 256 MiB, which `load` refuses; use numpy.save")
+    check_save(path, _claimed_shape(board) or (1, 1), click=click)
     codes = as_board(board)
+    if holds_integers(board) and codes.max() == 1:
+        raise ValueError(
+            f"{name}: the integers 0 and 1 are open cells, so no mine would be saved: "
+            "if 1 is a mine, pass np.array(board, bool)"
+        )
+    write = WRITERS[suffix][1]
     extras = _extras(name, suffix, codes, mines, click)
     is_layout = isinstance(board, np.ndarray) and board.dtype == bool
     blocks = write(codes == Cell.MINE if is_layout and suffix == ".npy" else codes, **extras)
     first = next(blocks)  # a writer refuses a board before it yields anything
-    if holds_integers(board) and codes.max() == 1:
-        _warn(
-            f"{name}: the integers 0 and 1 are open cells, so no mine is saved; "
-            "if 1 is a mine, pass np.array(board, bool)"
-        )
     replace(os.fsdecode(path), itertools.chain([first], blocks))
+
+
+def check_save(path: _Path, shape: tuple[int, int], *, click: object = None) -> None:
+    """Raise what `save` would for any board of that shape, and write nothing."""
+    name, suffix = printable(os.fsdecode(path)), _suffix(path)
+    if suffix not in WRITERS:
+        raise ValueError(f"{name}: the suffix must be one of {', '.join(WRITERS)}")
+    if WRITERS[suffix][0](*shape) > _MOST_BYTES:
+        raise ValueError(f"{name}: it would be over 256 MiB, which `load` refuses; use numpy.save")
+    if click is not None and suffix != ".json":
+        raise ValueError(f"{name}: only .json can store the cell to start from")
+    check_replace(os.fsdecode(path))
 
 
 def read_file(
@@ -256,8 +260,6 @@ def _extras(
     name: str, suffix: str, board: NDArray[np.uint8], mines: Any, click: object
 ) -> dict[str, object]:
     """Check the total and the start cell, and return those that the format is to store."""
-    if click is not None and suffix != ".json":
-        raise ValueError(f"{name}: only .json can store the cell to start from")
     extras: dict[str, object] = (
         {} if click is None else {"click": checked_click(click, *board.shape)}
     )
@@ -268,13 +270,13 @@ def _extras(
     if not isinstance(mines, SupportsIndex):
         raise TypeError(f"mines must be an integer, not {type(mines).__name__}")
     _check_total(total := operator.index(mines), board)
-    shown = np.count_nonzero(board == Cell.MINE) + np.count_nonzero(board == Cell.EXPLODED)
-    if suffix == ".mine" or (extras and (total == shown or not shows_every_mine(board))):
+    shown = sum(np.count_nonzero(board == it) for it in (Cell.MINE, Cell.EXPLODED, Cell.KNOWN_MINE))
+    if suffix == ".mine" or (suffix == ".json" and (total == shown or not shows_every_mine(board))):
         return extras | {"mines": total}
     if total != shown:
         raise ValueError(
             f"{name}: the board shows {shown} mines, not {total}; a view's total can be stored "
-            "in .mine, or in .json beside a click"
+            "in .json or .mine"
         )
     return extras
 

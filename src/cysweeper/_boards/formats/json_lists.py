@@ -19,6 +19,7 @@ _PREAMBLE = re.compile(r"(?:\s*+(?:```|//|# ).*\n){0,100}\s*")  # comments and M
 _OPENING = re.compile(r"\{|\[(?![A-Za-z])")  # but not a title in brackets
 _BOARD_KEYS = ("board", "boards", "grid", "grids", "field", "layout", "view", "cells")
 _TOTAL_KEYS = ("mines", "n_mines", "num_mines", "mine_count")
+_STEPS = bytes((each in b"[{") + 255 * (each in b"]}") for each in range(256))
 _AXES = {"rows": 0, "height": 0, "cols": 1, "columns": 1, "width": 1}
 
 
@@ -32,6 +33,10 @@ def read(source: Source) -> list[Saved]:
     symbols.setdefault("false", "0" if source.legend is None else "E")
     symbols.long = [symbol for symbol in symbols.long if symbol in symbols.own]
     decoder = json.JSONDecoder(strict=False, object_pairs_hook=_without_repeated_lists)
+    outside_strings = re.sub(r'"(?:[^"\\]++|\\.)*+"?', "", text[_start(text) :])
+    steps = np.frombuffer(outside_strings.encode().translate(_STEPS), np.int8)
+    if steps.cumsum(dtype=np.int8).max(initial=0) > 32:
+        raise ValueError("nested too deeply: the limit is 32 levels")
     try:
         value, end = decoder.raw_decode(text, _start(text))
         if (rest := text[end:].lstrip()) and not rest.startswith("```"):
@@ -40,19 +45,18 @@ def read(source: Source) -> list[Saved]:
     except json.JSONDecodeError as error:
         cause = f"{error.msg.removesuffix(' at')} at {excerpt(text, error.pos)}"
         raise Fault(error.pos, f"not valid JSON: {cause}") from None
-    except RecursionError:
-        raise ValueError("nested too deeply") from None
     return to_boards(source, grids)
 
 
 def write(
     board: NDArray[np.uint8], mines: int | None = None, click: tuple[int, int] | None = None
 ) -> Iterator[bytes]:
-    """A list of rows, or with a `click` an object."""
+    """A list of rows, or with `mines` or a `click` an object."""
     opening, closing = b"[", b"]\n"
-    if click:
+    if click or mines is not None:
         total = "" if mines is None else f'"mines": {mines}, '
-        opening, closing = f'{{{total}"click": {list(click)}, "board": [\n '.encode(), b"]}\n"
+        start = f'"click": {list(click)}, ' if click else ""
+        opening, closing = f'{{{total}{start}"board": [\n '.encode(), b"]}\n"
     blocks = plain_text.write(board, row=' ["?"],\n', between='","')
     block = opening + next(blocks)[1:]
     for following in blocks:

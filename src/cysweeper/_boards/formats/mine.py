@@ -18,6 +18,12 @@ from cysweeper.results import Saved
 _HEADER = re.compile(r"[ \t]*([0-9]{1,18})x([0-9]{1,18})x([0-9]{1,18})[ \t,;]*$", re.MULTILINE)
 _REMARK = r".*[^\W\d_FHMUfhmu]{2}"  # a line of text after the grid, such as who saved it
 _CHARACTERS = "012345678 HF"  # indexed by code
+_NOT_HELD = {
+    Cell.MINE: "a mine",
+    Cell.EXPLODED: "an exploded mine",
+    Cell.KNOWN_MINE: "a known mine",
+    Cell.KNOWN_SAFE: "a known safe cell",
+}
 
 
 def recognises(source: Source) -> bool:
@@ -57,7 +63,7 @@ def _grids(source: Source) -> Iterator[Grid]:
 
 
 def write(view: NDArray[np.uint8], mines: int | None) -> Iterator[bytes]:
-    for code, what in ((Cell.MINE, "a mine"), (Cell.EXPLODED, "an exploded mine")):
+    for code, what in _NOT_HELD.items():
         if (found := view == code).any():
             row, col = divmod(int(found.argmax()), view.shape[1])
             raise ValueError(

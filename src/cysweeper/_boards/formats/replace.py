@@ -13,17 +13,27 @@ _ACCESS_LIST = "system.posix_acl_access"
 
 def replace(name: str, blocks: Iterable[bytes]) -> None:
     """A symbolic link is followed. An error names the caller's file, not the temporary one."""
+    check_replace(name)
     try:
         _replace(Path(os.path.realpath(name)), blocks)
     except OSError as error:
         raise (OSError(error.errno, error.strerror, name) if error.errno else error) from None
 
 
+def check_replace(name: str) -> None:
+    """Raise the error that `replace` would, where it can be foreseen."""
+    path = Path(os.path.realpath(name))
+    if not path.parent.is_dir():
+        raise OSError(errno.ENOENT, os.strerror(errno.ENOENT), name)
+    if not os.access(path.parent, os.W_OK):
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES), name)
+    # A rename could replace a read-only file or a pipe, which an ordinary write could not.
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+        raise OSError(errno.EACCES, "Not a file that can be written", name)
+
+
 def _replace(path: Path, blocks: Iterable[bytes]) -> None:
     exists = path.exists()
-    # A rename could replace a read-only file or a pipe, which an ordinary write could not.
-    if exists and not (path.is_file() and os.access(path, os.W_OK)):
-        raise PermissionError(errno.EACCES, "Not a file that can be written", str(path))
     temporary = path.with_name(f".cysweeper-{os.urandom(8).hex()}.tmp")
     # A reader keeps an open file even after its mode changes, so the new file starts private.
     mode = 0o600 if exists else 0o666

@@ -21,7 +21,7 @@ SPELLINGS = {
     "text": _spelling(CHARACTERS + "*.", CHARACTERS + "ME"),
     "mask": _spelling("01", "EM"),
     "numbers": _spelling("0123456789*XM" + MINUS_ONE, "B12345678MMMMM"),
-    "view": _spelling("012345678F?H#.-_U", "B12345678FEEEEEEE"),
+    "view": _spelling("012345678FKS?H#.-_U", "B12345678FKSEEEEEEE"),
     "minesweepr": _spelling("012345678.X*", "B12345678BEF"),
     "rawvf": _spelling("*0", "ME"),
 }

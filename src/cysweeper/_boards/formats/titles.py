@@ -13,7 +13,7 @@ from cysweeper._boards.formats.symbols import PUNCTUATION
 _LONGEST = 1000  # characters in a title
 _MOST_TITLES = 20  # a file with more consecutive lines of prose is no board
 _PUNCTUATION = PUNCTUATION + "\n"
-_CELLS = "0123456789BEFHMXbefhmx*.?#"
+_CELLS = "0123456789BEFHKMSXbefhmx*.?#"
 _IN_A_VIEW = "012345678FfHh?#" + _PUNCTUATION
 _AS_HIDDEN = str.maketrans("-_U", "???")  # common in prose, so they are not in _CELLS
 _MARKUP = re.compile(r"[ \t\"]*(?:```|~~~|(?i:sep=)|={3,}\s*$)")

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from cysweeper._boards.characters import encode
+from cysweeper._boards.codes import Cell
 from cysweeper._boards.pictures.looks import cell_looks, with_proof
 from cysweeper._boards.pictures.pixels import drawn_cells, to_pixels
 from cysweeper._boards.pictures.svg import to_svg
@@ -71,6 +72,15 @@ class Picture:
         """A new ``(height, width, 3)`` array. Its sides are even, and follow from the grid's."""
         return to_pixels(self._overview, self._shape)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"version": 2}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if vars(self).pop("version", 1) == 1:  # it had no looks for the two known cells
+            for looks in (self._corner, self._overview):
+                looks[looks > Cell.EXPLODED] += 2
+
     def __repr__(self) -> str:
         return to_text(self._corner, self._note)
 
@@ -91,8 +101,8 @@ def render(
     grid
         Anything that `encode` takes.
     probabilities
-        Each cell's chance of a mine, in the grid's shape. It colours the ``HIDDEN`` cells, but
-        for those where it is NaN. Only exactly 0 and 1 are written as 0% and 100%.
+        Each cell's chance of a mine, in the grid's shape. It colours the hidden and the flagged
+        cells, but for those where it is NaN. Only exactly 0 and 1 are written as 0% and 100%.
     proof
         A `Proof` about this grid. The numbers that it uses and the cells that it decides are
         marked. In text those are ``[1]``, ``s`` for safe and ``m`` for a mine, with ``(S)`` or
@@ -118,9 +128,9 @@ def render(
     0|   1 .
     1|   1 *
     >>> print(render(["1EE", "EEF"], [[0, 0.004, 0], [0.5, 0.496, 1]]))
-         0   1   2
-    0|   1 <1%  0%
-    1| 50% 50%   F
+          0    1    2
+    0|    1  <1%   0%
+    1|  50%  50% 100%
     >>> print(render(["1E1E"], proof=explain(encode(["1E1E"]))))
          0   1   2   3
     0| [1]   m [1] (S)

@@ -54,6 +54,8 @@ _CODE_LOOKS = (
     Look(".", "· ", _colour("c3cad6"), _COVERED, bold=False, glyph="nothing"),
     Look("F", "F ", _WHITE, _colour("8a3a46"), glyph="flag"),
     Look("X", "X ", _BLACK, _colour("ff5555"), glyph="mine"),
+    Look("K", "K ", _colour("ff9aa2"), _OPEN, glyph="mine"),
+    Look("S", "S ", _colour("8fc7b8"), _OPEN, glyph="tick"),
 )
 _PROOF_LOOKS = (
     # The numbers that a proof uses; the safe cells and mines on the way; the cell that it is about.
@@ -108,15 +110,15 @@ def with_proof(board: NDArray[np.uint8], proof: Proof) -> Looks:
             looks[row, col] = _USED + board[row, col]
         for is_mine, cells in enumerate((step.safe, step.mines)):
             for row, col in cells:
-                if board[row, col] in (Cell.HIDDEN, Cell.MINE):
+                if board[row, col] in (Cell.HIDDEN, Cell.FLAG, Cell.MINE):
                     looks[row, col] = (_GOAL if (row, col) == proof.cell else _DECIDED) + is_mine
     return looks
 
 
 def cell_looks(board: NDArray[np.uint8], chances: NDArray[np.floating] | None) -> Looks:
-    """A new array. A hidden cell takes the look of its chance, unless that is NaN."""
+    """A new array. A hidden or flagged cell takes the look of its chance, unless that is NaN."""
     looks = board.copy()
     if chances is not None:
-        coloured = (board == Cell.HIDDEN) & ~np.isnan(chances)
+        coloured = ((board == Cell.HIDDEN) | (board == Cell.FLAG)) & ~np.isnan(chances)
         looks[coloured] = _chance_looks(chances[coloured])
     return looks
