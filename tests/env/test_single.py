@@ -178,14 +178,3 @@ def test_actions_outside_the_board(action):
 def test_bad_settings(kind, keywords, error, match):
     with pytest.raises(error, match=match):
         kind(**keywords)
-
-
-def test_a_subclass_may_have_a_game_of_its_own():
-    class Shadowed(MinesweeperEnv):
-        def __init__(self):
-            super().__init__(2, 2, 0)
-            self.game = "mine"
-
-    env = Shadowed()
-    env.reset(options={"mines": 0})
-    assert (env.step(0)[1], env.game) == (1, "mine")

@@ -1,7 +1,6 @@
 import copy
 import doctest
 import inspect
-import warnings
 
 import gymnasium
 import numpy as np
@@ -76,6 +75,7 @@ def test_large_arrays_are_recycled_only_when_nothing_refers_to_them(observation)
 
 def test_the_arrays_of_a_step_are_separate_and_writable():
     envs = MinesweeperVectorEnv(3, **SMALL)
+    envs.reset()
     *arrays, info = envs.step([0, 1, 2])
     arrays += [*info.values(), envs.batch.views]
     assert all(array.flags.writeable and array.flags.aligned for array in arrays[:-1])
@@ -173,15 +173,14 @@ def test_without_autoreset_an_ended_episode_must_be_reset():
     assert np.array_equal(envs.batch.views, views)
 
 
-@pytest.mark.parametrize("call", [lambda envs: envs.step([0, 0]), lambda envs: envs.render()])
-def test_use_before_a_reset_warns_with_the_error_that_gymnasium_raises(call):
-    ours, theirs = pair(n=2, render_mode="ansi")
-    for envs in ours, theirs:
-        with warnings.catch_warnings(action="error"), pytest.raises(ResetNeeded):
-            call(envs)
-    with pytest.warns(UserWarning, match="call reset before"):
-        assert call(ours)
-    assert call(MinesweeperVectorEnv(2, render_mode="ansi"))  # as over bare environments
+def test_use_before_a_reset_is_refused():
+    for envs in pair(n=2, render_mode="ansi"):
+        with pytest.raises(ResetNeeded):
+            envs.step([0, 0])
+        with pytest.raises(ResetNeeded):
+            envs.render()
+    with pytest.raises(ResetNeeded):
+        MinesweeperVectorEnv(2).step([0, 0])
 
 
 @pytest.mark.parametrize("render_mode", ["ansi", "rgb_array"])

@@ -18,7 +18,6 @@ from cysweeper.env._task import (
     Task,
     draw,
     game_seed,
-    overridable_property,
     read_options,
     read_seed,
     warn_if_setting,
@@ -85,7 +84,7 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
             stored: Any = self._game.__reduce__()
             self._first_click, self._cascade = stored[1][4:6]
 
-    @overridable_property
+    @property
     def game(self) -> Game:
         """The game being played, not a copy. A reset may put another in its place."""
         return self._game

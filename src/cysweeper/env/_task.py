@@ -4,10 +4,10 @@ import hashlib
 import math
 import operator
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from numbers import Real
-from typing import Any, Generic, SupportsIndex, TypeVar
+from typing import Any, SupportsIndex
 
 import numpy as np
 from gymnasium import Space
@@ -21,8 +21,6 @@ from cysweeper._core.episodes.one_hot import one_hot
 
 Info = dict[str, Any]
 Observation = NDArray[Any]
-
-_Value = TypeVar("_Value")
 
 RENDER_MODES = ("ansi", "rgb_array")
 METADATA: Info = {"render_modes": list(RENDER_MODES), "render_fps": 4}
@@ -113,16 +111,6 @@ class Task:
 
     def observe(self, views: NDArray[np.uint8]) -> Observation:
         return views.copy() if self.observation == "codes" else one_hot(views)
-
-
-class overridable_property(Generic[_Value]):
-    """A property that a subclass can replace by setting an attribute of the same name."""
-
-    def __init__(self, read: Callable[[Any], _Value]) -> None:
-        self._read, self.__doc__ = read, read.__doc__
-
-    def __get__(self, instance: object, owner: type | None = None) -> _Value:
-        return self if instance is None else self._read(instance)  # type: ignore[return-value]
 
 
 def _read_rewards(rewards: Rewards | Mapping[str, float] | None) -> Rewards:

@@ -1,6 +1,5 @@
 """The environment of many games, in one `Batch`."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
@@ -14,23 +13,10 @@ from cysweeper import Batch
 from cysweeper._core.episodes.steps import hidden_cells, vector_info
 from cysweeper.env._engine import Engine, Flags
 from cysweeper.env._slots import Slot
-from cysweeper.env._task import (
-    METADATA,
-    Info,
-    Observation,
-    Rewards,
-    Task,
-    overridable_property,
-    read_options,
-    read_seed,
-)
+from cysweeper.env._task import METADATA, Info, Observation, Rewards, Task, read_options, read_seed
 
 # Looking a member up on its enum would be a measurable part of a small step.
 _SAME_STEP, _DISABLED = AutoresetMode.SAME_STEP, AutoresetMode.DISABLED
-
-
-class ResetNeededWarning(ResetNeeded, UserWarning):
-    """Stepping before a reset only warns. Turned into an error, it is Gymnasium's `ResetNeeded`."""
 
 
 class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
@@ -104,7 +90,7 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             state["num_envs"] = len(state["_engine"].batch)
         vars(self).update(state)
 
-    @overridable_property
+    @property
     def batch(self) -> Batch:
         """The games being played, not a copy."""
         return self._engine.batch
@@ -183,8 +169,8 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         BudgetError
             If ``first_click="no_guess"`` finds no layout for a slot.
         gymnasium.error.ResetNeeded
-            If autoreset is disabled and an episode has ended. After each of these, no slot has
-            changed.
+            Before the first reset, or if autoreset is disabled and an episode has ended. After
+            each of these, no slot has changed.
 
         Examples
         --------
@@ -196,7 +182,7 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         """
         mode, engine = self.autoreset_mode, self._engine
         if engine.needs_reset:
-            self._warn_of_reset("step")
+            raise ResetNeeded("call reset before step")
         if mode is _DISABLED and engine.ended.any():
             raise ResetNeeded(
                 f"slot {engine.ended.argmax()}: its episode has ended, and autoreset is disabled: "
@@ -228,8 +214,9 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         >>> envs.render()
         ('EEE\\n', 'EEE\\n')
         """
-        if self._engine.needs_reset:
-            self._warn_of_reset("render")
+        # Gymnasium asks this only of environments that it made itself.
+        if self._engine.needs_reset and self.spec and self.spec.order_enforce:
+            raise ResetNeeded("call reset before render")
         frames = self.call("render")
         return frames if self.render_mode or any(each is not None for each in frames) else None
 
@@ -320,11 +307,6 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         self._engine.episodes.restart_ended()
         views = self._engine.batch.views[ended]
         observations[ended], masks[ended] = self._engine.task.observe(views), hidden_cells(views)
-
-    def _warn_of_reset(self, method: str) -> None:
-        # Gymnasium asks this only of environments that it made itself.
-        if self.spec and self.spec.order_enforce:
-            warnings.warn(f"call reset before {method}", ResetNeededWarning, stacklevel=3)
 
 
 def _read_mode(mode: AutoresetMode | str) -> AutoresetMode:
