@@ -26,6 +26,22 @@ def test_the_vector_environment_has_the_same_solvable_games(mode):
     assert_same(play(ours, 20), play(theirs, 20))
 
 
+def test_a_given_layout_lasts_one_game():
+    settings = {"rows": 6, "cols": 6, "mines": 5, "first_click": "no_guess"}
+    options = {"layout": np.eye(6, dtype=bool)}
+    env, envs = MinesweeperEnv(**settings), MinesweeperVectorEnv(1, **settings)
+    env.reset(seed=0, options=options), envs.reset(seed=0, options=options)
+    assert env.step(0)[2]
+    assert envs.step([0])[2].all()
+    env.reset(), envs.step([0])
+    for _ in range(10):
+        env.step(14), envs.step([14])
+        for layout in env.game.layout, envs.batch.layouts[0]:
+            assert layout.sum() == 5
+            assert solvable(layout, (2, 2))
+        env.reset(), envs.reset()
+
+
 def test_a_step_that_finds_no_layout_does_not_count():
     env = MinesweeperEnv(**HOPELESS)
     env.reset(seed=0)

@@ -7,8 +7,10 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 
+from cysweeper import Game
 from cysweeper.env import MinesweeperEnv, MinesweeperVectorEnv
 from tests.env.common import ID, REWARDS, SMALL, layouts
 
@@ -16,8 +18,10 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def as_in_version_1():
-    env = MinesweeperEnv(**SMALL, cascade=False, render_mode="ansi")
-    envs = MinesweeperVectorEnv(2, **SMALL, cascade=False, max_episode_steps=2)
+    env = MinesweeperEnv(**SMALL, cascade=False, render_mode="ansi", rewards={"repeat": 0})
+    envs = MinesweeperVectorEnv(
+        2, **SMALL, cascade=False, max_episode_steps=2, rewards={"repeat": 0}
+    )
     env.reset(seed=1), envs.reset(seed=1)
     env.step(0), envs.step([0, 0])
     return env, envs
@@ -30,18 +34,31 @@ def as_in_version_2():
     env.reset(seed=1, options={"layout": layouts(1)[0]})
     envs.reset(seed=[1, 2], options={"layouts": layouts(2)})
     env.step(0), envs.step([0, 0])
+    # A single environment kept only the layout's total then, and no record of its own.
+    env._stand_in = Game(3, 5, layouts(1).sum(), seed=1)
+    return env, envs
+
+
+def as_in_version_4():
+    options = SMALL | {"first_click": "opening"}
+    env = gymnasium.make(ID, **options, render_mode="ansi")
+    envs = gymnasium.make_vec(ID, 2, **options, max_episode_steps=2, render_mode="ansi_list")
+    env.reset(seed=1, options={"layout": layouts(1)[0]})
+    envs.reset(seed=[1, 2], options={"layouts": layouts(2)})
+    env.step(0), envs.step([0, 0]), envs.set_attr("level", 1)
     return env, envs
 
 
 def future(env, envs):
-    results = [env.render(), env.step(0), env.step(7), env.reset(), env.step(7)]
+    results = [env.render(), envs.render(), env.step(0), env.step(7), env.reset(), env.step(7)]
     results += [env.reset(options={"mines": 1}), env.step(0), env.observation_space]
     results += [envs.step([action, 14 - action]) for action in range(6)]
     return [*results, envs.reset(seed=[3, 4]), envs.np_random_seed, envs.call("action_masks")]
 
 
 @pytest.mark.parametrize(
-    ("version", "make"), [(1, as_in_version_1), (2, as_in_version_2), (3, as_in_version_2)]
+    ("version", "make"),
+    [(1, as_in_version_1), (2, as_in_version_2), (3, as_in_version_2), (4, as_in_version_4)],
 )
 def test_stored_environments(version, make):
     stored = pickle.loads((FIXTURES / f"environments-v{version}.pickle").read_bytes())
@@ -61,6 +78,14 @@ def test_version_1_stored_the_limit_as_it_was_given(limit, steps):
         assert [envs.step([0])[3][0] for _ in range(steps)] == [False] * (steps - 1) + [True]
 
 
+def test_games_that_were_played_with_no_reset_go_on():
+    envs = MinesweeperVectorEnv(1, **SMALL, cascade=False)
+    with pytest.raises(ResetNeeded):
+        copy.deepcopy(envs).step([0])
+    envs.batch.step([0])
+    assert copy.deepcopy(envs).step([0])[1] == -1
+
+
 def out_of_band(value):
     buffers = []
     data = pickle.dumps(value, 5, buffer_callback=buffers.append)
@@ -68,8 +93,9 @@ def out_of_band(value):
 
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, out_of_band])
-def test_copies_are_independent(duplicate):
-    originals = as_in_version_2()
+@pytest.mark.parametrize("make", [as_in_version_2, as_in_version_4])
+def test_copies_are_independent(duplicate, make):
+    originals = make()
     twins = duplicate(originals)
     assert data_equivalence(future(*twins), future(*originals), exact=True)
 

@@ -40,6 +40,7 @@ def play(envs, steps):
         actions = random.integers(15, size=N)
         actions[0] = 0  # this game gets nowhere, and is truncated
         results.append((*envs.step(actions), get_action_masks(envs), list(envs.reset_infos)))
+        envs.reset_infos[:] = [{}] * N  # so that only an automatic reset fills one in
     return results
 
 
@@ -84,6 +85,15 @@ def test_slots_answer_as_single_environments_do():
         with pytest.raises(IndexError):
             envs.get_attr("game", N)
         envs.close()
+    assert_same(*results)
+
+
+def test_frames_and_specs():
+    results = []
+    for envs in pair(render_mode="ansi_list", max_episode_steps=3):
+        envs.seed(0), envs.reset(), play(envs, 4)
+        specs = [(spec.id, spec.max_episode_steps) for spec in envs.get_attr("spec")]
+        results.append((envs.env_method("render"), envs.render_mode, specs))
     assert_same(*results)
 
 

@@ -20,6 +20,7 @@ class BaseVecEnv:
         self.num_envs = num_envs
         self.observation_space, self.action_space = observation_space, action_space
         self.render_mode, self.metadata = self.get_attr("render_mode")[0], {}
+        self.reset_infos = [{} for _ in range(num_envs)]
         self._reset_seeds()
         self._reset_options()
 
@@ -99,9 +100,26 @@ def test_numpy_integers_do_not_overflow(adapter):
     assert envs.batch.seeds.tolist() == [2**31 - 1, 2**31]
 
 
-def test_a_setting_warns(adapter):
-    with pytest.warns(UserWarning, match="'mines' does not change the games"):
-        adapter(2).set_attr("mines", 6)
+def test_settings_and_options_take_effect_or_raise(adapter):
+    envs = adapter(2, max_episode_steps=7)
+    assert [spec.max_episode_steps for spec in envs.get_attr("spec")] == [7, 7]
+    with pytest.raises(AttributeError, match="'mines' cannot be set"):
+        envs.set_attr("mines", 6)
+    with pytest.raises(AttributeError, match="'mines' cannot be set"):
+        envs.mines = 6
+    envs._options = [{}, {"mine": 6}]
+    with pytest.raises(ValueError, match="'mine'"):
+        envs.reset()
+
+
+def test_an_automatic_reset_gives_a_new_reset_info(adapter):
+    envs = adapter(2, **SMALL, cascade=False)
+    envs._options = [{}, {"layout": np.eye(3, 5, dtype=bool)}]
+    envs.reset()
+    first = envs.reset_infos[1].copy()
+    envs.reset_infos[0].clear(), envs.reset_infos[1].clear()
+    envs.step([0, 0])
+    assert_same(envs.reset_infos, [{}, first])
 
 
 def test_a_pickle_of_version_2_held_a_vector_environment(adapter):

@@ -1,7 +1,5 @@
 """Seeds of any size, counts of any integer type, and settings that come too late."""
 
-import warnings
-
 import gymnasium
 import numpy as np
 import pytest
@@ -45,17 +43,42 @@ def test_gymnasiums_own_seeds_are_taken():
     assert env.np_random_seed == seeds
 
 
+SETTINGS = ["mines", "rows", "first_click", "rewards", "max_episode_steps", "autoreset_mode"]
+
+
 @pytest.mark.parametrize("mode", ["vector_entry_point", "sync"])
-@pytest.mark.parametrize("name", ["mines", "rows", "first_click", "rewards", "max_episode_steps"])
-def test_a_setting_warns_before_it_is_stored(mode, name):
-    envs = gymnasium.make_vec(ID, 2, mode)
+@pytest.mark.parametrize("name", SETTINGS)
+def test_a_slots_setting_cannot_be_set(mode, name):
+    envs = gymnasium.make_vec(ID, 2, mode, max_episode_steps=9)
     for set_it in lambda: envs.set_attr(name, 6), lambda: envs.call("set_wrapper_attr", name, 6):
-        with warnings.catch_warnings(action="error"), pytest.raises(UserWarning, match=name):
+        with pytest.raises(AttributeError, match=f"'{name}' cannot be set.*options={{'mines'"):
             set_it()
     assert envs.call("has_wrapper_attr", name) == (False, False)
 
 
-def test_the_warning_points_at_the_caller():
-    with pytest.warns(UserWarning, match="options={'mines'") as caught:
-        MinesweeperVectorEnv(1).set_attr("mines", 6), MinesweeperEnv().set_wrapper_attr("mines", 6)
-    assert [each.filename for each in caught] == [__file__] * 2
+def test_an_environments_setting_cannot_be_set():
+    env, envs = gymnasium.make(ID), gymnasium.make_vec(ID, 2)
+    for owner, names in (env, SETTINGS[:-1]), (envs, [*SETTINGS, "num_envs", "batch"]):
+        for name in names:
+            with pytest.raises(AttributeError, match=name):
+                setattr(owner, name, 6)
+        owner.level = 6
+
+
+def test_the_render_mode_takes_effect_or_raises():
+    envs = gymnasium.make_vec(ID, 1, rows=1, cols=2, mines=1, render_mode="rgb_array_list")
+    envs.reset(), envs.set_attr("render_mode", "ansi")
+    assert envs.render() == ("EE\n",)
+    envs.set_attr("render_mode", "human")
+    with pytest.raises(ValueError, match="'human'"):
+        envs.render()
+
+
+def test_a_subclass_can_give_a_setting_its_effect():
+    class Curriculum(MinesweeperEnv):
+        def reset(self, *, seed=None, options=None):
+            return super().reset(seed=seed, options={"mines": self.mines})
+
+    envs = gymnasium.vector.SyncVectorEnv([Curriculum])
+    envs.set_attr("mines", 6), envs.reset()
+    assert envs.get_attr("game")[0].n_mines == 6

@@ -3,6 +3,7 @@ import copy
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import cysweeper
@@ -57,8 +58,9 @@ def test_a_win_is_worth_one():
 @pytest.mark.parametrize(
     ("rewards", "winning", "losing"),
     [
-        (None, [1 / 4, 0, 3 / 4, 0], [-1, 0]),
-        ({"win": 2}, [1 / 4, 0, 3 / 4 + 2, 0], [-1, 0]),
+        (None, [1 / 4, -1, 3 / 4, -1], [-1, -1]),
+        ({"win": 2, "repeat": 0}, [1 / 4, 0, 3 / 4 + 2, 0], [-1, 0]),
+        ({"lose": -9}, [1 / 4, -9, 3 / 4, -9], [-9, -9]),
         (Rewards(8, 100, -7, -0.5), [2, -0.5, 106, -0.5], [-7, -0.5]),
     ],
 )
@@ -115,12 +117,12 @@ def test_a_total_stays_and_keeps_the_rules_and_the_chain_of_seeds():
 
 
 def test_a_layout_takes_the_place_of_one_game():
-    env, game = MinesweeperEnv(**SMALL), Game(3, 5, 1, seed=5)
+    env, game = MinesweeperEnv(**SMALL), Game(3, 5, 2, seed=5)
     env.reset(seed=5, options={"layout": CORNER})
     assert np.array_equal(env.game.layout, CORNER)
     assert env.step(0)[1:3] == (1, True)
     env.reset(), game.reset()
-    assert (env.game.seed, env.game.n_mines) == (game.seed, 1)
+    assert (env.game.seed, env.game.n_mines) == (game.seed, 2)
 
 
 @pytest.mark.parametrize(
@@ -135,6 +137,7 @@ def test_a_layout_takes_the_place_of_one_game():
         ({"options": {"layout": CORNER.T}}, ValueError, r"\(3, 5\), not \(5, 3\)"),
         ({"options": {"layout": CORNER.astype(int)}}, TypeError, "bool"),
         ({"options": {"layout": CORNER, "mines": 1}}, ValueError, "not both"),
+        ({"options": {"layouts": CORNER}}, ValueError, "'layouts'.*mines, layout"),
         ({"options": ["mines"]}, TypeError, "options"),
     ],
 )
@@ -148,10 +151,11 @@ def test_a_bad_reset_changes_nothing(arguments, error, match):
     assert data_equivalence(*after, exact=True)
 
 
-def test_an_unknown_option_warns():
-    with pytest.warns(UserWarning, match="'layouts'.*mines, layout") as caught:
-        MinesweeperEnv().reset(options={"layouts": CORNER})
-    assert caught[0].filename == __file__
+@pytest.mark.parametrize("env", [MinesweeperEnv(), gymnasium.make(ID)])
+def test_a_step_before_a_reset_is_refused(env):
+    with pytest.raises(ResetNeeded):
+        env.step(0)
+    assert env.unwrapped.game.layout is None
 
 
 @pytest.mark.parametrize("action", [-1, -15, 15, 2**70])

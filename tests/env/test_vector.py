@@ -130,6 +130,9 @@ def full_in_slot_one():
         ("reset", {"options": {"layouts": full_in_slot_one()}}, ValueError, "slot 1.*no cell"),
         ("reset", {"options": {"layouts": layouts(2)}}, ValueError, "shape"),
         ("reset", {"options": {"layouts": layouts(3), "mines": 1}}, ValueError, "not both"),
+        ("reset", {"options": {"layouts": layouts(3), "layout": 0}}, ValueError, "not both"),
+        ("reset", {"options": {"layout": layouts(3)}}, ValueError, "2-D|shape"),
+        ("reset", {"seed": 1, "options": {"mine": 1}}, ValueError, "'mine'.*mines"),
         ("reset", {"options": {"reset_mask": [0, 1, 0]}}, TypeError, "bool"),
         ("reset", {"options": {"reset_mask": [True]}}, ValueError, "shape"),
     ],
@@ -144,10 +147,14 @@ def test_a_bad_call_changes_no_slot(method, arguments, error, match):
     assert_same(*[(play(e, 8), e.get_attr("np_random_seed")) for e in (envs, twin)])
 
 
-def test_an_unknown_option_warns():
-    with pytest.warns(UserWarning, match="'layout'.*layouts") as caught:
-        MinesweeperVectorEnv().reset(options={"layout": None})
-    assert caught[0].filename == __file__
+@pytest.mark.parametrize("mask", [None, np.arange(N) % 2 == 0])
+def test_one_layout_serves_every_slot(mask):
+    results = []
+    for envs in pair(first_click="opening"):
+        envs.reset(seed=0)
+        options = {"layout": layouts(1)[0]} | ({} if mask is None else {"reset_mask": mask})
+        results.append((envs.reset(options=options)[0], play(envs, 25)))
+    assert_same(*results)
 
 
 @pytest.mark.parametrize(
@@ -211,6 +218,31 @@ def test_slots_answer_as_single_environments_do(render_mode):
         with pytest.raises(ValueError, match="3"):
             envs.set_attr("level", [1, 2])
     assert_same(*results)
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize("render_mode", ["ansi_list", "rgb_array_list"])
+def test_frames_are_collected_as_by_gymnasiums_wrapper(mode, render_mode):
+    results = []
+    for envs in pair(mode, 3, render_mode=render_mode):
+        envs.reset(seed=0)
+        results.append([envs.render_mode, envs.metadata])
+        for steps in 0, 0, 1, 4, 2, 16:
+            play(envs, steps), results[-1].append(envs.render())
+        play(envs, 2), envs.reset(options={"reset_mask": np.arange(3) == 1})
+        results[-1].append(envs.call("render"))
+    assert_same(*results)
+    assert len(results[0][-1][0]) > len(results[0][-1][1]) == 1
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"max_episode_steps": 4}, {"max_episode_steps": -1}, {"render_mode": "ansi_list"}],
+)
+def test_a_slots_spec_is_that_of_a_single_environment(options):
+    ours, theirs = pair(SAME_STEP, 2, **options)
+    assert ours.get_attr("spec") == theirs.get_attr("spec")
+    assert MinesweeperVectorEnv(1).get_attr("spec") == (None,)
 
 
 def test_a_slot_has_every_public_name_of_a_single_environment():

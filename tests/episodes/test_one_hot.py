@@ -5,7 +5,7 @@ import pytest
 
 from cysweeper import Cell, one_hot
 
-CODES = np.array([*range(9), Cell.HIDDEN, Cell.FLAG, Cell.EXPLODED], np.uint8)
+CODES = np.array([*range(9), *range(Cell.HIDDEN, Cell.KNOWN_SAFE + 1)], np.uint8)
 DTYPES = [bool, np.uint8, np.float32]
 
 
@@ -57,7 +57,7 @@ def test_out_may_hold_the_view():
     assert np.array_equal(one_hot(out[0], np.uint8, out=out), expected)
 
 
-@pytest.mark.parametrize(("code", "message"), [(9, "MINE at"), (13, "unknown"), (255, ": 255")])
+@pytest.mark.parametrize(("code", "message"), [(9, "MINE at"), (15, "unknown"), (255, ": 255")])
 def test_a_bad_code_is_named_and_nothing_is_written(code, message):
     views, out = random_views(2, 3, 5, 7), np.full((2, 3, 10, 5, 7), 7, np.float32)
     views[1, 2, 4, 6] = code

@@ -28,7 +28,7 @@ def new(arguments: Namespace) -> None:
         mines,
         seed=arguments.seed,
         click=start,
-        first_click=_first_click(arguments),
+        first_click=_first_click(arguments) if arguments.no_guess or arguments.logic else "any",
         logic=arguments.logic or "total",
     )
     _deliver(cysweeper.encode(layout), mines, arguments, start if arguments.with_start else None)

@@ -8,7 +8,7 @@ The observation is what the player sees, and the action is ``row * cols + col``.
 import gymnasium
 
 from cysweeper.env._single import MinesweeperEnv
-from cysweeper.env._task import Rewards, Task
+from cysweeper.env._task import ID, Rewards, Task
 from cysweeper.env._vector import MinesweeperVectorEnv
 
 __all__ = ["MinesweeperEnv", "MinesweeperVectorEnv", "Rewards"]
@@ -16,7 +16,10 @@ __all__ = ["MinesweeperEnv", "MinesweeperVectorEnv", "Rewards"]
 _Task = Task  # Stored pickles name this.
 
 gymnasium.register(
-    "cysweeper/Minesweeper-v0",
+    ID,
     entry_point="cysweeper.env:MinesweeperEnv",
     vector_entry_point="cysweeper.env:MinesweeperVectorEnv",
+    # `make` then adds no wrapper, which would take ``env.mines = 20`` for an attribute of its own.
+    order_enforce=False,
+    disable_env_checker=True,
 )

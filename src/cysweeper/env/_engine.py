@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cysweeper import Batch
+from cysweeper import Batch, Cell
 from cysweeper._core.episodes.steps import Episodes, hidden_cells, step_limit
-from cysweeper.env._task import Info, Task, game_seed, read_options, read_seed
+from cysweeper.env._task import RENDER_MODES, Info, Task, draw, game_seed, read_options, read_seed
 
 Flags = NDArray[np.bool_]
+
+_LIST_MODES: dict[str | None, str] = {f"{mode}_list": mode for mode in RENDER_MODES}
 
 
 class Engine:
@@ -19,6 +21,9 @@ class Engine:
 
     Pickles name this class and hold its attributes, so neither can be renamed.
     """
+
+    # In a render mode that ends in "_list": each slot's views since it was reset or rendered.
+    frames: list[list[NDArray[np.uint8]]] | None = None
 
     def __init__(self, batch: Batch, task: Task, max_episode_steps: int | None) -> None:
         self.batch, self.task, self.needs_reset = batch, task, True
@@ -29,6 +34,30 @@ class Engine:
         self.seeds, self.generators = np.full(len(batch), None), np.full(len(batch), None)
         self.attributes: dict[int, Info] = defaultdict(dict)
         self.episodes = self._new_episodes()
+
+    @classmethod
+    def start(
+        cls,
+        num_envs: int,
+        threads: int,
+        *,
+        rows: int,
+        cols: int,
+        mines: int,
+        observation: str,
+        rewards: Any,
+        max_episode_steps: int | None,
+        render_mode: str | None,
+        **rules: Any,
+    ) -> "Engine":
+        """Start from the keywords that `gymnasium.make` takes for a single environment."""
+        batch = Batch(num_envs, rows, cols, mines, threads=threads, **rules)
+        frame_mode = _LIST_MODES.get(render_mode, render_mode)
+        task = Task(batch.views.shape[1:], mines, observation, rewards, frame_mode)
+        engine = cls(batch, task, max_episode_steps)
+        if render_mode in _LIST_MODES:
+            engine.frames = [[] for _ in range(len(batch))]
+        return engine
 
     @classmethod
     def from_old_pickle(cls, state: Info) -> "Engine":
@@ -48,12 +77,29 @@ class Engine:
 
     def __setstate__(self, state: Info) -> None:
         vars(self).update(state)
+        # Up to 0.3, games could be played with no reset before them.
+        self.needs_reset = self.needs_reset and bool((self.batch.views == Cell.HIDDEN).all())
         # Arrays that were pickled out of band come back read-only.
         self.steps, self.ended = self.steps.astype(np.intp), self.ended.copy()
         self.episodes = self._new_episodes()
 
     def action_masks(self) -> Flags:
         return hidden_cells(self.batch.views).view(np.bool_)
+
+    def render(self, i: int, render_mode: str | None) -> Any:
+        if self.frames is None or render_mode not in _LIST_MODES:
+            return draw(self.batch.views[i], render_mode)
+        views, self.frames[i] = self.frames[i], []
+        return [draw(view, _LIST_MODES[render_mode]) for view in views]
+
+    def collect_frames(self, mask: Flags | None = None) -> None:
+        """As Gymnasium's `RenderCollection` does after a step or a reset."""
+        if self.frames is not None:
+            for i, view in enumerate(self.batch.views):
+                if mask is None or mask[i]:
+                    if not self.steps[i]:
+                        self.frames[i].clear()
+                    self.frames[i].append(view.copy())
 
     def reset(self, seeds: Any, groups: list[tuple[Flags, Any, Any]]) -> None:
         """Reset groups of slots, each a mask with its mines and layouts, or raise and reset none.
@@ -79,6 +125,7 @@ class Engine:
         for mask, mines, layouts in groups:
             self.batch.reset(mask, seeds=seeds, mines=mines, layouts=layouts)
             self.steps[mask], self.ended[mask] = 0, False
+            self.collect_frames(mask)
         if given:
             self.seeds[list(given)], self.generators[list(given)] = list(given.values()), None
         self.needs_reset = False

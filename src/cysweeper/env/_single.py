@@ -6,12 +6,14 @@ from typing import Any, Literal, SupportsIndex
 
 import gymnasium
 import numpy as np
+from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from cysweeper import Game, Status
 from cysweeper._core.episodes.steps import hidden_cells, reward
 from cysweeper.env._task import (
     METADATA,
+    FixedSettings,
     Info,
     Observation,
     Rewards,
@@ -20,11 +22,11 @@ from cysweeper.env._task import (
     game_seed,
     read_options,
     read_seed,
-    warn_if_setting,
+    refuse_setting,
 )
 
 
-class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
+class MinesweeperEnv(FixedSettings, gymnasium.Env[Observation, SupportsIndex]):
     """One game after another, as a Gymnasium environment.
 
     An episode terminates when its game ends, and is truncated after ``rows * cols`` steps.
@@ -36,7 +38,8 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
     observation : "codes" or "one_hot"
         A copy of the view, or its float32 planes.
     rewards : Rewards or dict, optional
-        By default, the share of all safe cells that a step opened, or -1 for a mine.
+        By default, the share of all safe cells that a step opened, or -1 for a mine or for a
+        click that changes nothing.
     render_mode : "ansi" or "rgb_array", optional
         Whether `render` gives text or pixels.
 
@@ -56,8 +59,9 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
 
     metadata = METADATA.copy()
 
-    # A game from a layout has no seed. While one is played, this keeps the seed for the next game.
+    # A game from a layout has no seed. While one is played, this keeps the seed and the settings.
     _stand_in: Game | None = None
+    _needs_reset = False  # for older pickles
 
     def __init__(
         self,
@@ -74,7 +78,7 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
         self._game = Game(rows, cols, mines, first_click=first_click, cascade=cascade)
         self._task = Task(self._game.shape, mines, observation, rewards, render_mode)
         self._first_click, self._cascade = first_click, cascade
-        self._steps = 0
+        self._steps, self._needs_reset = 0, True
         self.observation_space, self.action_space = self._task.spaces()
         self.render_mode = render_mode
 
@@ -100,8 +104,7 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
             From 0 up. Below 2**64 it is the `Game`'s seed. Later games' seeds follow from it.
         options : dict, optional
             Either ``"mines"``, the number of mines in this game and later ones, or ``"layout"``,
-            the mines of this game. After a layout, games are random again, with as many mines and
-            a safe first click. Any other key warns.
+            the mines of this game alone.
 
         Returns
         -------
@@ -110,7 +113,7 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
         Raises
         ------
         TypeError, ValueError
-            If the seed or an option is bad. The game stays as it was.
+            If the seed or an option is bad, or an option is unknown. The game stays as it was.
 
         Examples
         --------
@@ -121,16 +124,18 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
         """
         mines, layout = read_options(options, "mines", "layout")
         seed = read_seed(seed)
+        if mines is not None and layout is not None:
+            raise ValueError("give mines or layout, not both: a layout has its own total")
+        given = None if layout is None else self._game_on(layout)
         seeded = self._stand_in or self._game
-        if mines is None and layout is None:
-            seeded.reset(seed=game_seed(seed))
-            self._game, self._stand_in = seeded, None
-        else:
-            seeded = seeded.copy()
-            seeded.reset(seed=game_seed(seed))
-            self._game, self._stand_in = self._new_games(seeded.seed, mines, layout)
+        if mines is not None:
+            rules: Info = {"first_click": self._first_click, "cascade": self._cascade}
+            seeded = Game(*seeded.shape, mines, seed=seeded.seed, **rules)
+            self._task.check_playable(seeded.n_mines)
+        seeded.reset(seed=game_seed(seed))
+        self._game, self._stand_in = (seeded, None) if given is None else (given, seeded)
         super().reset(seed=seed)
-        self._steps = 0
+        self._steps, self._needs_reset = 0, False
         return self._observe(self._game.status)
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, Info]:
@@ -151,6 +156,8 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
             If the action is outside the board.
         BudgetError
             If ``first_click="no_guess"`` finds no layout. The step does not count.
+        gymnasium.error.ResetNeeded
+            Before the first reset.
 
         Examples
         --------
@@ -160,6 +167,8 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
         >>> decode(view), reward, info["is_success"]
         ([['1', 'E']], 1.0, True)
         """
+        if self._needs_reset:
+            raise ResetNeeded("call reset before step")
         game, task, action = self._game, self._task, operator.index(action)
         try:
             changed = game.reveal(*divmod(action, task.shape[1]))
@@ -191,18 +200,20 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
         >>> env.render()
         'EEEEEEEEEEEEEEEEEEEEEEEEEEEEEE\\n'
         """
+        if self._needs_reset and self.spec:  # Gymnasium asks this of environments that it made.
+            raise ResetNeeded("call reset before render")
         return draw(self._game.view, self.render_mode)
 
     def set_wrapper_attr(self, name: str, value: Any, *, force: bool = True) -> bool:
-        """As in Gymnasium, but a name such as "mines" warns, since it changes no game.
+        """As in Gymnasium, but a setting such as "mines" is an `AttributeError`.
 
         Examples
         --------
         >>> gymnasium.make("cysweeper/Minesweeper-v0").set_wrapper_attr("level", 2)
         True
         """
-        if type(self) is MinesweeperEnv:  # A subclass may read such an attribute.
-            warn_if_setting(name, stacklevel=3)
+        if type(self) is MinesweeperEnv:  # Otherwise a wrapper would keep it, to no effect.
+            refuse_setting(name)
         return super().set_wrapper_attr(name, value, force=force)
 
     def _observe(self, status: Status) -> tuple[Observation, Info]:
@@ -210,20 +221,9 @@ class MinesweeperEnv(gymnasium.Env[Observation, SupportsIndex]):
         info = {"action_mask": hidden_cells(view), "is_success": status == Status.WON}
         return self._task.observe(view), info
 
-    def _new_games(self, seed: int | None, mines: Any, layout: Any) -> tuple[Game, Game | None]:
-        """The game that the options ask for, and for a given layout the `_stand_in`."""
-        rows, cols = shape = self._task.shape
-        if layout is None:
-            first_click, cascade = self._first_click, self._cascade
-            game = Game(rows, cols, mines, seed=seed, first_click=first_click, cascade=cascade)
-            stand_in = None
-        elif mines is not None:
-            raise ValueError("give mines or layout, not both: a layout has its own total")
-        else:
-            game = Game.from_layout(layout, cascade=self._cascade)
-            if game.shape != shape:
-                raise ValueError(f"layout must be {shape}, not {game.shape}")
-            stand_in = game.copy()
-            stand_in.reset(seed=seed)
+    def _game_on(self, layout: Any) -> Game:
+        game = Game.from_layout(layout, cascade=self._cascade)
+        if game.shape != self._task.shape:
+            raise ValueError(f"layout must be {self._task.shape}, not {game.shape}")
         self._task.check_playable(game.n_mines)
-        return game, stand_in
+        return game

@@ -4,12 +4,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from gymnasium import Env
+from gymnasium import Env, make
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.utils.seeding import np_random
 
 from cysweeper._core.episodes.steps import hidden_cells
 from cysweeper.env._engine import Engine
-from cysweeper.env._task import Info, Observation, draw, warn_if_setting
+from cysweeper.env._task import Info, Observation, refuse_setting
 
 
 class Slot:
@@ -39,7 +40,7 @@ class Slot:
             case "action_masks":
                 return lambda: hidden_cells(engine.batch.views[i]).view(np.bool_)
             case "render":
-                return lambda: draw(engine.batch.views[i], self.render_mode)
+                return lambda: engine.render(i, self.render_mode)
             case "reset":
                 return self._reset
             case "close":
@@ -53,7 +54,7 @@ class Slot:
         raise AttributeError(f"an environment has no attribute {name!r}")
 
     def __setattr__(self, name: str, value: Any) -> None:
-        warn_if_setting(name, stacklevel=4)
+        refuse_setting(name)
         self._engine.attributes[self._index][name] = value
 
     def _reset(
@@ -63,6 +64,15 @@ class Slot:
         view = self._engine.batch.views[self._index]
         info = {"action_mask": hidden_cells(view), "is_success": False}
         return self._engine.task.observe(view), info
+
+
+def single_spec(env_id: EnvSpec | str, engine: Engine, keywords: Info) -> EnvSpec | None:
+    """The spec of the single environment that a slot stands for."""
+    ours = ("num_envs", "vectorization_mode", "threads", "autoreset_mode")
+    keywords = {name: value for name, value in keywords.items() if name not in ours}
+    if not isinstance(keywords.get("max_episode_steps"), int | None):  # `TimeLimit` takes only int.
+        keywords["max_episode_steps"] = engine.most_steps
+    return make(env_id, **keywords).spec
 
 
 class Slots:

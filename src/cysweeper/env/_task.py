@@ -3,7 +3,6 @@
 import hashlib
 import math
 import operator
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from numbers import Real
@@ -22,10 +21,12 @@ from cysweeper._core.episodes.one_hot import one_hot
 Info = dict[str, Any]
 Observation = NDArray[Any]
 
+ID = "cysweeper/Minesweeper-v0"
 RENDER_MODES = ("ansi", "rgb_array")
 METADATA: Info = {"render_modes": list(RENDER_MODES), "render_fps": 4}
-_SETTINGS = {"rows", "cols", "mines", "n_mines", "layout", "game", "first_click", "cascade"}
-_SETTINGS |= {"observation", "rewards", "max_episode_steps", "autoreset_mode", "threads"}
+_SETTINGS = {"rows", "cols", "shape", "mines", "n_mines", "layout", "layouts", "game", "threads"}
+_SETTINGS |= {"first_click", "cascade", "observation", "rewards", "max_episode_steps"}
+_SHOWN_SETTINGS = {"num_envs", "autoreset_mode"}  # these are attributes too, which are set once
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,9 @@ class Rewards:
         Added for the click that wins.
     lose : float
         For a click on a mine.
-    repeat : float
-        For a click that changes nothing.
+    repeat : float, optional
+        For a click that changes nothing. By default it costs as much as a mine. A guess can lose
+        no more than that, so waiting for the episode to be cut off never earns more than playing.
 
     Raises
     ------
@@ -60,9 +62,11 @@ class Rewards:
     progress: float = 1
     win: float = 0
     lose: float = -1
-    repeat: float = 0
+    repeat: float = None  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
+        if self.repeat is None:
+            object.__setattr__(self, "repeat", self.lose)
         for name, value in vars(self).items():
             if not isinstance(value, Real):
                 raise TypeError(f"the reward {name!r} must be a number, not {value!r}")
@@ -78,7 +82,7 @@ class Task:
     """
 
     observation: str = "codes"
-    rewards = Rewards()
+    rewards = Rewards(repeat=0)
 
     def __init__(
         self,
@@ -92,10 +96,7 @@ class Task:
         self.check_playable(operator.index(mines))
         if observation not in ("codes", "one_hot"):
             raise ValueError(f"observation must be 'codes' or 'one_hot', not {observation!r}")
-        if render_mode not in (None, *RENDER_MODES):
-            raise ValueError(
-                f"render_mode must be 'ansi', 'rgb_array' or None, not {render_mode!r}"
-            )
+        _check_render_mode(render_mode)
         self.observation, self.rewards = observation, _read_rewards(rewards)
 
     def check_playable(self, mines: int, place: str = "") -> None:
@@ -111,6 +112,28 @@ class Task:
 
     def observe(self, views: NDArray[np.uint8]) -> Observation:
         return views.copy() if self.observation == "codes" else one_hot(views)
+
+
+class FixedSettings:
+    """Refuses to set a setting, which would change no game. A subclass's attributes are its own."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        is_setting = name in _SETTINGS or (name in _SHOWN_SETTINGS and name in vars(self))
+        if is_setting and FixedSettings in type(self).__bases__:
+            raise _fixed(name)
+        object.__setattr__(self, name, value)
+
+
+def refuse_setting(name: str) -> None:
+    if name in _SETTINGS or name in _SHOWN_SETTINGS:
+        raise _fixed(name)
+
+
+def _fixed(name: str) -> AttributeError:
+    return AttributeError(
+        f"{name!r} cannot be set: pass settings to a new environment, or change the mines with "
+        "the options of reset, as in options={'mines': 10}"
+    )
 
 
 def _read_rewards(rewards: Rewards | Mapping[str, float] | None) -> Rewards:
@@ -133,8 +156,7 @@ def read_options(options: Info | None, *names: str) -> list[Any]:
         raise TypeError(f"options must be a dict, not {type(options).__name__}")
     for name in options:
         if name not in names:
-            message = f"reset ignores the option {name!r}: it takes {', '.join(names)}"
-            warnings.warn(message, stacklevel=3)
+            raise ValueError(f"reset has no option {name!r}: it takes {', '.join(names)}")
     return [options.get(name) for name in names]
 
 
@@ -157,17 +179,13 @@ def game_seed(seed: int | None) -> int | None:
     return int.from_bytes(hashlib.sha256(b"%x" % seed).digest()[:8], "big")
 
 
-def warn_if_setting(name: str, stacklevel: int) -> None:
-    """The games never read an attribute that the user sets, although its name may suggest so."""
-    if name in _SETTINGS:
-        warnings.warn(
-            f"setting {name!r} does not change the games: pass settings to a new environment, "
-            "or change the mines with the options of reset, as in options={'mines': 10}",
-            stacklevel=stacklevel,
-        )
+def _check_render_mode(render_mode: str | None) -> None:
+    if render_mode not in (None, *RENDER_MODES):
+        raise ValueError(f"render_mode must be 'ansi', 'rgb_array' or None, not {render_mode!r}")
 
 
 def draw(view: NDArray[np.uint8], render_mode: str | None) -> Any:
+    _check_render_mode(render_mode)
     if render_mode == "rgb_array":
         return render(view).rgb
     return "\n".join(text_rows(view)) + "\n" if render_mode else None

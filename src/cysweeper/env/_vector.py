@@ -1,9 +1,12 @@
 """The environment of many games, in one `Batch`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
@@ -12,21 +15,30 @@ from numpy.typing import ArrayLike, NDArray
 from cysweeper import Batch
 from cysweeper._core.episodes.steps import hidden_cells, vector_info
 from cysweeper.env._engine import Engine, Flags
-from cysweeper.env._slots import Slot
-from cysweeper.env._task import METADATA, Info, Observation, Rewards, Task, read_options, read_seed
+from cysweeper.env._slots import Slot, single_spec
+from cysweeper.env._task import (
+    METADATA,
+    FixedSettings,
+    Info,
+    Observation,
+    Rewards,
+    read_options,
+    read_seed,
+)
 
 # Looking a member up on its enum would be a measurable part of a small step.
 _SAME_STEP, _DISABLED = AutoresetMode.SAME_STEP, AutoresetMode.DISABLED
 
 
-class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
+class MinesweeperVectorEnv(FixedSettings, VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     """Many games in one `Batch`, with the results of ``SyncVectorEnv`` over single environments.
 
     Parameters
     ----------
     num_envs : int
     rows, cols, mines, first_click, cascade, observation, rewards, render_mode
-        As for `MinesweeperEnv`.
+        As for `MinesweeperEnv`. With "ansi_list" or "rgb_array_list", `render` gives each slot's
+        frames since its last reset or `render`.
     threads : int
         As for `Batch`.
     max_episode_steps : int, optional
@@ -72,15 +84,25 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         render_mode: str | None = None,
         disable_env_checker: bool | None = None,
     ) -> None:
-        batch = Batch(
-            num_envs, rows, cols, mines, first_click=first_click, cascade=cascade, threads=threads
+        self._engine = engine = Engine.start(
+            num_envs,
+            threads,
+            rows=rows,
+            cols=cols,
+            mines=mines,
+            first_click=first_click,
+            cascade=cascade,
+            observation=observation,
+            rewards=rewards,
+            max_episode_steps=max_episode_steps,
+            render_mode=render_mode,
         )
-        task = Task(batch.views.shape[1:], mines, observation, rewards, render_mode)
-        self._engine = Engine(batch, task, max_episode_steps)
-        self.num_envs, self.render_mode = len(batch), render_mode
+        self.num_envs, self.render_mode = len(engine.batch), render_mode
         self.autoreset_mode = _read_mode(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
-        self.single_observation_space, self.single_action_space = task.spaces()
+        if engine.frames is not None:
+            self.metadata["render_modes"] = [*self.metadata["render_modes"], render_mode]
+        self.single_observation_space, self.single_action_space = engine.task.spaces()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
@@ -111,7 +133,7 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             From 0 up. As in Gymnasium, an integer seeds slot i with ``seed + i``.
         options : dict, optional
             ``"reset_mask"``, ``"mines"`` and ``"layouts"`` are the `mask`, `mines` and `layouts`
-            of `Batch.reset`. Any other key warns.
+            of `Batch.reset`. ``"layout"`` is one layout for all those slots.
 
         Returns
         -------
@@ -120,7 +142,7 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         Raises
         ------
         TypeError, ValueError
-            If a seed or an option is bad. No slot changes then.
+            If a seed or an option is bad, or an option is unknown. No slot changes then.
 
         Examples
         --------
@@ -129,7 +151,12 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         >>> envs.batch.seeds.tolist(), envs.batch.n_mines.tolist()
         ([7, 8], [10, 20])
         """
-        mask, mines, layouts = read_options(options, "reset_mask", "mines", "layouts")
+        names = "reset_mask", "mines", "layout", "layouts"
+        mask, mines, layout, layouts = read_options(options, *names)
+        if layout is not None:
+            if layouts is not None:
+                raise ValueError("give layout or layouts, not both")
+            layouts = [layout] * self.num_envs
         mask = np.ones(self.num_envs, bool) if mask is None else np.asarray(mask)
         listed = isinstance(seed, Sequence) or np.ndim(seed) > 0  # type: ignore[arg-type]
         first = None if listed else read_seed(seed)
@@ -191,6 +218,8 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         result = engine.episodes.step(actions)
         if mode is _SAME_STEP and engine.ended.any():
             self._restart_ended(result[0], result[4])
+        if engine.frames is not None:
+            engine.collect_frames()
         return result
 
     def action_masks(self) -> Flags:
@@ -214,8 +243,7 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         >>> envs.render()
         ('EEE\\n', 'EEE\\n')
         """
-        # Gymnasium asks this only of environments that it made itself.
-        if self._engine.needs_reset and self.spec and self.spec.order_enforce:
+        if self._engine.needs_reset and self.spec:  # as in `MinesweeperEnv`
             raise ResetNeeded("call reset before render")
         frames = self.call("render")
         return frames if self.render_mode or any(each is not None for each in frames) else None
@@ -259,8 +287,6 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     def set_attr(self, name: str, values: Any) -> None:
         """Give each slot an attribute, for `get_attr` to find.
 
-        It changes no game, so a name such as "mines" warns. Use the options of `reset` for that.
-
         Parameters
         ----------
         name : str
@@ -271,6 +297,8 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         ------
         ValueError
             If a list or tuple has another length than `num_envs`.
+        AttributeError
+            If the name is that of a setting. To change "mines", use the options of `reset`.
 
         Examples
         --------
@@ -286,8 +314,14 @@ class MinesweeperVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         for slot, value in zip(self._as_slots(), values, strict=True):
             setattr(slot, name, value)
 
+    @cached_property
+    def _single_spec(self) -> EnvSpec | None:
+        spec = self.spec
+        return spec and single_spec(replace(spec, kwargs={}), self._engine, spec.kwargs)
+
     def _as_slots(self) -> list[Slot]:
-        shared = {name: getattr(self, name) for name in ("metadata", "render_mode", "spec")}
+        shared: Info = {"metadata": self.metadata, "render_mode": self.render_mode}
+        shared["spec"] = self.spec and self._single_spec
         shared["observation_space"] = self.single_observation_space
         shared["action_space"] = self.single_action_space
         return [Slot(self._engine, i, shared) for i in range(self.num_envs)]

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike, NDArray
 
 from cysweeper import Batch
 from cysweeper._core.episodes.steps import hidden_cells
 from cysweeper.env._engine import Engine
-from cysweeper.env._slots import Slot
-from cysweeper.env._task import METADATA, Info, Observation, Rewards, Task, read_seed
+from cysweeper.env._slots import Slot, single_spec
+from cysweeper.env._task import ID, METADATA, FixedSettings, Info, Observation, Rewards, read_seed
 
 try:
     from stable_baselines3.common import vec_env
@@ -24,7 +25,7 @@ __all__ = ["VecEnv"]
 _Indices = int | Iterable[int] | None
 
 
-class VecEnv(vec_env.VecEnv):
+class VecEnv(FixedSettings, vec_env.VecEnv):
     """Many games in one `Batch`, with the results of ``DummyVecEnv`` over single environments.
 
     The methods are those of Stable-Baselines3's ``VecEnv``. `set_options` takes the options of
@@ -50,6 +51,8 @@ class VecEnv(vec_env.VecEnv):
     ((64, 10, 6, 6), (64, 36))
     """
 
+    _single_spec: EnvSpec | None = None  # for older pickles
+
     def __init__(
         self,
         num_envs: int,
@@ -66,15 +69,15 @@ class VecEnv(vec_env.VecEnv):
         render_mode: str | None = None,
         disable_env_checker: bool | None = None,
     ) -> None:
-        batch = Batch(
-            num_envs, rows, cols, mines, first_click=first_click, cascade=cascade, threads=threads
-        )
-        if not len(batch):
+        keywords: Info = {"rows": rows, "cols": cols, "mines": mines, "first_click": first_click}
+        keywords.update(cascade=cascade, observation=observation, rewards=rewards)
+        keywords.update(max_episode_steps=max_episode_steps, render_mode=render_mode)
+        self._engine = engine = Engine.start(num_envs, threads, **keywords)
+        if not len(engine.batch):
             raise ValueError("num_envs must be at least 1, not 0")
-        task = Task(batch.views.shape[1:], mines, observation, rewards, render_mode)
-        self._engine, self.render_mode = Engine(batch, task, max_episode_steps), render_mode
+        self._single_spec, self.render_mode = single_spec(ID, engine, keywords), render_mode
         self._actions: ArrayLike = []
-        super().__init__(len(batch), *task.spaces())
+        super().__init__(len(engine.batch), *engine.task.spaces())
         self.metadata["render_fps"] = METADATA["render_fps"]
 
     def __setstate__(self, state: Info) -> None:
@@ -104,7 +107,7 @@ class VecEnv(vec_env.VecEnv):
         self._reset_options()
         views = self.batch.views
         masks = hidden_cells(views)
-        self.reset_infos = [{"action_mask": mask, "is_success": False} for mask in masks]
+        self.reset_infos[:] = [{"action_mask": mask, "is_success": False} for mask in masks]
         return self._engine.task.observe(views)
 
     def step_async(self, actions: ArrayLike) -> None:
@@ -115,8 +118,9 @@ class VecEnv(vec_env.VecEnv):
         """Reveal one cell in each game, and restart the games that end."""
         if self._engine.needs_reset:
             raise ResetNeeded("call reset before step")
-        # All games start alike, so `reset_infos` holds for the new ones too.
-        return self._engine.episodes.step_and_restart(self._actions)
+        result = self._engine.episodes.step_and_restart(self._actions, self.reset_infos)
+        self._engine.collect_frames()
+        return result
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -132,7 +136,7 @@ class VecEnv(vec_env.VecEnv):
         return [getattr(slot, attr_name) for slot in self._chosen(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: _Indices = None) -> None:
-        """Give slots an attribute. It changes no game, so a name such as "mines" warns."""
+        """Give slots an attribute. A setting such as "mines" is an `AttributeError`."""
         for slot in self._chosen(indices):
             setattr(slot, attr_name, value)
 
@@ -154,6 +158,7 @@ class VecEnv(vec_env.VecEnv):
         for i in chosen:
             if not -len(slots) <= i < len(slots):  # As in a list of environments, -1 is the last.
                 raise IndexError(f"slot {i} is outside the batch of {len(slots)}")
-        shared = {"spec": None, "metadata": dict(METADATA), "render_mode": self.render_mode}
+        shared: Info = {"metadata": dict(METADATA), "render_mode": self.render_mode}
+        shared["spec"] = self._single_spec
         shared.update(observation_space=self.observation_space, action_space=self.action_space)
         return [Slot(self._engine, slots[i], shared) for i in chosen]

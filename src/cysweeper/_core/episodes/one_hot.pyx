@@ -10,7 +10,7 @@ from libc.string cimport memcpy, memset
 from cysweeper._core.base.checks cimport unknown_cell
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.primitives cimport prefetch
-from cysweeper._core.codes cimport EXPLODED, HIDDEN, MINE
+from cysweeper._core.codes cimport HIDDEN, LAST_CODE, MINE
 
 cnp.import_array()
 
@@ -29,7 +29,7 @@ def one_hot(views, dtype=NOT_GIVEN, *, out=None):
 
     Return ten planes for each view: one for each of the numbers 0 to 8, then `HIDDEN`.
 
-    A known mine, which is a `FLAG` or `EXPLODED`, is in no plane.
+    `FLAG`, `EXPLODED`, `KNOWN_MINE` and `KNOWN_SAFE` are in no plane.
 
     Parameters
     ----------
@@ -137,7 +137,7 @@ cdef bint overlap(cnp.ndarray one, cnp.ndarray other) noexcept:
 
 
 cdef object first_fault(object stack):
-    place = np.unravel_index(((stack == MINE) | (stack > EXPLODED)).argmax(), stack.shape)
+    place = np.unravel_index(((stack == MINE) | (stack > LAST_CODE)).argmax(), stack.shape)
     *index, row, col = place
     name = f"views[{', '.join(map(str, index))}]" if index else "view"
     if stack[place] == MINE:
@@ -164,7 +164,7 @@ cdef bint are_view_codes(const uint8_t* codes, Py_ssize_t size) noexcept nogil:
     for i in range(size):
         highest = max(highest, codes[i])
         mines |= 255 if codes[i] == MINE else 0
-    return highest <= EXPLODED and not mines
+    return highest <= LAST_CODE and not mines
 
 
 cdef void write_float_planes(

@@ -9,6 +9,7 @@ from numbers import Integral, Real
 cimport cython
 cimport numpy as cnp
 from cpython.buffer cimport PyBuffer_FillInfo
+from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
@@ -25,6 +26,7 @@ cnp.import_array()
 
 cdef enum:
     FRESH_PAGES = 1 << 17  # from this many bytes up, malloc may go to the system for each array
+    CELL_BYTES = 4 * PLANES  # of a one-hot observation
 
 cdef struct Weights:  # as in `Rewards`
     double progress
@@ -84,7 +86,7 @@ cdef class Episodes:
         memset(outcome.present, True, 2 * self.n)
         return results
 
-    def step_and_restart(self, actions):
+    def step_and_restart(self, actions, reset_infos):
         """Stable-Baselines3's step: click in every episode, and restart those that end."""
         cdef Outcome outcome
         memory = self.allocate(&outcome)
@@ -106,6 +108,9 @@ cdef class Episodes:
                 info["terminal_observation"] = last = empty_row(observations)
                 self.observe(i, 1, data(last))
                 outcome.terminated[i] = True  # From here on it is Stable-Baselines3's "done".
+                mask = empty_row(masks)
+                memset(data(mask), True, self.cells)
+                reset_infos[i] = {"action_mask": mask, "is_success": False}
         self.restart_ended()
         self.observe(0, self.n, data(observations))
         rewards = self.part(memory, outcome.rewards, cnp.NPY_FLOAT64)
@@ -191,7 +196,8 @@ cdef class Episodes:
         cdef cnp.npy_intp[3] codes = [self.n, rows, cols]
         cdef cnp.npy_intp[4] planes = [self.n, PLANES, rows, cols]
         if self.one_hot:
-            size *= PLANES * sizeof(float)
+            # A size that would overflow is left for NumPy to refuse.
+            size = size * CELL_BYTES if size <= PY_SSIZE_T_MAX // CELL_BYTES else 0
             return recycled(self.spare_observations, size, 4, planes, cnp.NPY_FLOAT32)
         return recycled(self.spare_observations, size, 3, codes, cnp.NPY_UINT8)
 
