@@ -2,17 +2,21 @@
 
 Positions come from play. Each close guess is played out on the same sampled layouts, and the
 network learns by least squares how much more often it wins than the others do. The
-default number of positions takes about an hour.
+default number of positions takes about an hour. It needs the source, Cython and a C compiler.
 """
 
 import argparse
+import functools
+import importlib
+import subprocess
+import sys
 import textwrap
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 import cysweeper
-from cysweeper._core.player.simulation import Study, Without
 
 # Each with its share of the positions.
 BOARDS = {
@@ -23,10 +27,9 @@ BOARDS = {
     (9, 9, 18, "safe"): 0.05,
     (12, 14, 40, "opening"): 0.1,
 }
-FIRST_ROUND = Without("longer_lines")  # so that all the close guesses are still finalists
 LAYOUTS, UNITS, EPOCHS, BATCH = 16, 16, 50, 400
 LEARNING_RATE, DECAY = 0.011, 0.01
-SAFETY, BONUS = 31, 32  # columns of an outlook
+SAFETY, BONUS = 29, 30  # columns of an outlook
 OUTPUT_SCALE = 0.05  # about how far worths differ, so that all weights learn at one rate
 SOURCE = """\
 # The weights of the network in close_calls.pxi, as benchmarks/fit_player.py prints them.
@@ -40,12 +43,30 @@ cdef enum:
 cdef double[OUTLOOK_SIZE + 1][N_UNITS] WEIGHTS = [
 {rows}
 ]"""
+BUILD = """
+import numpy, setuptools, Cython.Build, setup
+
+headers, folder = [str(setup.HEADERS), numpy.get_include()], "build/playouts"
+module = setuptools.Extension("playouts", ["benchmarks/playouts.pyx"], headers, setup.MACROS)
+module.extra_compile_args = ["-O1", "-g0"]
+modules = Cython.Build.cythonize(
+    module, build_dir=folder, include_path=["src"], compiler_directives=setup.DIRECTIVES, quiet=True
+)
+setuptools.setup(ext_modules=modules, script_args=["-q", "build_ext", "-b", folder, "-t", folder])
+"""
+
+
+@functools.cache
+def playouts():
+    """Compile playouts.pyx into build/, if it or the declarations that it uses have changed."""
+    root = Path(__file__).parents[1]
+    subprocess.run([sys.executable, "-c", BUILD], cwd=root, stdout=subprocess.DEVNULL, check=True)
+    sys.path.append(str(root / "build" / "playouts"))
+    return importlib.import_module("playouts")
 
 
 class Judged(NamedTuple):
-    view: np.ndarray
-    mines: int
-    cells: list
+    outlooks: list  # for each cell
     wins: np.ndarray  # for each cell, the mean weight of its playouts
 
 
@@ -53,14 +74,14 @@ def judge_positions(count, rows, cols, mines, first_click, rng):
     judged = []
 
     def policy(view, _):
-        study = Study(view, mines, FIRST_ROUND)
+        study = playouts().Study(view, mines)
         # Most guesses are the first few of a game, which are much alike.
         is_wanted = (view != cysweeper.Cell.HIDDEN).sum() > 8 or rng.random() < 0.2
-        if len(cells := study.finalists) > 1 and is_wanted:
+        if len(cells := study.outlooks) > 1 and is_wanted:
             seeds = rng.integers(2**63, size=LAYOUTS + 1).tolist()
             layouts = map(bytes, cysweeper.sample(view, mines, LAYOUTS, seed=seeds.pop()))
             wins = [study.play_out(cells, *pair) for pair in zip(layouts, seeds, strict=True)]
-            judged.append(Judged(view, mines, cells, np.mean(wins, axis=0)))
+            judged.append(Judged(list(cells.values()), np.mean(wins, axis=0)))
         return study.move
 
     while len(judged) < count:
@@ -72,15 +93,12 @@ def judge_positions(count, rows, cols, mines, first_click, rng):
 class Batch:
     """Some positions as flat arrays: their guesses in order, and the guesses' outlooks in order."""
 
-    def __init__(self, positions, longer):
-        outlooks, wins = [], []
-        for view, mines, cells, won in positions:
-            if (study := Study(view, mines, FIRST_ROUND)).finalists:
-                outlooks += [study.outlooks(*cell, longer) for cell in cells]
-                wins.append(won)
-        self.lines, self.guesses = (np.array([len(x) for x in xs]) for xs in (outlooks, wins))
+    def __init__(self, positions):
+        outlooks = [rows for position in positions for rows in position.outlooks]
+        wins = [position.wins for position in positions]
+        self.rows, self.guesses = (np.array([len(x) for x in xs]) for xs in (outlooks, wins))
         self.inputs = np.concatenate(outlooks, dtype=np.float32)
-        self.chances = self.inputs[:, 0] / sums_in_place(self.inputs[:, 0], self.lines)
+        self.chances = self.inputs[:, 0] / sums_in_place(self.inputs[:, 0], self.rows)
         self.known = np.log([rows[0, SAFETY] * rows[0, BONUS] for rows in outlooks])
         self.wins = np.concatenate(wins)
         self.level = sums_in_place(self.wins, self.guesses) / self.guesses.repeat(self.guesses)
@@ -89,13 +107,13 @@ class Batch:
         """The last row of the weights is the output layer. An input of 1 gives the biases."""
         units = np.maximum(self.inputs @ weights[:-1], 0)
         worths = OUTPUT_SCALE * units @ weights[-1]
-        scores = self.known + np.add.reduceat(worths * self.chances, starts_of(self.lines))
+        scores = self.known + np.add.reduceat(worths * self.chances, starts_of(self.rows))
         scores -= sums_in_place(scores, self.guesses) / self.guesses.repeat(self.guesses)
         errors = self.level * (1 + scores) - self.wins
         trust = 1 / (0.1 + self.level)  # the playouts of a poor position vary less
-        by_line = (trust * errors * self.level).astype(np.float32).repeat(self.lines) * self.chances
-        by_unit = (units > 0) * by_line[:, None] * weights[-1]
-        gradient = 2 * OUTPUT_SCALE * np.vstack([self.inputs.T @ by_unit, by_line @ units])
+        by_row = (trust * errors * self.level).astype(np.float32).repeat(self.rows) * self.chances
+        by_unit = (units > 0) * by_row[:, None] * weights[-1]
+        gradient = 2 * OUTPUT_SCALE * np.vstack([self.inputs.T @ by_unit, by_row @ units])
         return trust @ errors**2, gradient
 
 
@@ -153,8 +171,7 @@ def main():
         for position in judge_positions(share * arguments.positions, *board, rng)
     ]
     rng.shuffle(positions)
-    parts = [positions[i : i + BATCH] for i in range(0, len(positions), BATCH)]
-    batches = [Batch(part, longer=i % 2 == 0) for i, part in enumerate(parts)]
+    batches = [Batch(positions[i : i + BATCH]) for i in range(0, len(positions), BATCH)]
     print(as_source(fit(batches, rng)))
 
 

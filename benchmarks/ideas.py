@@ -5,8 +5,7 @@ import os
 
 from benchmarks.boards import EXPERT
 from cysweeper import compare
-from cysweeper._core.player.player import IDEAS
-from cysweeper._core.player.simulation import Without
+from cysweeper._core.player.player import IDEAS, Without
 
 SEED = 20261230  # used for no tuning
 

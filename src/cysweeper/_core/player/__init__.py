@@ -1,1 +1,1 @@
-"""Choosing moves from a view, and playing whole games."""
+"""Choosing a move from a view."""

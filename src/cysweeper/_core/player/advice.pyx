@@ -13,7 +13,6 @@ from cysweeper._core.base.checks cimport Position, as_count
 from cysweeper._core.base.threads cimport Worker, lone_worker
 from cysweeper._core.codes cimport OVER_BUDGET
 from cysweeper._core.player.player cimport (
-    MOST_CLICKS,
     NO_MOVE,
     SAFE_CELL,
     Candidate,
@@ -76,11 +75,9 @@ cdef class Workspace:
 
     cdef int put_back(self) except -1:
         cdef const Player* player = &self.player
-        cdef bint small = stayed_small(&player.position) and player.memos.capacity < FEW_MEMOS
-        for i in range(MOST_CLICKS + 1):
-            small = small and stayed_small(&player.trials[i])
-        if small:
-            spare_players.append(self)
+        if stayed_small(&player.position) and stayed_small(&player.trial):
+            if player.search.memos.capacity < FEW_MEMOS:
+                spare_players.append(self)
         return 0
 
 

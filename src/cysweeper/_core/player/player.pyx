@@ -3,63 +3,57 @@
 from libc.math cimport NAN
 
 from cysweeper._core.base.checks cimport as_choice
-from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
 from cysweeper._core.rules.setup cimport NO_GUESS, OPENING
-from cysweeper._core.solver.budget cimport Budget, new_budget, renew
-from cysweeper._core.solver.buffer cimport free_buffer, reserve
+from cysweeper._core.solver.budget cimport new_budget, renew
+from cysweeper._core.solver.buffer cimport free_buffer
 from cysweeper._core.solver.counter cimport (
     apply_proofs, count, find_chances, free_counter, write_chances
 )
 from cysweeper._core.solver.survey cimport has_safe_cell, settle, size_of, survey_view
 
-IDEAS = (
-    "endgame", "sealed_regions", "chains", "fifty_fifties", "lookahead", "close_calls",
-    "longer_lines",
-)
+include "endgame/best_move.pxi"
+include "endgame/search.pxi"
+include "endgame/win_chances.pxi"
+include "guesses/chains.pxi"
+include "guesses/fifty_fifties.pxi"
+include "guesses/lookahead.pxi"
+include "guesses/safest.pxi"
+include "guesses/trials.pxi"
+include "network/close_calls.pxi"
+include "network/outlooks.pxi"
 
-cdef enum Idea:  # in the order of IDEAS
-    ENDGAME_SEARCH, SEALED_REGIONS, CHAINS, FIFTY_FIFTIES, ONE_MOVE_AHEAD, CLOSE_CALLS, LONGER_LINES
+IDEAS = "endgame", "chains", "fifty_fifties", "lookahead", "close_calls"
 
 cdef enum:
-    GUESS_BUDGET = 30_000_000  # for each of a guess's three parts: searches, lookahead, close call
+    GUESS_BUDGET = 30_000_000  # for each of a guess's three parts: search, lookahead, close call
     # A count that only picks among safe cells gets this much, and so much more for each word.
     BRIEF_BUDGET = 1 << 20
     BRIEF_BUDGET_PER_WORD = 1 << 14
 
-include "candidates.pxi"
-include "safest.pxi"
-include "trials.pxi"
-include "search.pxi"
-include "win_chances.pxi"
-include "endgame.pxi"
-include "sealed_regions.pxi"
-include "chains.pxi"
-include "fifty_fifties.pxi"
-include "lookahead.pxi"
-include "outlooks.pxi"
-include "lines.pxi"
-include "weights.pxi"
-include "close_calls.pxi"
+cdef double CLOSE = 0.955  # a score over the best that makes a close call; it trades wins for time
 
 
-cdef inline bint uses(const Player* player, Idea idea) noexcept nogil:
-    return not player.ideas_off >> <int>idea & 1
+class Without:
+    """The "lookahead" strategy less some of its IDEAS, to measure what those add. It is private."""
+
+    def __init__(self, *ideas):
+        self.strategy = LOOKAHEAD - sum({1 << IDEAS.index(idea) for idea in ideas})
 
 
 cdef void free_player(Player* player) noexcept nogil:
     free_counter(&player.position)
-    for i in range(MOST_CLICKS + 1):
-        free_counter(&player.trials[i])
-        free_buffer(&player.trial_chances[i])
-    free_buffer(&player.outlooks)
+    free_counter(&player.trial)
     free_buffer(&player.chances)
+    free_buffer(&player.trial_chances)
     free_buffer(&player.bonuses)
-    free_buffer(&player.layouts)
-    free_buffer(&player.memos)
+    free_buffer(&player.search.memory)
+    free_buffer(&player.search.memos)
 
 
 cdef Strategy read_strategy(object name) except *:
-    return <Strategy>as_choice(name, "strategy", ("safest", "lookahead"))
+    if type(name) is Without:
+        return name.strategy
+    return LOOKAHEAD if as_choice(name, "strategy", ("safest", "lookahead")) else SAFEST
 
 
 cdef Position usual_first_click(FirstClick rule, Py_ssize_t rows, Py_ssize_t cols) noexcept nogil:
@@ -71,50 +65,58 @@ cdef Position usual_first_click(FirstClick rule, Py_ssize_t rows, Py_ssize_t col
     return Position(0, 0)
 
 
-cdef int note_chances(Player* player) noexcept nogil:
-    if not reserve(&player.chances, 64 * player.position.survey.words, sizeof(double)):
+cdef int note_chances(const Counter* counter, Buffer* chances) noexcept nogil:
+    if not reserve(chances, 64 * counter.survey.words, sizeof(double)):
         return NO_MEMORY
-    write_chances(&player.position, chances_of(player), player.position.survey.stride)
+    write_chances(counter, <double*>chances.data, counter.survey.stride)
     return 0
 
 
 cdef Py_ssize_t guess(Player* player, Strategy strategy, Py_ssize_t mines) noexcept nogil:
     """Each way of choosing gives a place, an error, or NO_MOVE to leave it to the next."""
     cdef Counter* position = &player.position
-    cdef Py_ssize_t place = note_chances(player) or NO_MOVE
+    cdef Py_ssize_t place = note_chances(position, &player.chances) or NO_MOVE
     cdef Budget share = new_budget(
         min(position.budget.allowance // 3, GUESS_BUDGET), position.budget.worker
     )
-    player.win_chance, player.candidates.size, player.trials[0].budget = NAN, 0, share
-    if strategy == LOOKAHEAD:
-        if place == NO_MOVE and uses(player, ENDGAME_SEARCH):
-            place = search_endgame(player, position, &share)
-        if place == NO_MOVE and uses(player, SEALED_REGIONS):
-            place = search_sealed_regions(player, &share)
-        if place == NO_MOVE and uses(player, CHAINS):
-            place = find_chain(player)
-        if place == NO_MOVE:
-            place = weigh_fifty_fifties(player, mines)
-        if place == NO_MOVE and uses(player, ONE_MOVE_AHEAD):
-            place = weigh_candidates(player, mines)
+    player.mines, player.trial.budget = mines, share
+    player.win_chance, player.candidates.size = NAN, 0
+    if place == NO_MOVE and strategy & ENDGAME_SEARCH:
+        place = search_endgame(player, share)
+    if place == NO_MOVE and strategy & CHAINS:
+        place = find_chain(player)
+    if place == NO_MOVE and strategy != SAFEST:
+        place = clear_bonuses(player) or NO_MOVE
+    if place == NO_MOVE and strategy & FIFTY_FIFTIES:
+        place = weigh_fifty_fifties(player)
+    if place == NO_MOVE and strategy & ONE_MOVE_AHEAD:
+        place = weigh_candidates(player, CLOSE if strategy & CLOSE_CALLS else 1)
     return guess_safest(player) if place == NO_MOVE or place == OVER_BUDGET else place
 
 
-cdef Py_ssize_t weigh_candidates(Player* player, Py_ssize_t mines) noexcept nogil:
+cdef int clear_bonuses(Player* player) noexcept nogil:
+    cdef Py_ssize_t place, places = 64 * player.position.survey.words
+    if not reserve(&player.bonuses, places, sizeof(double)):
+        return NO_MEMORY
+    for place in range(places):
+        bonuses_of(player)[place] = 1
+    return 0
+
+
+cdef Py_ssize_t weigh_candidates(Player* player, double margin) noexcept nogil:
     """If the budget runs out, the best of those that were scored is taken."""
     cdef Shortlist* candidates = &player.candidates
-    cdef double margin = FIRST_MARGIN if uses(player, CLOSE_CALLS) else 1
-    cdef int code = look_ahead(player, mines, margin)
+    cdef int code = look_ahead(player, margin)
     if not code and margin < 1:
-        code = settle_close_call(player, mines)
+        code = settle_close_call(player)
     if code and code != OVER_BUDGET or not candidates.size:
         return code or NO_MOVE
     cdef Candidate best = candidates.best[0]
     player.reason, player.score = BEST_OUTLOOK, best.score
     if not code and player.lists_candidates and candidates.size == 1:
         candidates.size = 0
-        renew(&player.trials[0].budget)
-        code = look_ahead(player, mines, 0)
+        renew(&player.trial.budget)
+        code = look_ahead(player, 0)
     return best.place if code in (0, OVER_BUDGET) else code
 
 
@@ -127,7 +129,7 @@ cdef Py_ssize_t choose_move(
         return code
     settle(&position.survey, True)
     if has_safe_cell(&position.survey):
-        budget = min(budget, BRIEF_BUDGET + BRIEF_BUDGET_PER_WORD * position.survey.words)
+        budget = min(budget, BRIEF_BUDGET + BRIEF_BUDGET_PER_WORD * <int64_t>position.survey.words)
     position.budget = new_budget(budget, worker)
     code = count(position, mines) or find_chances(position)
     # Counting again without the proved mines gives the very counter that a game arrives at.

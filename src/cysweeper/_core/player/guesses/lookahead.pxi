@@ -2,16 +2,11 @@
 #
 # The position that follows is worth the safety of its next guess, unless a *telling* cell spares
 # that guess. A telling cell is hidden and proved safe, and has an undecided neighbour. This score
-# is rough but quick, and picks the guesses that close_calls.pxi looks at more carefully.
-#
-# It uses candidates.pxi, trials.pxi, and lowest_chance and undecided_neighbors from safest.pxi.
-
-from libc.stdint cimport uint64_t
+# is rough but quick, and picks the guesses that the network looks at more carefully.
 
 from cysweeper._core.base.primitives cimport count_bits, lowest_bit
-from cysweeper._core.codes cimport OVER_BUDGET
 from cysweeper._core.solver.counter cimport apply_proofs, groups_of
-from cysweeper._core.solver.survey cimport Survey, near, proved_safe, undecided
+from cysweeper._core.solver.survey cimport near, proved_safe, undecided
 
 
 # These were tuned by play.
@@ -24,14 +19,14 @@ cdef double CHANCE_OF_DEAD_END = 0.3  # that a telling cell leads nowhere
 cdef double WEIGHT_OF_SECOND = 0.1  # of the second safest cell, in the risk of the next guess
 
 
-cdef int look_ahead(Player* player, Py_ssize_t mines, double margin) noexcept nogil:
+cdef int look_ahead(Player* player, double margin) noexcept nogil:
     """Put in `player.candidates` the guesses that score at least `margin` times the best."""
     cdef Shortlist shortlist = list_candidates(player)
     cdef Shortlist* scored = &player.candidates
     cdef double least = 0
     cdef int i, code = 0
     for i in range(shortlist.size):
-        code = score_guess(player, mines, &shortlist.best[i], least)
+        code = score_guess(player, &shortlist.best[i], least)
         if code:
             break
         if shortlist.best[i].score > least:
@@ -44,8 +39,8 @@ cdef int look_ahead(Player* player, Py_ssize_t mines, double margin) noexcept no
 
 cdef Shortlist list_candidates(const Player* player) noexcept nogil:
     cdef const Survey* survey = &player.position.survey
-    cdef const double* chances = <double*>player.chances.data
-    cdef const double* bonuses = <double*>player.bonuses.data
+    cdef const double* chances = chances_of(player)
+    cdef const double* bonuses = bonuses_of(player)
     cdef double promise, least = NEARLY_AS_SAFE * (1 - lowest_chance(survey, chances))
     cdef Shortlist shortlist
     cdef Candidate candidate, remote = Candidate(-1, -1)
@@ -74,25 +69,23 @@ cdef Shortlist list_candidates(const Player* player) noexcept nogil:
     return shortlist
 
 
-cdef int score_guess(
-    Player* player, Py_ssize_t mines, Candidate* guess, double least
-) noexcept nogil:
+cdef int score_guess(Player* player, Candidate* guess, double least) noexcept nogil:
     """The score is 0 as soon as it cannot exceed `least`. It is also 0 if the guess can show only
     one number, since such a guess tells nothing and can wait.
     """
-    cdef Click click = begin_click(&player.position, chances_of(player), guess.place)
-    cdef double total = 0, bonus = (<double*>player.bonuses.data)[guess.place]
+    cdef Click click = begin_click(player, guess.place)
+    cdef double total = 0, bonus = bonuses_of(player)[guess.place]
     cdef double safety = click.untried
     cdef int code
     guess.score = 0
     while (total + click.untried * PROGRESS) * bonus > least:
-        code = try_next_number(&click, &player.trials[0], mines, UNLIKELY * safety)
+        code = try_next_number(player, &click, UNLIKELY * safety)
         if code <= 0:
             guess.score = total * bonus * safety / (safety - click.untried) if total else 0
             return code
         if click.chance > safety * (1 - ROUNDING):
             break
-        total += click.chance * worth_of(&player.trials[0])
+        total += click.chance * worth_of(&player.trial)
     return 0
 
 
@@ -107,14 +100,14 @@ cdef double worth_of(Counter* trial) noexcept nogil:
     return PROGRESS - (PROGRESS - 1 + risk) * CHANCE_OF_DEAD_END ** telling if risk else PROGRESS
 
 
-cdef inline void put_undecided_in_frontier(Survey* survey) noexcept nogil:
+cdef void put_undecided_in_frontier(Survey* survey) noexcept nogil:
     """`near` and `tally` need a stored set, and a counted trial has no more use for this one."""
     cdef Py_ssize_t word
     for word in range(survey.words):
         survey.frontier[word] = undecided(survey, word)
 
 
-cdef inline uint64_t telling_cells(const Survey* survey, Py_ssize_t word) noexcept nogil:
+cdef uint64_t telling_cells(const Survey* survey, Py_ssize_t word) noexcept nogil:
     """After `put_undecided_in_frontier`."""
     cdef uint64_t safe = proved_safe(survey, word)
     return safe & near(survey, survey.frontier, word) if safe else 0

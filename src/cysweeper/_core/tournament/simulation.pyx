@@ -3,16 +3,15 @@
 import numpy as np
 
 from cysweeper._records.comparison import summarize
-from cysweeper._core.player.player import IDEAS
 from cysweeper.results import BudgetError, Outcomes
 
-cimport numpy as cnp
 from libc.string cimport memset
 
-from cysweeper._core.base.checks cimport as_count, as_pair, read_position, show
+from cysweeper._core.base.checks cimport (
+    CELL_BITS, are_too_many_cells, as_count, as_pair, read_position, show
+)
 from cysweeper._core.base.memory cimport release
-from cysweeper._core.base.threads cimport Failure, Job, Worker, run_in_parallel, scratch_of
-from cysweeper._core.codes cimport NO_MEMORY
+from cysweeper._core.base.threads cimport Failure, Job, run_in_parallel, scratch_of
 from cysweeper._core.layouts.generation cimport mine_layer_for, raise_move_error
 from cysweeper._core.player.player cimport LOOKAHEAD, free_player, read_strategy, usual_first_click
 from cysweeper._core.rules.setup cimport NO_GUESS, check_any_click_fits, read_seed, read_setup
@@ -21,23 +20,15 @@ from cysweeper._core.solver.buffer cimport free_buffer
 
 cnp.import_array()
 
-include "policy.pxi"
 include "luck.pxi"
-include "turns.pxi"
 include "pairs.pxi"
-include "playouts.pxi"
+include "policy.pxi"
+include "turns.pxi"
 
 BUDGET = DEFAULT_BUDGET  # for each position; tests lower it, since play hardly ever exceeds it
 
 cdef enum:
     CELLS_AT_ONCE = 1 << 12  # the games that a thread is handed have about so many together
-
-
-class Without:
-    """The "lookahead" strategy less some of its IDEAS, to measure what those add. It is private."""
-
-    def __init__(self, *ideas):
-        self.bits = sum({1 << IDEAS.index(idea) for idea in ideas})
 
 
 def simulate(
@@ -160,8 +151,8 @@ def compare(
 
 cdef Py_ssize_t read_games(object games) except -1:
     cdef Py_ssize_t n = as_count(games, "games", 0)
-    if n > 1LL << 33:
-        raise ValueError(f"games must be at most 2**33, not {show(games)}")
+    if are_too_many_cells(n, 1):
+        raise ValueError(f"games must be at most 2**{CELL_BITS}, not {show(games)}")
     return n
 
 
@@ -182,11 +173,9 @@ cdef Tournament read_rules(rows, cols, mines, seed, first_click, click) except *
 cdef Guesser read_guesser(object strategy) except *:
     """The caller keeps a policy alive."""
     if callable(strategy):
-        return Guesser(<PyObject*>strategy, LOOKAHEAD, 0)
-    if isinstance(strategy, Without):
-        return Guesser(NULL, LOOKAHEAD, strategy.bits)
+        return Guesser(<PyObject*>strategy, LOOKAHEAD)
     try:
-        return Guesser(NULL, read_strategy(strategy), 0)
+        return Guesser(NULL, read_strategy(strategy))
     except ValueError as error:
         raise ValueError(f"{error}; or pass a function policy(view, chances)") from None
 
@@ -218,7 +207,7 @@ cdef void free_table(void* scratch) noexcept nogil:
     cdef Table* table = <Table*>scratch
     free_player(&table.player)
     free_buffer(&table.referee.memory)
-    free_buffer(&table.layout)
+    free_buffer(&table.cells)
     free_buffer(&table.saved_survey.memory)
     free_buffer(&table.saved_mines)
     release(table)

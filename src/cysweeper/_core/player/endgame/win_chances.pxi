@@ -1,26 +1,24 @@
-# Each hidden cell's chance of winning with perfect play. It uses search.pxi.
+# Each hidden cell's chance of winning with perfect play.
 
 from libc.math cimport NAN
-from libc.stdint cimport int64_t
 
-from cysweeper._core.base.threads cimport Worker
-from cysweeper._core.solver.counter cimport Counter, apply_proofs, count, count_view, find_chances
-from cysweeper._core.solver.survey cimport View, Walk, advance, has, index_of, walk_over
+from cysweeper._core.solver.counter cimport apply_proofs, count, count_view, find_chances
+from cysweeper._core.solver.survey cimport Walk, advance, has, index_of, walk_over
 
 
 cdef int write_win_chances(
     Player* player, View view, Py_ssize_t mines, int64_t budget, Worker* worker, double* out
 ) noexcept nogil:
     cdef Counter* position = &player.position
-    cdef Search search
+    cdef Search* search = &player.search
     cdef int code = count_view(position, view, mines, budget, worker) or find_chances(position)
     if not code and apply_proofs(position):
         code = count(position, mines)
-    code = code or begin_search(&search, player, position, position.budget)
+    code = code or begin_search(search, position, position.budget)
     if code:
         return code
     # A safe click spoils nothing, so it wins as often as the best move.
-    cdef double best = most_wins_of_all(&search) / <double>search.n_layouts
+    cdef double best = most_wins_of_all(search) / <double>search.n_layouts
     cdef const Survey* survey = &position.survey
     cdef Py_ssize_t i
     for i in range(view.rows * view.cols):
@@ -30,6 +28,6 @@ cdef int write_win_chances(
         out[index_of(survey, walk.place)] = 0 if has(survey.mines, walk.place) else best
     for i in range(position.n_undecided):
         if not search.code:
-            out[index_of(survey, search.places[i])] = chance_of_winning(&search, <int>i)
+            out[index_of(survey, search.places[i])] = chance_of_winning(search, <int>i)
     position.budget = search.budget
     return search.code

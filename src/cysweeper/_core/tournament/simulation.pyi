@@ -1,10 +1,10 @@
 from collections.abc import Callable, Iterable
-from typing import Literal, SupportsIndex, TypeAlias, final
+from typing import Literal, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cysweeper._core.player.player import IDEAS as IDEAS
+from cysweeper._core.player.player import Without
 from cysweeper._records.comparison import Comparison
 from cysweeper.results import Outcomes
 
@@ -12,20 +12,6 @@ _Policy: TypeAlias = Callable[[NDArray[np.uint8], NDArray[np.float64]], Iterable
 _Strategy: TypeAlias = Literal["lookahead", "safest"] | _Policy | Without
 
 BUDGET: int
-
-class Without:
-    bits: int
-    def __init__(self, *ideas: str) -> None: ...
-
-@final
-class Study:
-    move: tuple[int, int]
-    finalists: list[tuple[int, int]]
-    def __new__(cls, view: NDArray[np.uint8], mines: int, without: Without) -> Study: ...
-    def outlooks(self, row: int, col: int, longer: bool) -> NDArray[np.float64]: ...
-    def play_out(
-        self, cells: Iterable[tuple[int, int]], layout: bytes, seed: int
-    ) -> list[float]: ...
 
 def simulate(
     games: SupportsIndex,

@@ -8,20 +8,17 @@
 # - A cell that is a mine wherever another is can wait until that other is open. So one that is
 #   safe in all the layouts, and splits them, is the only move to try.
 # - A click wins no more layouts than it survives.
-#
-# It uses undecided_neighbors from safest.pxi.
 
 from libc.math cimport exp, log
-from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t
 from libc.string cimport memcpy, memset
 
+from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX
 from cysweeper._core.base.primitives cimport load8, lowest_bit
 from cysweeper._core.base.random cimport splitmix
-from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
-from cysweeper._core.solver.budget cimport Budget, spend
-from cysweeper._core.solver.buffer cimport Buffer, reserve
-from cysweeper._core.solver.counter cimport Counter, list_layouts, log_layouts
-from cysweeper._core.solver.survey cimport Survey, are_neighbors, proved_safe
+from cysweeper._core.solver.budget cimport spend
+from cysweeper._core.solver.counter cimport list_layouts, log_layouts
+from cysweeper._core.solver.survey cimport are_neighbors, proved_safe
 
 
 cdef enum:
@@ -39,28 +36,8 @@ cdef struct Memo:
     int wins
     bint exact  # or else an upper bound
 
-cdef struct Search:
-    int n_layouts
-    int n_cells  # the undecided ones, and then the safe hidden ones beside them
-    int width  # n_cells, rounded up to whole vectors
-    Py_ssize_t* places  # of the cells
-    uint8_t* shows  # for each layout, a row of what its cells would show
-    uint64_t* keys  # random, for each layout; a set's key is the sum of its layouts'
-    # Two stacks, with an entry for each depth: a set of layouts, and a row of ranks.
-    int* layouts
-    int* ranks
-    int depth
-    Buffer* memos
-    Py_ssize_t n_memos  # a power of two
-    Py_ssize_t n_searched
-    Budget budget
-    int code  # once this is set, the search only unwinds
-    int move  # the best cell of the position that was searched last, or -1 if none wins two
 
-
-cdef int begin_search(
-    Search* search, Player* player, const Counter* position, Budget budget
-) noexcept nogil:
+cdef int begin_search(Search* search, const Counter* position, Budget budget) noexcept nogil:
     """List the layouts of a counted position. The memory for them is paid from the budget."""
     cdef const Survey* survey = &position.survey
     cdef Py_ssize_t i, cells = position.n_undecided + list_safe_cells(survey, NULL)
@@ -69,24 +46,26 @@ cdef int begin_search(
         return OVER_BUDGET
     cdef Py_ssize_t n = <Py_ssize_t>(exp(log_layouts(position)) + 0.5), depths = min(n, cells) + 2
     cdef Py_ssize_t width = max(1, (cells + VECTOR - 1) // VECTOR) * VECTOR
-    cdef Py_ssize_t size = (
-        (n + 1) * (sizeof(uint64_t) + depths * sizeof(int) + width)
-        + width * (sizeof(Py_ssize_t) + depths * sizeof(int))
+    # A place takes 8 bytes on every system, so that a budget goes as far on each.
+    cdef int64_t size = (
+        <int64_t>(n + 1) * (sizeof(uint64_t) + depths * sizeof(int) + width)
+        + width * (8 + depths * sizeof(int))
     )
     search.code = spend(&search.budget, size)
     if search.code:
         return search.code
-    if not (reserve(&player.layouts, size, 1) and reserve(&player.memos, 256, sizeof(Memo))):
+    if size > PY_SSIZE_T_MAX or not reserve(&search.memory, <Py_ssize_t>size, 1):
+        return NO_MEMORY
+    if not reserve(&search.memos, 256, sizeof(Memo)):
         return NO_MEMORY
     search.n_layouts, search.n_cells, search.width = <int>n, <int>cells, <int>width
-    search.keys = <uint64_t*>player.layouts.data
+    search.keys = <uint64_t*>search.memory.data
     search.places = <Py_ssize_t*>(search.keys + n)
     search.ranks = <int*>(search.places + width)
     search.layouts = search.ranks + depths * width
     search.shows = <uint8_t*>(search.layouts + depths * n)
-    search.memos, search.n_memos = &player.memos, 256
-    search.depth, search.n_searched, search.move = 0, 0, -1
-    memset(player.memos.data, 0, search.n_memos * sizeof(Memo))
+    search.n_memos, search.depth, search.n_searched, search.move = 256, 0, 0, -1
+    memset(search.memos.data, 0, search.n_memos * sizeof(Memo))
     for i in range(n):
         search.keys[i], search.layouts[i] = splitmix(0, i + 1), <int>i
     list_layouts(position, search.places, search.shows, width, n)
@@ -222,15 +201,15 @@ cdef inline Memo* memo_of(const Search* search, uint64_t key) noexcept nogil:
     return <Memo*>search.memos.data + (key & search.n_memos - 1)
 
 
-cdef inline bint make_room_for_memos(Search* search, Py_ssize_t n) noexcept nogil:
+cdef inline bint make_room_for_memos(Search* search, int64_t n) noexcept nogil:
     """Double the table until it is at most half full. An entry then belongs in one of its two
     copies, and the other is never matched.
     """
     cdef Py_ssize_t size
     while search.n_memos < 2 * n and not search.code:
         size = search.n_memos * sizeof(Memo)
-        search.code = spend(&search.budget, size + size // 2)  # `reserve` may add a quarter
-        if not search.code and not reserve(search.memos, 2 * search.n_memos, sizeof(Memo)):
+        search.code = spend(&search.budget, 3 * <int64_t>size // 2)  # `reserve` may add a quarter
+        if not search.code and not reserve(&search.memos, 2 * search.n_memos, sizeof(Memo)):
             search.code = NO_MEMORY
         if not search.code:
             memcpy(<char*>search.memos.data + size, search.memos.data, size)

@@ -1,17 +1,36 @@
-# The private class with which benchmarks/fit_player.py and the tests judge the player's guesses.
-#
-# It uses turns.pxi.
+"""Judging the player's guesses, for fit_player.py, which compiles this file."""
+
+import numpy as np
 
 cimport cython
+cimport numpy as cnp
+from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from cysweeper._core.base.threads cimport lone_worker
+from cysweeper._core.base.threads cimport Worker, lone_worker, scratch_of
+from cysweeper._core.layouts.referee cimport start_game
 from cysweeper._core.player.player cimport (
-    BEST_OUTLOOK, OUTLOOK_SIZE, begin_lines, choose_move, list_outlooks
+    BEST_OUTLOOK,
+    CLOSE_CALLS,
+    LOOKAHEAD,
+    OUTLOOK_SIZE,
+    SAFEST,
+    Outlooks,
+    Player,
+    Strategy,
+    choose_move,
+    list_outlooks,
+    measure_before,
 )
+from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, renew
+from cysweeper._core.solver.buffer cimport reserve
 from cysweeper._core.solver.queries cimport raise_failure
-from cysweeper._core.solver.survey cimport cell_at, read_view, survey_view
+from cysweeper._core.solver.survey cimport Survey, View, cell_at, read_view, survey_view
+from cysweeper._core.tournament.simulation cimport (
+    Guesser, Play, Table, Tournament, click, free_table, next_guess, open_proved_cells
+)
 
+cnp.import_array()
 
 cdef enum:
     NEAR_THE_START = 8  # a playout looks ahead until so many more cells are decided
@@ -25,24 +44,32 @@ cdef class Study:
     cdef Worker worker
     cdef object array
     cdef View view
-    cdef readonly tuple move  # that of the player, less the ideas in `without`
-    cdef readonly list finalists  # the guesses that it scored last, if it looked ahead
+    cdef readonly tuple move
+    cdef readonly dict outlooks  # by cell, for the guesses that the player scored last, as rows
 
-    def __cinit__(self, view, Py_ssize_t mines, without):
+    def __cinit__(self, view, Py_ssize_t mines):
         self.worker, self.array = lone_worker(), read_view(view, &self.view)
         self.table = <Table*>scratch_of(&self.worker, sizeof(Table))
-        if not self.table or not reserve(&self.table.layout, self.view.rows * self.view.cols, 1):
+        if not self.table or not reserve(&self.table.cells, self.view.rows * self.view.cols, 1):
             raise MemoryError("no memory to study the position")
         cdef Player* player = &self.table.player
         cdef const Survey* survey = &player.position.survey
-        self.table.referee.total, player.ideas_off = mines, without.bits
+        self.table.referee.total = mines
         place = choose_move(player, self.view, mines, LOOKAHEAD, DEFAULT_BUDGET, &self.worker)
         self.check(place)
-        self.move, self.finalists = cell_at(survey, place), []
-        if player.reason == BEST_OUTLOOK:
-            self.check(begin_lines(player, mines))
-            for i in range(player.candidates.size):
-                self.finalists.append(cell_at(survey, player.candidates.best[i].place))
+        self.move, self.outlooks = cell_at(survey, place), {}
+        if player.reason != BEST_OUTLOOK:
+            return
+        cdef double[OUTLOOK_SIZE] before
+        cdef Outlooks found
+        cdef cnp.ndarray rows
+        renew(&player.trial.budget)
+        self.check(measure_before(player, before))
+        for i in range(player.candidates.size):
+            place = player.candidates.best[i].place
+            self.check(list_outlooks(player, place, before, &found))
+            self.outlooks[cell_at(survey, place)] = rows = np.empty((found.size, OUTLOOK_SIZE))
+            memcpy(rows.data, found.rows, rows.nbytes)
 
     def __dealloc__(self):
         if self.table:
@@ -52,15 +79,6 @@ cdef class Study:
         if code < 0:
             raise_failure(&self.table.player.position, <int>code, self.table.referee.total)
         return 0
-
-    def outlooks(self, Py_ssize_t row, Py_ssize_t col, bint longer):
-        """Those of one guess, as rows. There must be finalists, and no playout before it."""
-        cdef Player* player = &self.table.player
-        cdef Py_ssize_t place = row * player.position.survey.stride + col
-        self.check(list_outlooks(player, self.table.referee.total, place, longer))
-        cdef cnp.ndarray rows = np.empty((player.n_outlooks, OUTLOOK_SIZE))
-        memcpy(rows.data, player.outlooks.data, rows.nbytes)
-        return rows
 
     def play_out(self, cells, bytes layout not None, uint64_t seed):
         """For each of the cells, the weight of a game without luck that begins with that guess.
@@ -72,7 +90,8 @@ cdef class Study:
             raise ValueError("the layout must have as many cells as the view")
         cdef Table* table = self.table
         cdef Survey* survey = &table.player.position.survey
-        cdef Guesser careful = read_guesser(Without("close_calls")), quick = read_guesser("safest")
+        cdef Guesser careful = Guesser(NULL, <Strategy>(LOOKAHEAD - CLOSE_CALLS))
+        cdef Guesser quick = Guesser(NULL, SAFEST)
         cdef Tournament games
         cdef Play play
         cdef Py_ssize_t place, size = 8 * survey.words

@@ -5,15 +5,12 @@
 # mines in all, and as many beside every other cell that may be opened, then nothing will ever tell
 # them apart. The guess cannot be avoided, and what it shows may spare another, so it is made first.
 # Either arrangement may show a little more than the other; that is not weighed.
-#
-# It uses undecided_neighbors from safest.pxi, and ROUNDING from candidates.pxi.
 
 from libc.math cimport fabs
-from libc.stdint cimport uint32_t
 
 from cysweeper._core.base.primitives cimport count_bits
 from cysweeper._core.solver.counter cimport numbers_of
-from cysweeper._core.solver.survey cimport Survey, are_neighbors, take_place, vicinity
+from cysweeper._core.solver.survey cimport are_neighbors, take_place
 
 
 cdef enum:

@@ -1,13 +1,11 @@
-# One game, turn by turn. It uses ask_policy from policy.pxi, and take_luck_out from luck.pxi.
+# One game, turn by turn.
 
-from cysweeper._core.base.threads cimport Worker
-from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
+from cysweeper._core.codes cimport OVER_BUDGET
 from cysweeper._core.layouts.referee cimport play_by_logic, start_game, survives
 from cysweeper._core.player.player cimport guess, guess_roughly
 from cysweeper._core.rules.seeds cimport slot_seed
 from cysweeper._core.rules.setup cimport ANY
 from cysweeper._core.solver.budget cimport new_budget
-from cysweeper._core.solver.buffer cimport reserve
 
 
 cdef int open_game(
@@ -18,14 +16,13 @@ cdef int open_game(
     cdef Survey* survey = &table.player.position.survey
     # A game with no safe cell starts won.
     play[0] = Play(slot_seed(games.seed, worker.item), setup.mines == setup.cells, False, 1, 0)
-    if not reserve(&table.layout, setup.cells, 1):
+    if not reserve(&table.cells, setup.cells, 1):
         return NO_MEMORY
-    cdef uint8_t* layout = <uint8_t*>table.layout.data
     table.player.position.budget = new_budget(games.budget, worker)
     table.referee.total = setup.mines
     cdef int code = (
-        games.lay(setup, play.seed, games.click, layout, worker)
-        or start_game(&table.referee, survey, layout, setup.rows, setup.cols)
+        games.lay(setup, play.seed, games.click, cells_of(table), worker)
+        or start_game(&table.referee, survey, cells_of(table), setup.rows, setup.cols)
     )
     if not code and games.weights and setup.first_click == ANY:  # the first click is a guess too
         code = open_proved_cells(table, play)
@@ -56,7 +53,6 @@ cdef Py_ssize_t next_guess(Table* table, const Guesser* guesser, const Play* pla
     if play.counted and guesser.policy:
         place = ask_policy(table, guesser.policy, play.seed)
     elif play.counted:
-        table.player.ideas_off = guesser.ideas_off
         place = guess(&table.player, guesser.strategy, table.referee.total)
     return guess_roughly(&table.player, table.referee.total) if place == OVER_BUDGET else place
 

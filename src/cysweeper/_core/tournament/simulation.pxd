@@ -1,22 +1,28 @@
 # Whole games between players and a referee. Only the referee knows where the mines are.
 
+cimport numpy as cnp
 from cpython.object cimport PyObject
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from cysweeper._core.base.checks cimport Position
+from cysweeper._core.base.threads cimport Worker
+from cysweeper._core.codes cimport INVALID, NO_MEMORY
 from cysweeper._core.layouts.referee cimport Referee
 from cysweeper._core.player.player cimport Player, Strategy
 from cysweeper._core.rules.layout cimport LayMines
 from cysweeper._core.rules.setup cimport Setup
-from cysweeper._core.solver.buffer cimport Buffer
+from cysweeper._core.solver.buffer cimport Buffer, reserve
 from cysweeper._core.solver.survey cimport Survey
 
+
+cdef enum:
+    PYTHON_RAISED = INVALID  # and the exception is in `Tournament.errors`
+    MOST_DISAGREEMENTS = 100
 
 # Who makes the guesses.
 cdef struct Guesser:
     PyObject* policy  # if NULL, the player does
     Strategy strategy
-    unsigned ideas_off
 
 # What all the threads of one call read, and where they write.
 cdef struct Tournament:
@@ -39,7 +45,7 @@ cdef struct Tournament:
 cdef struct Table:
     Player player
     Referee referee
-    Buffer layout
+    Buffer cells  # a byte for each, to hold a layout or a view; the referee keeps its own mines
     # Where two guessers disagreed, so that the second can go on from there.
     Survey saved_survey
     Buffer saved_mines
@@ -52,3 +58,32 @@ cdef struct Play:
     bint counted  # the position has its chances
     double weight  # 0 if the game is lost, and otherwise 1 but for luck.pxi
     Py_ssize_t guesses
+
+
+# An `int` result is 0 or an error code, and a `Py_ssize_t` result is a place or an error code.
+
+# simulation.pyx
+cdef void free_table(void* table) noexcept nogil
+
+# turns.pxi
+cdef int open_game(Table* table, const Tournament* games, Worker* worker, Play* play) noexcept nogil
+cdef int click(Table* table, const Tournament* games, Play* play, Py_ssize_t place) noexcept nogil
+cdef int open_proved_cells(Table* table, Play* play) noexcept nogil
+cdef Py_ssize_t next_guess(Table* table, const Guesser* guesser, const Play* play) noexcept nogil
+cdef int play_to_end(
+    Table* table, const Tournament* games, const Guesser* guesser, Play* play
+) noexcept nogil
+
+# luck.pxi and pairs.pxi
+cdef int take_luck_out(Table* table, Play* play, Py_ssize_t place) noexcept nogil
+cdef int play_pair(Table* table, const Tournament* games, Worker* worker) noexcept nogil
+
+# policy.pxi
+cdef Py_ssize_t ask_policy(Table* table, PyObject* policy, uint64_t seed) noexcept nogil
+cdef int keep_error(Worker* worker, object error) noexcept
+cdef void write_view(Table* table) noexcept nogil
+cdef cnp.ndarray view_array(const Table* table)
+
+
+cdef inline uint8_t* cells_of(const Table* table) noexcept nogil:
+    return <uint8_t*>table.cells.data

@@ -1,12 +1,9 @@
 # With few layouts left, the player searches every line of play, and so plays perfectly.
-#
-# It uses search.pxi, safest_cell from safest.pxi, and add_candidate from candidates.pxi.
 
 from libc.math cimport log
 
-from cysweeper._core.codes cimport OVER_BUDGET
-from cysweeper._core.solver.budget cimport Budget, new_budget
-from cysweeper._core.solver.counter cimport Counter, log_layouts
+from cysweeper._core.solver.budget cimport new_budget
+from cysweeper._core.solver.counter cimport log_layouts
 
 
 cdef enum:
@@ -15,17 +12,15 @@ cdef enum:
     ENDGAME_BUDGET = 2_000_000
 
 
-cdef Py_ssize_t search_endgame(
-    Player* player, const Counter* position, Budget* budget
-) noexcept nogil:
+cdef Py_ssize_t search_endgame(Player* player, Budget budget) noexcept nogil:
+    cdef const Counter* position = &player.position
     if position.n_undecided > ENDGAME_CELLS or log_layouts(position) > log(ENDGAME_LAYOUTS + 0.5):
         return NO_MOVE
-    cdef Search search
-    cdef Budget own = new_budget(min(budget.limit - budget.spent, ENDGAME_BUDGET), budget.worker)
-    cdef int wins, code = begin_search(&search, player, position, own)
+    cdef Search* search = &player.search
+    cdef Budget own = new_budget(min(budget.allowance, ENDGAME_BUDGET), budget.worker)
+    cdef int wins, code = begin_search(search, position, own)
     if not code:
-        wins, code = most_wins_of_all(&search), search.code
-    budget.spent += min(search.budget.spent, own.limit)
+        wins, code = most_wins_of_all(search), search.code
     if code:
         return NO_MOVE if code == OVER_BUDGET else code
     player.reason, player.win_chance = ENDGAME, wins / <double>search.n_layouts
@@ -35,8 +30,8 @@ cdef Py_ssize_t search_endgame(
     )
     player.score = player.win_chance
     if player.lists_candidates:
-        search.budget = new_budget(budget.allowance, budget.worker)
-        return list_winning_cells(player, &search) or place
+        search.budget = budget
+        return list_winning_cells(player, search) or place
     return place
 
 

@@ -23,15 +23,15 @@ from cysweeper._core.solver.survey cimport (
 
 cdef int take_luck_out(Table* table, Play* play, Py_ssize_t place) noexcept nogil:
     cdef const Counter* position = &table.player.position
-    cdef int code = note_chances(&table.player)
+    cdef int code = note_chances(position, &table.player.chances)
     if code:
         return code
     play.weight *= 1 - chances_of(&table.player)[place]
     if not has(table.referee.mines, place) or has(position.survey.mines, place):
         return 0
 
-    cdef Counter* survived = &table.player.trials[0]
-    cdef uint8_t* sample = <uint8_t*>table.layout.data
+    cdef Counter* survived = &table.player.trial
+    cdef uint8_t* sample = cells_of(table)
     cdef uint64_t seed = splitmix(~play.seed, place + 1)  # the same for all who guess there
     survived.budget = new_budget(position.budget.allowance, position.budget.worker)
     code = copy_survey(&survived.survey, &position.survey)

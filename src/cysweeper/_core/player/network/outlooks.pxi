@@ -1,20 +1,19 @@
-# An *outlook* describes one line of play by a row of numbers, which weights.pxi turns into a worth.
+# An *outlook* describes the position after a guess has shown one of its numbers. It is a row of
+# measures, which the network turns into a worth.
 #
 # The weights were fitted to exactly these measures, so a change here needs a new fit.
-#
-# It uses put_undecided_in_frontier, risk_of_next_guess and telling_cells from lookahead.pxi,
-# undecided_neighbors from safest.pxi, and ROUNDING from candidates.pxi.
 
 from libc.math cimport fabs
-from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.primitives cimport count_bits, lowest_bit
-from cysweeper._core.solver.counter cimport apply_proofs, log_layouts
+from cysweeper._core.solver.counter cimport apply_proofs, count, find_chances, log_layouts
 from cysweeper._core.solver.survey cimport (
-    Tally, near, position_of, settle, size_of, take_place, tally, vicinity
+    Tally, near, position_of, settle, size_of, take_place, tally
 )
 
+
+cdef double NEGLIGIBLE = 0.02  # the least likely numbers, up to this chance in all, are left out
 
 # The *surroundings* of a cell, which say how likely its number is to decide something.
 cdef enum:
@@ -27,7 +26,7 @@ cdef enum:
     N_SURROUNDINGS
 
 cdef enum:
-    CHANCE_OF_LINE  # if the guess survives. It is no measure, but weighs the outlook
+    CHANCE_OF_NUMBER  # if the guess survives. It is no measure, but weighs the outlook
     # Sums over the whole position, each less what it was before the guess.
     UNDECIDED_CELLS
     KNOWN_MINES
@@ -48,11 +47,8 @@ cdef enum:
     LACK_OF_TELLING_CELLS  # 1 if there is none, and 0.6 times as much for each
     AROUND_TELLING_CELLS  # their mean surroundings
     AROUND_NEXT_CLICK = AROUND_TELLING_CELLS + N_SURROUNDINGS
-    # The line that led here.
-    CLICKS = AROUND_NEXT_CLICK + N_SURROUNDINGS
-    SECOND_RISK  # that of a second guess along it, or 0
     # The guess itself, and the position before it.
-    SAFETY = SECOND_RISK + 1
+    SAFETY = AROUND_NEXT_CLICK + N_SURROUNDINGS
     BONUS = SAFETY + 1
     IS_INTERIOR = BONUS + 1
     NEARER_EDGE = IS_INTERIOR + 1
@@ -63,19 +59,51 @@ cdef enum:
     AROUND_GUESS = LATENESS + 1
 
 
-cdef Py_ssize_t measure_position(
-    Counter* trial, const double* chances, double* outlook
-) noexcept nogil:
-    """Write the measures before CLICKS, and return the cell to click next, or -1 if there is none.
+cdef int measure_before(Player* player, double* before) noexcept nogil:
+    """Measure the position itself. That changes a counter, so it is done on a trial."""
+    cdef Counter* trial = &player.trial
+    cdef int code = begin_trial(player) or count(trial, player.mines) or find_chances(trial)
+    if not code:
+        measure_position(trial, chances_of(player), before)
+    return code
 
-    That is the telling cell which is likeliest to have no mine beside it, or else the best guess.
+
+cdef int list_outlooks(
+    Player* player, Py_ssize_t place, double* before, Outlooks* outlooks
+) noexcept nogil:
+    cdef Click click = begin_click(player, place)
+    cdef double* outlook
+    cdef int i, code
+    measure_guess(player, place, before)
+    outlooks.size = 0
+    while True:
+        code = try_next_number(player, &click, NEGLIGIBLE * before[SAFETY])
+        if code <= 0:
+            return code
+        code = note_trial_chances(player)
+        if code:
+            return code
+        outlook = outlooks.rows[outlooks.size]
+        outlooks.size += 1
+        memcpy(outlook, before, sizeof(outlooks.rows[0]))
+        measure_position(&player.trial, trial_chances_of(player), outlook)
+        outlook[CHANCE_OF_NUMBER] = click.chance / before[SAFETY]
+        for i in range(UNDECIDED_CELLS, NEXT_RISK):
+            outlook[i] -= before[i]
+
+
+cdef void measure_position(Counter* trial, const double* chances, double* outlook) noexcept nogil:
+    """Write the measures before SAFETY.
+
+    The next click is the telling cell that is likeliest to have no mine beside it, or else the best
+    guess.
     """
     cdef Survey* survey = &trial.survey
     cdef Py_ssize_t word, place, guess = -1
     cdef uint64_t cells, frontier
     cdef int i, neighbors
     cdef double chance, promise, best = 0.5, second = 0.5
-    memset(outlook, 0, CLICKS * sizeof(double))
+    memset(outlook, 0, SAFETY * sizeof(double))
     outlook[NEXT_RISK] = risk_of_next_guess(trial)
     apply_proofs(trial)
     settle(survey, True)
@@ -109,7 +137,6 @@ cdef Py_ssize_t measure_position(
     place = guess if place < 0 else place
     if place >= 0:
         measure_surroundings(survey, chances, place, outlook + AROUND_NEXT_CLICK)
-    return place
 
 
 cdef inline int count_in(Tally counts, int i) noexcept nogil:
@@ -164,7 +191,7 @@ cdef void measure_guess(const Player* player, Py_ssize_t place, double* outlook)
     cdef Py_ssize_t down = min(at.row, survey.rows - 1 - at.row)
     cdef Py_ssize_t across = min(at.col, survey.cols - 1 - at.col)
     outlook[SAFETY] = 1 - chances_of(player)[place]
-    outlook[BONUS] = (<double*>player.bonuses.data)[place]
+    outlook[BONUS] = bonuses_of(player)[place]
     outlook[IS_INTERIOR] = not vicinity(survey, survey.sources, place)
     outlook[NEARER_EDGE], outlook[FARTHER_EDGE] = min(down, across, 4), min(max(down, across), 6)
     outlook[RISK_BEFORE], outlook[PROMISE_BEFORE] = outlook[NEXT_RISK], outlook[BEST_PROMISE]

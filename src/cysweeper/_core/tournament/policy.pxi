@@ -1,17 +1,12 @@
 # Asking a user's function for a guess. Any thread may do so, and takes the GIL for it.
 
-cimport numpy as cnp
 from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.checks cimport as_pair, read_position, show
-from cysweeper._core.base.threads cimport Worker, check_for_fork, should_stop
-from cysweeper._core.codes cimport HIDDEN, INTERRUPTED, INVALID, NO_MEMORY
+from cysweeper._core.base.threads cimport check_for_fork, should_stop
+from cysweeper._core.codes cimport HIDDEN, INTERRUPTED
 from cysweeper._core.solver.counter cimport Counter, count_view, find_chances, write_chances
 from cysweeper._core.solver.survey cimport View, Walk, advance, has, number_at, walk_over
-
-
-cdef enum:
-    PYTHON_RAISED = INVALID  # and the exception is in `Tournament.errors`
 
 
 cdef Py_ssize_t ask_policy(Table* table, PyObject* policy, uint64_t seed) noexcept nogil:
@@ -20,31 +15,29 @@ cdef Py_ssize_t ask_policy(Table* table, PyObject* policy, uint64_t seed) noexce
     """
     cdef const Counter* position = &table.player.position
     cdef const Survey* survey = &position.survey
-    cdef Counter* fresh = &table.player.trials[0]
+    cdef Counter* fresh = &table.player.trial
     cdef Worker* worker = position.budget.worker
-    cdef uint8_t* codes = <uint8_t*>table.layout.data  # the referee has its own copy of the mines
-    write_view(survey, codes)
-    cdef View view = View(codes, survey.rows, survey.cols, survey.cols, 1)
+    write_view(table)
+    cdef View view = View(cells_of(table), survey.rows, survey.cols, survey.cols, 1)
     cdef int code = count_view(fresh, view, table.referee.total, position.budget.allowance, worker)
     code = code or find_chances(fresh) or (INTERRUPTED if should_stop(worker) else 0)
     if code:
         return code
     with gil:
         try:
-            return call_policy(<object>policy, fresh, codes, seed)
+            return call_policy(table, <object>policy, seed)
         except BaseException as error:
             return keep_error(worker, error)
 
 
-cdef Py_ssize_t call_policy(
-    object policy, const Counter* counter, const uint8_t* codes, uint64_t seed
-) except -1:
+cdef Py_ssize_t call_policy(const Table* table, object policy, uint64_t seed) except -1:
+    cdef const Counter* counter = &table.player.trial
     cdef const Survey* survey = &counter.survey
     cdef cnp.npy_intp[2] shape = [survey.rows, survey.cols]
     cdef cnp.ndarray chances = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_FLOAT64)
     write_chances(counter, <double*>cnp.PyArray_DATA(chances), survey.cols)
     try:
-        move = policy(view_array(survey, codes), chances)
+        move = policy(view_array(table), chances)
     finally:
         check_for_fork(counter.budget.worker)
     cdef Position at
@@ -71,18 +64,21 @@ cdef int keep_error(Worker* worker, object error) noexcept:
     return PYTHON_RAISED
 
 
-cdef void write_view(const Survey* survey, uint8_t* codes) noexcept nogil:
+cdef void write_view(Table* table) noexcept nogil:
+    cdef const Survey* survey = &table.player.position.survey
     cdef Walk walk = walk_over(survey, survey.open)
     cdef Py_ssize_t row = 0
-    memset(codes, HIDDEN, survey.rows * survey.cols)
+    memset(cells_of(table), HIDDEN, survey.rows * survey.cols)
     while advance(&walk):
         while walk.place >= (row + 1) * survey.stride:
             row += 1
-        codes[walk.place - row] = number_at(survey, walk.place)
+        cells_of(table)[walk.place - row] = number_at(survey, walk.place)
 
 
-cdef cnp.ndarray view_array(const Survey* survey, const uint8_t* codes):
+cdef cnp.ndarray view_array(const Table* table):
+    """After `write_view`."""
+    cdef const Survey* survey = &table.player.position.survey
     cdef cnp.npy_intp[2] shape = [survey.rows, survey.cols]
     cdef cnp.ndarray view = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_UINT8)
-    memcpy(cnp.PyArray_DATA(view), codes, survey.rows * survey.cols)
+    memcpy(cnp.PyArray_DATA(view), cells_of(table), survey.rows * survey.cols)
     return view

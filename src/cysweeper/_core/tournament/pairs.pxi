@@ -1,18 +1,12 @@
 # One game for two guessers. It is played once for as long as they agree, and from their first
-# disagreement once by each. It uses turns.pxi and policy.pxi.
+# disagreement once by each.
 
 from cysweeper._records.comparison import Disagreement
 
 from libc.string cimport memcpy
 
-from cysweeper._core.base.threads cimport Worker
-from cysweeper._core.codes cimport NO_MEMORY
-from cysweeper._core.solver.buffer cimport reserve
+from cysweeper._core.base.threads cimport check_for_fork
 from cysweeper._core.solver.survey cimport cell_at, copy_survey
-
-
-cdef enum:
-    MOST_DISAGREEMENTS = 100
 
 
 cdef int play_pair(Table* table, const Tournament* games, Worker* worker) noexcept nogil:
@@ -63,12 +57,12 @@ cdef int note_disagreement(
         return 0
     table.disagreements += 1
     cdef const Survey* survey = &table.player.position.survey
-    write_view(survey, <uint8_t*>table.layout.data)
+    write_view(table)
     with gil:
         try:
             try:
                 (<dict>games.disagreements)[worker.item] = Disagreement(
-                    view=view_array(survey, <uint8_t*>table.layout.data),
+                    view=view_array(table),
                     moves=(cell_at(survey, places[0]), cell_at(survey, places[1])),
                 )
             finally:

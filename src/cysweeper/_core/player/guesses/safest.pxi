@@ -1,27 +1,9 @@
 # The lowest chance of a mine; among equals, the fewest hidden neighbours; and then the first.
 # A cell with few neighbours is the likeliest to be blank, or to show a number that decides them.
-#
-# It uses add_candidate from candidates.pxi.
-
-from libc.stdint cimport uint32_t, uint64_t
 
 from cysweeper._core.base.primitives cimport count_bits, lowest_bit
-from cysweeper._core.codes cimport NO_MEMORY
-from cysweeper._core.solver.buffer cimport reserve
 from cysweeper._core.solver.survey cimport (
-    MIDDLE,
-    Survey,
-    Tally,
-    Walk,
-    advance,
-    has,
-    number_at,
-    proved_safe,
-    take_place,
-    tally,
-    undecided,
-    vicinity,
-    walk_over,
+    Tally, Walk, advance, has, number_at, proved_safe, take_place, tally, undecided, walk_over
 )
 
 
@@ -82,11 +64,6 @@ cdef Py_ssize_t safest_cell(const Survey* survey, const double* chances) noexcep
         if safest:
             find_loneliest(survey, word, safest, &best)
     return best.place
-
-
-cdef inline uint32_t undecided_neighbors(const Survey* survey, Py_ssize_t place) noexcept nogil:
-    cdef uint32_t cells = vicinity(survey, survey.maybe, place) & ~(<uint32_t>1 << MIDDLE)
-    return cells & ~vicinity(survey, survey.mines, place)
 
 
 cdef Py_ssize_t guess_safest(Player* player) noexcept nogil:

@@ -7,18 +7,13 @@
 # So a cell whose every mine lies in a trap costs nothing to click now, and what it shows may spare
 # another guess: it is taken first. If a trap is only likely, then surviving a click may rule it out
 # or make it rarer. Part of that click's risk would have been lost anyway, so the cell gets a bonus.
-#
-# It uses trials.pxi.
 
 from libc.float cimport DBL_MIN
-from libc.stdint cimport uint64_t
 
 from cysweeper._core.base.primitives cimport lowest_bit
-from cysweeper._core.codes cimport NO_MEMORY
 from cysweeper._core.solver.bit_strings cimport bits_from
-from cysweeper._core.solver.buffer cimport reserve
 from cysweeper._core.solver.counter cimport log_layouts
-from cysweeper._core.solver.survey cimport Survey, decide, has, undecided
+from cysweeper._core.solver.survey cimport decide, has, undecided
 
 
 cdef double WORTH_COUNTING = 0.006  # a trap's chance, if its mines were independent
@@ -32,15 +27,9 @@ cdef struct Trap:
     Py_ssize_t walls[6]
 
 
-cdef Py_ssize_t weigh_fifty_fifties(Player* player, Py_ssize_t mines) noexcept nogil:
+cdef Py_ssize_t weigh_fifty_fifties(Player* player) noexcept nogil:
     cdef const Survey* survey = &player.position.survey
-    if not reserve(&player.bonuses, 64 * survey.words, sizeof(double)):
-        return NO_MEMORY
     cdef Py_ssize_t i, word, place, down = survey.stride
-    for i in range(64 * survey.words):
-        (<double*>player.bonuses.data)[i] = 1
-    if not uses(player, FIFTY_FIFTIES):
-        return NO_MOVE
     cdef Trap[3] traps
     traps[0] = Trap(2, 6, [0, 1, 0, 0], [-down - 1, -1, down - 1, 2 - down, 2, down + 2])
     traps[1] = Trap(
@@ -54,7 +43,7 @@ cdef Py_ssize_t weigh_fifty_fifties(Player* player, Py_ssize_t mines) noexcept n
         for i in range(3 if undecided(survey, word) else 0):
             starts = possible_traps(survey, &traps[i], word)
             while starts:
-                place = weigh_trap(player, mines, &traps[i], 64 * word + lowest_bit(starts))
+                place = weigh_trap(player, &traps[i], 64 * word + lowest_bit(starts))
                 if place != NO_MOVE:
                     return place
                 starts &= starts - 1
@@ -80,13 +69,10 @@ cdef uint64_t possible_traps(
     return starts
 
 
-cdef Py_ssize_t weigh_trap(
-    Player* player, Py_ssize_t mines, const Trap* trap, Py_ssize_t start
-) noexcept nogil:
+cdef Py_ssize_t weigh_trap(Player* player, const Trap* trap, Py_ssize_t start) noexcept nogil:
     cdef const Survey* survey = &player.position.survey
-    cdef const double* chances = <double*>player.chances.data
-    cdef double* bonuses = <double*>player.bonuses.data
-    cdef Counter* trial = &player.trials[0]
+    cdef const double* chances = chances_of(player)
+    cdef double* bonuses = bonuses_of(player)
     cdef double loss = 0  # the chance of one of the trap's two arrangements
     cdef double remaining, estimate = 1
     cdef int i
@@ -97,15 +83,15 @@ cdef Py_ssize_t weigh_trap(
             estimate *= chances[start + trap.walls[i]]
     if estimate < WORTH_COUNTING:
         return NO_MOVE
-    cdef int code = begin_trial(trial, &player.position)
+    cdef int code = begin_trial(player)
     if code:
         return code
     for i in range(trap.n_cells):
-        decide(&trial.survey, start + trap.cells[i], 2 * i < trap.n_cells)
+        decide(&player.trial.survey, start + trap.cells[i], 2 * i < trap.n_cells)
     for i in range(trap.n_walls):
         if has(survey.maybe, start + trap.walls[i]):
-            decide(&trial.survey, start + trap.walls[i], True)
-    code = count_trial(trial, mines, log_layouts(&player.position), &loss)
+            decide(&player.trial.survey, start + trap.walls[i], True)
+    code = count_trial(player, log_layouts(&player.position), &loss)
     if code:
         return code
     for i in range(trap.n_cells):
@@ -114,10 +100,10 @@ cdef Py_ssize_t weigh_trap(
             return start + trap.cells[i]
     if loss < WORTH_A_BONUS:
         return NO_MOVE
-    code = note_trial_chances(trial, &player.trial_chances[0])
+    code = note_trial_chances(player)
     if code:
         return code
-    cdef double* in_trap = <double*>player.trial_chances[0].data
+    cdef double* in_trap = trial_chances_of(player)
     for i in range(trap.n_cells):
         in_trap[start + trap.cells[i]] = 1  # a click there settles the trap, as one on a wall does
     cdef double scale = 1 / (1 - loss)
