@@ -1,4 +1,4 @@
-"""Each file that the fill includes names its own imports, and what it takes from the others."""
+"""Each file that the fill includes can be read alone: it leans on nothing included before it."""
 
 import re
 from pathlib import Path
@@ -7,18 +7,13 @@ import pytest
 
 FILL = Path(__file__).parents[2] / "src" / "cysweeper" / "_core" / "fill"
 IMPORT = re.compile(r"^from \S+ cimport (\([^)]*\)|.*)", re.MULTILINE)
+INCLUDE = re.compile(r'^include "(.*)"', re.MULTILINE)
 PROSE = re.compile(r'""".*?"""|#[^\n]*', re.DOTALL)
 # A function, a struct, or a member of an enum.
 DEFINITION = re.compile(
     r"^cdef [^(\n]*?(\w+)\(|^cdef (?:struct|enum) (\w+)|^    ([A-Z_]+(?:, [A-Z]+)*)(?: =|$|  )",
     re.MULTILINE,
 )
-
-pytestmark = pytest.mark.skipif(not FILL.exists(), reason="needs the source")
-
-
-def read_parts():
-    return {path.name: path.read_text("utf-8") for path in FILL.glob("*.pxi")}
 
 
 def words(texts):
@@ -29,29 +24,22 @@ def imported(text):
     return words(IMPORT.findall(text))
 
 
-def defined(text):
-    return words(map("".join, DEFINITION.findall(text)))
+def defined(path):
+    """By a part, or by those that it includes."""
+    text = path.read_text("utf-8")
+    own = words(map("".join, DEFINITION.findall(text)))
+    return own.union(*(defined(path.parent / name) for name in INCLUDE.findall(text)))
 
 
 def used(text):
-    return set(re.findall(r"(?<![.\w])\w+", PROSE.sub("", IMPORT.sub("", text))))
+    code = PROSE.sub("", IMPORT.sub("", INCLUDE.sub("", text)))
+    return set(re.findall(r"(?<![.\w])\w+", code))
 
 
-def test_no_part_borrows_an_import():
-    parts = read_parts()
-    everything = imported("\n".join(parts.values()))
-    assert {"uint64_t", "Grid"} < everything
-    for name, text in parts.items():
-        assert used(text) & everything == imported(text), name
-
-
-def test_each_part_lists_the_names_that_it_takes_from_the_others():
-    parts = read_parts()
-    assert {"Tile", "SIDE", "WEST", "neighbor"} < defined(parts["tiles.pxi"])
-    for name, text in parts.items():
-        header = text.split("\n\n")[0].replace("\n#", "")
-        listed = {
-            other: words([names]) for other, names in re.findall(r"From (\S+): ([^.]*)", header)
-        }
-        taken = {other: used(text) & defined(parts[other]) for other in parts.keys() - {name}}
-        assert listed == {other: names for other, names in taken.items() if names}, name
+@pytest.mark.skipif(not FILL.exists(), reason="needs the source")
+def test_a_part_cimports_exactly_the_names_that_it_neither_defines_nor_includes():
+    parts = {path: path.read_text("utf-8") for path in FILL.rglob("*.pxi")}
+    names = imported("\n".join(parts.values())) | defined(FILL / "flood.pxi")
+    assert {"uint64_t", "Grid", "Tile", "neighbor", "WORTHWHILE"} < names
+    for path, text in parts.items():
+        assert (used(text) & names) - defined(path) == imported(text), path

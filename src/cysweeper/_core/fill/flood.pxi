@@ -4,10 +4,6 @@
 # its shape. An opening that proves large and solid is found again in a strip, by vector passes
 # over whole rows. Both searches only read the grid, and painting cannot fail once it has begun,
 # so an error leaves the grid as it was.
-#
-# From tiles.pxi: Tile, TileSet, is_finished, tiles_free.
-# From tile_search.pxi: Search, UNFINISHED, explore, paint_tiles, start_search.
-# From strip_search.pxi: Extent, SAMPLE_EVERY, SPARSEST, TOO_THIN, fill_strip, with_margins.
 
 from cpython.pycapsule cimport PyCapsule_New
 
@@ -16,18 +12,10 @@ from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX
 from cysweeper._core.base.primitives cimport count_bits
 from cysweeper._core.fill.changes cimport Changes
 from cysweeper._core.fill.grid cimport Grid, Window
+from cysweeper._core.fill.tiles.tile cimport Tile, TileSet, is_finished
 
-include "tiles.pxi"
-include "tile_scan.pxi"
-include "tile_sweep.pxi"
-include "tile_paint.pxi"
-include "tile_search.pxi"
-include "strip.pxi"
-include "strip_scan.pxi"
-include "strip_passes.pxi"
-include "strip_blocks.pxi"
-include "strip_paint.pxi"
-include "strip_search.pxi"
+include "tiles/search.pxi"
+include "strips/search.pxi"
 
 
 cdef enum:

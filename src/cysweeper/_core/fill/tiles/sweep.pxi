@@ -1,19 +1,14 @@
 # A scanline fill within one tile: each step reaches whole runs of blank cells in one row.
-#
-# From tiles.pxi: SIDE, Tile.
 
 from libc.stdint cimport uint64_t
 
 from cysweeper._core.base.primitives cimport bit, highest_bit, lowest_bit, widen
+from cysweeper._core.fill.runs cimport advance, whole_runs
+from cysweeper._core.fill.tiles.tile cimport SIDE, Growth, Tile
 
 
 cdef enum:
     REPEATS = 3  # after this many rows that are alike, a sweep tries its two shortcuts
-
-# The rows and the columns in which a visit has reached new cells.
-cdef struct Growth:
-    uint64_t rows
-    uint64_t cols
 
 
 cdef inline void grow(Tile* tile, Growth* growth) noexcept nogil:
@@ -128,24 +123,6 @@ cdef inline uint64_t bit_or_zero(Py_ssize_t row) noexcept nogil:
     return bit(row) if 0 <= row < SIDE else 0
 
 
-cdef inline uint64_t advance(uint64_t rows, int step) noexcept nogil:
-    return rows << 1 if step > 0 else rows >> 1
-
-
 cdef inline uint64_t bits_between(uint64_t first, uint64_t stop, int step) noexcept nogil:
     """From the bit `first` to the one before `stop`, which is zero past either end of the word."""
     return stop - first if step > 0 else 2 * (first - stop) - (stop == 0)
-
-
-cdef inline uint64_t whole_runs(uint64_t seeds, uint64_t runs) noexcept nogil:
-    """The runs of set bits in `runs` that hold a seed."""
-    # Towards the high bits, the carry of an addition travels from a seed to the end of its run.
-    cdef uint64_t found = seeds | (runs & ~(runs + seeds)) | (runs & seeds >> 1)
-    cdef int doubling
-    # Towards the low bits, that one shift is mostly enough. Otherwise a Kogge-Stone fill follows,
-    # in which each round doubles how far the seeds have spread.
-    if runs & found >> 1 & ~found:
-        for doubling in range(1, 6):
-            runs &= runs >> (1 << doubling - 1)
-            found |= runs & found >> (1 << doubling)
-    return found

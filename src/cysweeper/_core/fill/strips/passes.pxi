@@ -2,8 +2,6 @@
 #
 # The passes reach most of an opening, and need not reach all of it. Afterwards `mark_frontier`
 # finds every place where it goes on, and the search by blocks continues from there.
-#
-# From strip.pxi: BAND_PAIRS, Pair, Strip, first_pair, not_zero, pair_at, widen_words.
 
 from libc.stdint cimport uint64_t
 
@@ -18,6 +16,9 @@ from cysweeper._core.base.primitives cimport (
     no_words,
     store_words,
     sum_of_words,
+)
+from cysweeper._core.fill.strips.strip cimport (
+    BAND_PAIRS, Pair, Strip, find_neighbors, first_pair, pair_at, widen_words
 )
 
 
@@ -81,6 +82,11 @@ cdef Py_ssize_t run_pass(
     return sum_of_words(grown)
 
 
+cdef inline Words not_zero(Words words) noexcept nogil:
+    """1 for each word that is not zero: then it or its negative has the top bit set."""
+    return (words | -words) >> 63
+
+
 cdef inline Words along_runs(Words seeds, Words runs) noexcept nogil:
     """Spread seeds along their runs of set bits: east by the carry of an addition, and some way
     west by a Kogge-Stone fill, in which each round doubles the distance.
@@ -91,29 +97,6 @@ cdef inline Words along_runs(Words seeds, Words runs) noexcept nogil:
         found |= links & found >> (1 << doubling)
         links &= links >> (1 << doubling)
     return found | runs & ~(runs + seeds)
-
-
-cdef inline void find_neighbors(
-    const Strip* strip, Py_ssize_t index, const uint64_t* blank, int step, uint64_t* neighbors
-) noexcept nogil:
-    """Find the cells of a pair's upper (step -1) or lower row (1) on or next to a reached cell.
-
-    `blank` is the row just beyond that one, which belongs to the next pair.
-    """
-    cdef const uint64_t* reached = pair_at(strip, index).reached
-    cdef const uint64_t* beyond = pair_at(strip, index + step).reached
-    cdef Words before = no_words(), after
-    cdef Words cells = load_words(reached) | load_words(beyond) & load_words(blank)
-    cdef Py_ssize_t i = 0, words = strip.words
-    while i < words:
-        after = (
-            load_words(reached + i + LANES)
-            | load_words(beyond + i + LANES) & load_words(blank + i + LANES)
-        )
-        store_words(neighbors + i, widen_words(before, cells, after))
-        before = cells
-        cells = after
-        i += LANES
 
 
 cdef void mark_frontier(const Strip* strip, Py_ssize_t band, uint64_t pairs) noexcept nogil:

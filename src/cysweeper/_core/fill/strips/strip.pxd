@@ -11,7 +11,9 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from cysweeper._core.base.memory cimport allocate, release
-from cysweeper._core.base.primitives cimport LANES, Words, one_earlier, one_later
+from cysweeper._core.base.primitives cimport (
+    LANES, Words, load_words, no_words, one_earlier, one_later, store_words
+)
 from cysweeper._core.fill.grid cimport Grid
 
 
@@ -46,7 +48,7 @@ cdef struct Pair:
     uint64_t* reached
 
 
-cdef bint strip_init(
+cdef inline bint strip_init(
     Strip* strip, const Grid* grid, Py_ssize_t left, Py_ssize_t right, Py_ssize_t band
 ) noexcept nogil:
     """Set up a strip in which `band` will be read first. False if there is no memory."""
@@ -106,6 +108,24 @@ cdef inline Words widen_words(Words before, Words words, Words after) noexcept n
     )
 
 
-cdef inline Words not_zero(Words words) noexcept nogil:
-    """1 for each word that is not zero: then it or its negative has the top bit set."""
-    return (words | -words) >> 63
+cdef inline void find_neighbors(
+    const Strip* strip, Py_ssize_t index, const uint64_t* blank, int step, uint64_t* neighbors
+) noexcept nogil:
+    """Find the cells of a pair's upper (step -1) or lower row (1) on or next to a reached cell.
+
+    `blank` is the row just beyond that one, which belongs to the next pair.
+    """
+    cdef const uint64_t* reached = pair_at(strip, index).reached
+    cdef const uint64_t* beyond = pair_at(strip, index + step).reached
+    cdef Words before = no_words(), after
+    cdef Words cells = load_words(reached) | load_words(beyond) & load_words(blank)
+    cdef Py_ssize_t i = 0, words = strip.words
+    while i < words:
+        after = (
+            load_words(reached + i + LANES)
+            | load_words(beyond + i + LANES) & load_words(blank + i + LANES)
+        )
+        store_words(neighbors + i, widen_words(before, cells, after))
+        before = cells
+        cells = after
+        i += LANES

@@ -1,11 +1,4 @@
 # Finding a large opening in a strip, which grows for as long as the opening fills enough of it.
-#
-# From strip.pxi: BAND_PAIRS, BAND_ROWS, Pair, Strip, add_band, count_bands, count_pairs,
-#     first_pair, pair_at, strip_free, strip_init.
-# From strip_scan.pxi: scan_band.
-# From strip_passes.pxi: mark_frontier, run_passes.
-# From strip_blocks.pxi: search_blocks.
-# From strip_paint.pxi: paint_strip.
 
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
@@ -14,6 +7,15 @@ from cysweeper._core.base.primitives cimport bit, count_bits
 from cysweeper._core.codes cimport NO_MEMORY
 from cysweeper._core.fill.changes cimport Changes
 from cysweeper._core.fill.grid cimport Grid
+from cysweeper._core.fill.strips.strip cimport (
+    BAND_PAIRS, BAND_ROWS, Pair, Strip, add_band, count_bands, count_pairs, first_pair, pair_at,
+    strip_free, strip_init,
+)
+
+include "scan.pxi"
+include "passes.pxi"
+include "blocks.pxi"
+include "paint.pxi"
 
 
 cdef enum:

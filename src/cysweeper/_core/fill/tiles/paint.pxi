@@ -1,6 +1,4 @@
 # Writing a tile's result to the grid.
-#
-# From tiles.pxi: EAST, SIDE, Tile, VECTOR_WORDS, WEST, is_finished, rows_of.
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
@@ -19,6 +17,9 @@ from cysweeper._core.base.primitives cimport (
 from cysweeper._core.codes cimport BLANK, HIDDEN
 from cysweeper._core.fill.changes cimport Changes, changes_add, changes_add_rows
 from cysweeper._core.fill.grid cimport Grid
+from cysweeper._core.fill.tiles.tile cimport (
+    EAST, SIDE, VECTOR_WORDS, WEST, Tile, is_finished, rows_of
+)
 
 
 cdef uint8_t[64] blanks  # zeros, for an adapter to store

@@ -1,11 +1,10 @@
 # Finishing what the passes left: a depth-first search over blocks, a word at a time.
-#
-# From tile_sweep.pxi: advance, whole_runs.
-# From strip.pxi: BAND_PAIRS, Strip, pair_at.
 
 from libc.stdint cimport uint64_t
 
 from cysweeper._core.base.primitives cimport bit, highest_bit, lowest_bit, widen
+from cysweeper._core.fill.runs cimport advance, whole_runs
+from cysweeper._core.fill.strips.strip cimport BAND_PAIRS, Strip, pair_at
 
 
 # Sets of a block's pairs, with the same bits as `Strip.pending`.

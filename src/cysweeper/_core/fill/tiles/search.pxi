@@ -1,10 +1,4 @@
 # A depth-first search over tiles, with an explicit stack.
-#
-# From tiles.pxi: Direction, EAST, NORTH, SIDE, SOUTH, Tile, TileSet, WEST, finish, is_finished,
-#     neighbor, tiles_init.
-# From tile_scan.pxi: needs_scan, scan.
-# From tile_sweep.pxi: Growth, all_blank, grow.
-# From tile_paint.pxi: paint, paint_finished.
 
 from libc.stdint cimport uint64_t
 
@@ -13,6 +7,14 @@ from cysweeper._core.base.primitives cimport bit, highest_bit, lowest_bit, widen
 from cysweeper._core.codes cimport INVALID, NO_MEMORY
 from cysweeper._core.fill.changes cimport Changes, changes_reserve
 from cysweeper._core.fill.grid cimport Grid
+from cysweeper._core.fill.tiles.tile cimport (
+    EAST, NORTH, SIDE, SOUTH, WEST, Direction, Growth, Tile, TileSet, is_finished
+)
+
+include "table.pxi"
+include "scan.pxi"
+include "sweep.pxi"
+include "paint.pxi"
 
 
 cdef enum:

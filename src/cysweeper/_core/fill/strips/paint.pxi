@@ -1,7 +1,4 @@
 # Writing a strip's result to the grid, in memory order.
-#
-# From strip.pxi: Pair, SCRATCH_ROWS, Strip, first_pair, pair_at.
-# From strip_passes.pxi: find_neighbors.
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
@@ -12,6 +9,9 @@ from cysweeper._core.base.primitives cimport (
 from cysweeper._core.codes cimport BLANK, HIDDEN, NO_MEMORY
 from cysweeper._core.fill.changes cimport Changes, changes_add, changes_reserve
 from cysweeper._core.fill.grid cimport Grid
+from cysweeper._core.fill.strips.strip cimport (
+    SCRATCH_ROWS, Pair, Strip, find_neighbors, first_pair, pair_at
+)
 
 
 cdef Py_ssize_t paint_strip(const Strip* strip, Changes* changes) noexcept nogil:

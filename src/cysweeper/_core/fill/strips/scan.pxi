@@ -1,6 +1,4 @@
 # Reading a band of a strip from the grid, in memory order.
-#
-# From strip.pxi: BAND_ROWS, Strip, pair_at, widen_words.
 
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
@@ -10,6 +8,7 @@ from cysweeper._core.base.primitives cimport (
 )
 from cysweeper._core.codes cimport HIDDEN
 from cysweeper._core.fill.grid cimport Grid
+from cysweeper._core.fill.strips.strip cimport BAND_ROWS, Strip, pair_at, widen_words
 
 
 cdef enum:

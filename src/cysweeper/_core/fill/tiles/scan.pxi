@@ -1,12 +1,11 @@
 # Reading a tile's cells from the grid into its planes.
-#
-# From tiles.pxi: SIDE, Tile, owned, rows_of.
 
 from libc.stdint cimport uint8_t, uint64_t
 
 from cysweeper._core.base.primitives cimport Patch, highest_bit, lowest_bit, match_patches, widen
 from cysweeper._core.codes cimport HIDDEN
 from cysweeper._core.fill.grid cimport Grid, Window, load_window
+from cysweeper._core.fill.tiles.tile cimport SIDE, Tile, owned, rows_of
 
 
 cdef enum:

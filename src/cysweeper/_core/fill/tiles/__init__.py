@@ -1,0 +1,1 @@
+"""The search by tiles, whose cost is in proportion to the opening whatever its shape."""
