@@ -12,7 +12,7 @@ from cysweeper._core.fill.changes cimport (
     Changes, Span, changes_free, changes_init, changes_spans, changes_to_array
 )
 from cysweeper._core.fill.click cimport click, click_through_adapter
-from cysweeper._core.fill.grid cimport Adapter, Grid, board_grid
+from cysweeper._core.fill.grid cimport Adapter, Grid, Window, board_grid
 
 cnp.import_array()
 
@@ -139,25 +139,30 @@ cdef Py_ssize_t click_on(uint8_t[:, :] cells, Position position, Changes* change
     return changed
 
 
-cdef bint load_strided(
-    void* board, Py_ssize_t row, Py_ssize_t col, int n, uint8_t* codes
-) noexcept nogil:
+cdef inline uint8_t* cell_at(Strided board, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
+    return board.first + row * board.down + col * board.across
+
+
+cdef bint load_strided(void* board, Window window, uint8_t* codes) noexcept nogil:
     cdef Strided strided = (<Strided*>board)[0]
-    cdef int i
-    for i in range(n):
-        codes[i] = strided.first[row * strided.down + (col + i) * strided.across]
+    cdef Py_ssize_t i, j
+    for i in range(window.height):
+        for j in range(window.width):
+            codes[i * window.width + j] = cell_at(strided, window.top + i, window.left + j)[0]
     return True
 
 
 cdef void store_strided(
-    void* board, Py_ssize_t row, Py_ssize_t col, uint64_t cells, const uint8_t* codes
+    void* board, Window window, const uint64_t* opened, uint8_t* codes
 ) noexcept nogil:
     cdef Strided strided = (<Strided*>board)[0]
-    cdef int i
-    while cells:
-        i = lowest_bit(cells)
-        cells &= cells - 1
-        strided.first[row * strided.down + (col + i) * strided.across] = codes[i]
+    cdef Py_ssize_t i, j
+    cdef uint64_t cells
+    for i in range(window.height):
+        cells = opened[i]
+        while cells:
+            j, cells = lowest_bit(cells), cells & cells - 1
+            cell_at(strided, window.top + i, window.left + j)[0] = codes[i * window.width + j]
 
 
 cdef void undo(uint8_t[:, :] cells, Changes* changes) noexcept:

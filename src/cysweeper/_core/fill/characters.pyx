@@ -18,7 +18,7 @@ from cysweeper._core.base.checks cimport (
 from cysweeper._core.base.primitives cimport lowest_bit, prefetch
 from cysweeper._core.codes cimport BLANK, LAST_CODE, NO_MEMORY
 from cysweeper._core.fill.click cimport click_through_adapter
-from cysweeper._core.fill.grid cimport Adapter, Grid, board_grid
+from cysweeper._core.fill.grid cimport Adapter, Grid, Window, board_grid
 
 
 cdef extern from "Python.h":
@@ -308,24 +308,27 @@ cdef Array wrap_array(cnp.ndarray board, bint read_only):
     return array
 
 
-cdef bint load_codes(
-    void* board, Py_ssize_t row, Py_ssize_t col, int n, uint8_t* codes
-) noexcept with gil:
+cdef bint load_codes(void* board, Window window, uint8_t* codes) noexcept with gil:
+    cdef Characters characters = <Characters>board
+    cdef Py_ssize_t i
     try:
-        (<Characters>board).load(row, col, n, codes)
+        for i in range(window.height):
+            characters.load(window.top + i, window.left, window.width, codes + i * window.width)
     except BaseException as error:
-        (<Characters>board).error = error
-        return False
-    return True
+        characters.error = error
+    return characters.error is None
 
 
 cdef void store_codes(
-    void* board, Py_ssize_t row, Py_ssize_t col, uint64_t cells, const uint8_t* codes
+    void* board, Window window, const uint64_t* opened, uint8_t* codes
 ) noexcept with gil:
+    cdef Characters characters = <Characters>board
+    cdef Py_ssize_t i
     try:
-        (<Characters>board).store(row, col, cells, codes)
+        for i in range(window.height):
+            characters.store(window.top + i, window.left, opened[i], codes + i * window.width)
     except BaseException as error:
-        (<Characters>board).error = error
+        characters.error = error
 
 
 def click_on_characters(board, click):

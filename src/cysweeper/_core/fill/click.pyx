@@ -6,9 +6,10 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
+from libc.stdint cimport uint64_t
 
 from cysweeper._core.base.primitives cimport SIMD_NAME
-from cysweeper._core.fill.grid cimport Window, board_grid, load_window, neighborhood
+from cysweeper._core.fill.grid cimport Window, board_grid, neighborhood
 
 
 cdef extern from "cpu.h":
@@ -59,7 +60,7 @@ cdef Py_ssize_t click_through_adapter(
     """Try the click on a copy of the cell's neighbourhood, and read on only if it is blank."""
     cdef uint8_t[9] codes
     cdef Window window = neighborhood(grid.rows, grid.cols, row, col)
-    if not load_window(grid.adapter, window, codes):
+    if not grid.adapter.load(grid.adapter.board, window, codes):
         return INVALID
     cdef Grid near = board_grid(codes, window.height, window.width, window.width)
     cdef Py_ssize_t changed = click(&near, row - window.top, col - window.left, False, NULL)
@@ -71,5 +72,6 @@ cdef Py_ssize_t click_through_adapter(
     if not changes_reserve(changes, 1):
         return NO_MEMORY
     changes_add(changes, row * grid.cols + col, 1)
-    grid.adapter.store(grid.adapter.board, row, col, 1, code)
+    cdef uint64_t opened = 1
+    grid.adapter.store(grid.adapter.board, Window(row, col, 1, 1), &opened, code)
     return 1

@@ -6,16 +6,21 @@ from cysweeper._core.codes cimport MINE
 from cysweeper._core.fill.changes cimport Changes
 
 
+cdef struct Window:
+    Py_ssize_t top
+    Py_ssize_t left
+    int height
+    int width
+
 # Reads and writes a board that is not rows of bytes: lists, strings, or a strided array.
+# `codes` is a copy of a window, in rows of `window.width` bytes.
 cdef struct Adapter:
     void* board
-    # Fetch the codes of n cells from (row, col) on. False means that they are not valid.
-    bint (*load)(void* board, Py_ssize_t row, Py_ssize_t col, int n, uint8_t* codes) noexcept nogil
-    # For each bit i of `cells`, set (row, col + i) to codes[i]. If the board has shrunk since it
-    # was loaded, the adapter itself must report that.
-    void (*store)(
-        void* board, Py_ssize_t row, Py_ssize_t col, uint64_t cells, const uint8_t* codes
-    ) noexcept nogil
+    # False means that the cells are not valid.
+    bint (*load)(void* board, Window window, uint8_t* codes) noexcept nogil
+    # `opened` has a word for each row, with a bit for each cell to write. If the board has shrunk
+    # since it was loaded, the adapter itself must report that.
+    void (*store)(void* board, Window window, const uint64_t* opened, uint8_t* codes) noexcept nogil
 
 # The fill finds mines in one array and opens cells in another. A board is both at once;
 # a game passes its layout and its view, so that the view never holds a hidden mine.
@@ -44,13 +49,6 @@ cdef inline Grid view_grid(
     return Grid(view, layout, 1, rows, cols, stride, NULL, False)
 
 
-cdef struct Window:
-    Py_ssize_t top
-    Py_ssize_t left
-    int height
-    int width
-
-
 cdef inline Window neighborhood(
     Py_ssize_t rows, Py_ssize_t cols, Py_ssize_t row, Py_ssize_t col
 ) noexcept nogil:
@@ -61,13 +59,3 @@ cdef inline Window neighborhood(
         1 + (row > 0) + (row < rows - 1),
         1 + (col > 0) + (col < cols - 1),
     )
-
-
-cdef inline bint load_window(const Adapter* adapter, Window window, uint8_t* codes) noexcept nogil:
-    """Copy a window into rows of `window.width` bytes."""
-    cdef int i
-    for i in range(window.height):
-        if not adapter.load(adapter.board, window.top + i, window.left, window.width, codes):
-            return False
-        codes += window.width
-    return True

@@ -1,6 +1,6 @@
 # Writing a tile's result to the grid.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from cysweeper._core.base.primitives cimport (
@@ -16,13 +16,11 @@ from cysweeper._core.base.primitives cimport (
 )
 from cysweeper._core.codes cimport BLANK, HIDDEN
 from cysweeper._core.fill.changes cimport Changes, changes_add, changes_add_rows
-from cysweeper._core.fill.grid cimport Grid
+from cysweeper._core.fill.grid cimport Grid, Window
 from cysweeper._core.fill.tiles.tile cimport (
     EAST, SIDE, VECTOR_WORDS, WEST, Tile, is_finished, rows_of
 )
 
-
-cdef uint8_t[64] blanks  # zeros, for an adapter to store
 
 # 64 one-digit sums at once: bit i of each word is a binary digit of the i-th sum.
 cdef struct Sums:
@@ -38,7 +36,7 @@ cdef Py_ssize_t paint(const Grid* grid, const Tile* tile, Changes* changes) noex
     """Open the owned, hidden cells on or next to a reached one, and count them."""
     cdef uint64_t rows = widen(tile.reached_rows) & tile.own_rows, own_cols = tile.own_cols
     cdef int first = lowest_bit(rows), height = highest_bit(rows) + 1 - first
-    cdef Py_ssize_t top = tile.window.top + first, left = tile.window.left
+    cdef Window part = Window(tile.window.top + first, tile.window.left, height, tile.window.width)
     cdef Patch cells = rows_of(tile, first, height)
     cdef uint64_t[SIDE] opened
     cdef Py_ssize_t i, total = 0
@@ -47,23 +45,20 @@ cdef Py_ssize_t paint(const Grid* grid, const Tile* tile, Changes* changes) noex
     else:
         # With no numbers to show, the reached cells are all that opens.
         for i in range(height):
-            opened[i] = tile.marked[first + i] & own_cols
+            opened[i] = own_cols if is_finished(tile) else tile.marked[first + i] & own_cols
         write_zeros(cells, opened)
 
     for i in range(height):
         total += count_bits(opened[i])
     if changes:
-        changes_add_rows(changes, top * grid.cols + left, grid.cols, opened, height)
+        changes_add_rows(changes, part.top * grid.cols + part.left, grid.cols, opened, height)
     if grid.adapter:
-        for i in range(height):
-            grid.adapter.store(
-                grid.adapter.board, top + i, left, opened[i], cells.first + i * cells.stride
-            )
+        grid.adapter.store(grid.adapter.board, part, opened, cells.first)
     return total
 
 
 cdef Py_ssize_t paint_finished(const Grid* grid, const Tile* tile, Changes* changes) noexcept nogil:
-    """Finished tiles that lie side by side are opened together, by the westernmost."""
+    """In rows of bytes, the westernmost of adjacent finished tiles opens them all together."""
     if is_finished(tile.neighbors[<int>WEST]):
         return 0
     cdef const Tile* last = tile
@@ -73,16 +68,11 @@ cdef Py_ssize_t paint_finished(const Grid* grid, const Tile* tile, Changes* chan
     cdef Py_ssize_t right = last.window.left + highest_bit(last.own_cols) + 1
     cdef Py_ssize_t top = tile.window.top + lowest_bit(tile.own_rows)
     cdef Py_ssize_t row, col, height = count_bits(tile.own_rows)
-    cdef uint64_t cells
     for row in range(top, top + height):
-        if not grid.adapter:
-            memset(grid.cells + row * grid.stride + left, BLANK, right - left)
-        if changes or grid.adapter:
+        memset(grid.cells + row * grid.stride + left, BLANK, right - left)
+        if changes:
             for col in range(left, right, 64):
-                cells = low_bits(min(64, right - col))
-                changes_add(changes, row * grid.cols + col, cells)
-                if grid.adapter:
-                    grid.adapter.store(grid.adapter.board, row, col, cells, blanks)
+                changes_add(changes, row * grid.cols + col, low_bits(min(64, right - col)))
     return height * (right - left)
 
 

@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from cysweeper._core.base.primitives cimport Patch, highest_bit, lowest_bit, match_patches, widen
 from cysweeper._core.codes cimport HIDDEN
-from cysweeper._core.fill.grid cimport Grid, Window, load_window
+from cysweeper._core.fill.grid cimport Grid, Window
 from cysweeper._core.fill.tiles.tile cimport SIDE, Tile, owned, rows_of
 
 
@@ -33,7 +33,7 @@ cdef bint scan(const Grid* grid, Tile* tile) noexcept nogil:
     cdef const uint8_t* mine_cells = cells.first
     if not grid.adapter:
         mine_cells = grid.mines + part.top * grid.stride + part.left
-    elif not load_window(grid.adapter, part, cells.first):
+    elif not grid.adapter.load(grid.adapter.board, part, cells.first):
         return False
 
     cdef uint64_t[SIDE + 2] mines  # with the row before and the row after

@@ -163,7 +163,7 @@ cdef Py_ssize_t paint_tiles(const TileSet* tiles, Changes* changes) noexcept nog
         return NO_MEMORY
     cdef const Tile* tile = tiles.newest  # the likeliest to be in the cache still
     while tile:
-        if is_finished(tile):
+        if is_finished(tile) and not tiles.grid.adapter:
             total += paint_finished(tiles.grid, tile, changes)
         else:
             total += paint(tiles.grid, tile, changes)

@@ -102,17 +102,21 @@ cdef Tile* find_tile(TileSet* tiles, Window window) noexcept nogil:
     slot[0] = <Tile*>arena_take(&tiles.arena, size)
     cdef uint64_t* planes = tiles.spare_planes
     if planes:
-        tiles.spare_planes = (<uint64_t**>planes)[0]
+        tiles.spare_planes = next_spare(planes)[0]
     else:
         planes = <uint64_t*>arena_take(&tiles.arena, planes_size)
     add_tile(tiles, slot[0], window, planes, <uint8_t*>(slot[0] + 1))
     return slot[0]
 
 
+cdef inline uint64_t** next_spare(uint64_t* planes) noexcept nogil:
+    return <uint64_t**>planes
+
+
 cdef inline void finish(TileSet* tiles, Tile* tile) noexcept nogil:
     """Mark a tile as finished, and keep its planes for a later tile to reuse."""
     cdef uint64_t* planes = tile.blank - GUARD
-    (<uint64_t**>planes)[0], tiles.spare_planes = tiles.spare_planes, planes
+    next_spare(planes)[0], tiles.spare_planes = tiles.spare_planes, planes
     tile.blank = tile.marked = NULL
 
 
