@@ -358,7 +358,7 @@ ALWAYS_INLINE void write_sums(uint8_t *bytes, const uint8_t *counts, uint64_t bi
 
 /* ---- Words: LANES adjacent words, on which C's operators work all at once ---- */
 
-#if defined(__GNUC__) && defined(CHUNK32_NAME)
+#if defined(GNU_EXTENSIONS) && defined(CHUNK32_NAME)
 #define LANES 4
 typedef uint64_t Words __attribute__((vector_size(32)));
 
@@ -371,7 +371,7 @@ ALWAYS_INLINE Words one_earlier(Words a, Words b) {
     return (Words)_mm256_alignr_epi8((chunk32)b, _mm256_permute2x128_si256((chunk32)a, (chunk32)b, 0x21), 8);
 }
 
-#elif defined(__GNUC__) && defined(CHUNK16_NAME)
+#elif defined(GNU_EXTENSIONS) && defined(CHUNK16_NAME)
 #define LANES 2
 typedef uint64_t Words __attribute__((vector_size(16)));
 ALWAYS_INLINE Words one_later(Words a, Words b) { return (Words){a[1], b[0]}; }
