@@ -158,3 +158,17 @@ def test_unknown_codes_away_from_the_click_are_walls():
 
 def test_eight_mines_round_a_cell():
     check(encode(["MMM", "MEM", "MMM"]), (1, 1))
+
+
+def test_in_matches_whole_cells_of_those_that_changed():
+    changed = reveal_changed(encode(["EEM"]), 0, 0)
+    assert [cell in changed for cell in [(0, 0), (0, 1), (0, 2), (1, 0)]] == [1, 1, 0, 0]
+
+
+@pytest.mark.parametrize("known", "KS")
+def test_known_cells_are_walls_and_no_mines(known):
+    for click, after in [((0, 0), f"BB{known}EM"), ((0, 2), f"EE{known}EM")]:
+        board, letters = encode([f"EE{known}EM"]), [list(f"EE{known}EM")]
+        reveal(board, *click)
+        assert decode(board) == update_board(np.array(letters), click).tolist() == [list(after)]
+        assert update_board(letters, click) == [list(after)]

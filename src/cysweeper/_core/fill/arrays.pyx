@@ -73,7 +73,7 @@ def reveal_changed(board, row, col):
     Returns
     -------
     (n, 2) intp array
-        The row and column of each, in row-major order.
+        The row and column of each, in row-major order. ``in`` matches whole cells.
 
     Raises
     ------

@@ -3,6 +3,7 @@
 cimport numpy as cnp
 from libc.stdlib cimport qsort
 
+from cysweeper._core.base.checks cimport new_cell_array
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.primitives cimport bit, count_bits, lowest_bit
 
@@ -10,12 +11,12 @@ cnp.import_array()
 
 
 cdef object changes_to_array(Changes* changes, Py_ssize_t cols):
-    """The logged cells as an (n, 2) array in row-major order."""
+    """The logged cells as an (n, 2) `CellArray` in row-major order."""
     cdef Span* spans = changes_spans(changes)
-    cdef cnp.npy_intp[2] shape = [put_in_order(spans, changes.size), 2]
-    cdef cnp.ndarray positions = cnp.PyArray_EMPTY(2, shape, cnp.NPY_INTP, False)
+    cdef Py_ssize_t count = put_in_order(spans, changes.size)
+    cdef cnp.ndarray positions = new_cell_array(count, 2)
     cdef Py_ssize_t* out = <Py_ssize_t*>cnp.PyArray_DATA(positions)
-    gil = release_gil_if(shape[0] >= MANY_CELLS)
+    gil = release_gil_if(count >= MANY_CELLS)
     write_positions(spans, changes.size, cols, out)
     restore_gil(gil)
     return positions
