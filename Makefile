@@ -15,8 +15,8 @@ SB3_PIP := $(PIP) --python $(SB3_VENV)/bin/python
 # Builds from a copy of the source take Cython's output from here, by the hash of what went in.
 export CYSWEEPER_CYTHON_CACHE := $(abspath build/cython-cache)
 
-.PHONY: run test test-huge test-sb3 lint bench win-rates ideas dist check-wheel sanitize fuzz \
-	soak matrix clean
+.PHONY: run test test-huge test-sb3 lint bench win-rates ideas sdist dist wheels check-wheel \
+	sanitize fuzz soak matrix clean
 
 run: $(VENV)/installed
 	@$(BIN)/python examples/first_click.py
@@ -49,11 +49,20 @@ win-rates: $(VENV)/installed
 ideas: $(VENV)/installed
 	$(BIN)/python -m benchmarks.ideas $(ARGS)
 
-dist: $(VENV)/group-dist
-	$(IN_VENV) bash scripts/dist.sh
+sdist: $(VENV)/group-dist
+	rm -rf dist src/*.egg-info
+	$(BIN)/python -m build --quiet --sdist --no-isolation
+	$(BIN)/twine check --strict dist/*
+
+dist: sdist
+	@mkdir -p build
+	bash scripts/wheel.sh $(abspath $(BIN))/python $(abspath $(BIN))/python build/wheel
+
+wheels: sdist
+	bash scripts/wheels.sh $(BIN)/python "$(MATRIX_DIR)" $(ARGS)
 
 check-wheel: dist $(VENV)/group-test
-	bash scripts/check_wheel.sh $(BIN)/python
+	bash scripts/check_wheel.sh $(BIN)/python build/wheel
 
 # core-tests.txt leaves out the tests that reach no compiled code of their own, or only repeat it.
 sanitize: $(VENV)/group-test
@@ -67,7 +76,7 @@ soak: $(VENV)/installed $(VENV)/group-test
 	$(BIN)/python -m tests.fuzz --moves 1000000000 $(ARGS)
 	$(BIN)/python -m tests.fuzz_solver --positions 1000000 $(ARGS)
 
-matrix: $(VENV)/group-build
+matrix: sdist
 	bash scripts/matrix.sh $(BIN)/python "$(MATRIX_DIR)" $(ARGS)
 
 clean:

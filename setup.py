@@ -1,6 +1,7 @@
 """Compile every .pyx under src/. The metadata is in pyproject.toml."""
 
 import os
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -28,12 +29,20 @@ DIRECTIVES = {
 }
 
 
+def target_platform():
+    """A 32-bit Python on a 64-bit Linux kernel reports the kernel's processor."""
+    platform = sysconfig.get_platform()
+    return "linux-i686" if platform == "linux-x86_64" and sys.maxsize < 2**32 else platform
+
+
 def common_flags(platform):
     if platform.startswith("win"):
         return []
     # Fused multiply-adds round differently, and would make ARM break a tie between guesses
     # otherwise than x86-64.
     flags = ["-ffp-contract=off"]
+    if platform.endswith(("i386", "i686")):
+        flags += ["-msse2", "-mfpmath=sse"]  # so would the x87 unit, which keeps extra digits
     flags += ["-Wno-unused-function"]  # Cython emits its decompressor of strings regardless
     # Some Pythons are built with -O2, which leaves the byte loops unvectorised. CFLAGS overrules.
     return flags if " -O" in " " + os.environ.get("CFLAGS", "") else [*flags, "-O3", "-g0"]
@@ -95,7 +104,7 @@ if __name__ == "__main__":  # Cython's worker processes may import this file
     setup(
         ext_modules=cythonize(
             # The Makefile explains both of its variables.
-            [] if "CYSWEEPER_LINK_ONLY" in os.environ else extensions(sysconfig.get_platform()),
+            [] if "CYSWEEPER_LINK_ONLY" in os.environ else extensions(target_platform()),
             cache=cython_cache(),
             build_dir="build/cython",
             include_path=[SOURCE.as_posix(), HEADERS.as_posix()],  # so that headers are tracked

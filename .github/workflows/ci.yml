@@ -28,6 +28,9 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, macos-15-intel, windows-latest]
+        platform: [auto]
+        include:
+          - { os: ubuntu-latest, platform: pyodide }
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5
@@ -35,10 +38,10 @@ jobs:
         with:
           python-version: "3.13"
       - run: python -m pip install "cibuildwheel>=4.2,<5"
-      - run: python -m cibuildwheel
+      - run: python -m cibuildwheel --platform ${{ matrix.platform }}
       - uses: actions/upload-artifact@v7
         with:
-          name: wheels-${{ matrix.os }}
+          name: wheels-${{ matrix.os }}-${{ matrix.platform }}
           path: wheelhouse/*.whl
 
   publish:

@@ -18,7 +18,7 @@ LAYERS = [
     *("_core.solver", "_core.layouts", "_core.player", "_core.tournament"),
     *("_boards.characters", "_boards.pictures", "_boards.formats"),
     *("_core.game", "_core.batch", "_core.episodes"),
-    *("capi", "", "numba", "env", "_cli", "__main__"),
+    *("capi", "", "numba", "env", "_cli", "__main__", "_pyinstaller"),
 ]
 IMPORT = re.compile(r"^\s*(?:from (\S+) c?import (\([^)]*\)|.*)|c?import (\S+))", re.M)
 needs_source = pytest.mark.skipif(not SOURCE.exists(), reason="needs the source")

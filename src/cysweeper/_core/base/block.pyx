@@ -4,10 +4,6 @@ from cpython.buffer cimport PyBuffer_FillInfo
 
 from cysweeper._core.base.memory cimport reallocate, release
 
-
-cdef extern from "word_size.h":
-    pass
-
 cnp.import_array()
 
 
