@@ -35,7 +35,7 @@ test-sb3: $(VENV)/installed $(SB3_VENV)/learning
 lint: $(VENV)/installed $(VENV)/group-test $(VENV)/group-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(IN_VENV) cython-lint $$(find src examples tests -name '*.pyx' -o -name '*.px[di]')
+	$(IN_VENV) cython-lint $$(find src benchmarks examples tests -name '*.pyx' -o -name '*.px[di]')
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest cysweeper --mypy-config-file pyproject.toml \
 		--allowlist scripts/stubtest-allowlist.txt --ignore-unused-allowlist
