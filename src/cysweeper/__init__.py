@@ -84,7 +84,7 @@ _ON_DEMAND = {
     "cysweeper._records.advice": ("Advice", "Candidate"),
     "cysweeper._records.comparison": ("Comparison", "Disagreement"),
     "cysweeper._core.player.advice": ("advise", "suggest", "win_chances"),
-    "cysweeper._core.player.simulation": ("compare", "simulate"),
+    "cysweeper._core.tournament.simulation": ("compare", "simulate"),
     "cysweeper._core.solver.prover": ("explain",),
     "cysweeper.proofs": ("Proof", "Step"),
     "cysweeper._core.episodes.one_hot": ("one_hot",),
@@ -110,8 +110,8 @@ if _typing.TYPE_CHECKING:
     from cysweeper._boards.pictures import Picture, render
     from cysweeper._core.episodes.one_hot import one_hot
     from cysweeper._core.player.advice import advise, suggest, win_chances
-    from cysweeper._core.player.simulation import compare, simulate
     from cysweeper._core.solver.prover import explain
+    from cysweeper._core.tournament.simulation import compare, simulate
     from cysweeper._records.advice import Advice, Candidate
     from cysweeper._records.comparison import Comparison, Disagreement
     from cysweeper.proofs import Proof, Step
