@@ -69,9 +69,7 @@ def test_the_network_gains_on_the_lookahead_by_perfect_play():
 
     def policy(view, _):
         if np.log(1000) < cs.log_count(view, 10) < np.log(3000):  # just too many for the endgame
-            move, other = (
-                suggest(view, 10, strategy=s) for s in (Without(), Without("close_calls"))
-            )
+            move, other = suggest(view, 10), suggest(view, 10, strategy=Without("close_calls"))
             if move != other:
                 wins = win_chances(view, 10)
                 gains.append(wins[move] - wins[other])

@@ -1,10 +1,15 @@
+import functools
 import itertools
 import pickle
+from unittest import mock
 
 import numpy as np
 import pytest
+from scipy.stats import binom
 
 from cysweeper import Game, Status, compare, probabilities, simulate, suggest
+from cysweeper._core.tournament import simulation
+from cysweeper._records.comparison import summarize
 from tests.tournament.policies import as_policy, first_safest, last_hidden, play
 
 
@@ -36,23 +41,49 @@ def test_compare_is_unbiased(first, size, first_click, games):
         assert abs(estimate - truth) <= 0.85 * (high - low) < 0.03  # 3.3 standard errors
 
 
-def test_the_interval_covers_the_truth_95_times_in_100():
-    size, runs = (3, 3, 3), 300
-    truths = [true_win_rate(name, *size, "safe") for name in ("lookahead", "safest")]
-    results = [compare("lookahead", "safest", 200, *size, seed=seed) for seed in range(runs)]
-    assert truths[0] > truths[1]
-    for truth, intervals in [
-        (truths[0] - truths[1], [result.interval for result in results]),
-        (truths[1], [result.intervals[1] for result in results]),
-    ]:
-        assert 0.91 < np.mean([low <= truth <= high for low, high in intervals]) < 0.985
+@functools.cache
+def pool_of_games(first, size, games):
+    """Each game's estimates of a win by `first` and by "safest"."""
+    with mock.patch.object(simulation, "summarize", lambda weights, _: weights):
+        return compare(first, "safest", games, *size, seed=2)
+
+
+@pytest.mark.parametrize("games", [1, 3, 10, 30, 100, 1000])
+@pytest.mark.parametrize("first", ["lookahead", last_hidden])
+def test_the_intervals_cover_the_truth(first, games):
+    """Runs are drawn from a pool of beginner games, whose means are then the truth."""
+    pool = pool_of_games(first, (9, 9, 10), 4000)
+    truths = [*pool.mean(axis=0), (pool[:, 0] - pool[:, 1]).mean()]
+    runs = pool[np.random.default_rng(games).integers(len(pool), size=(800, games))]
+    found = np.array([[*it.intervals, it.interval] for it in (summarize(run, ()) for run in runs)])
+    assert ((found[..., 0] <= truths) & (truths <= found[..., 1])).mean(axis=0).min() >= 0.93
+
+
+@pytest.mark.parametrize("games", [*range(1, 21), 50, 200])
+def test_the_exact_coverage_of_plain_wins_and_losses(games):
+    """Values at the two extremes are the hardest case. Coverage is least just outside an end."""
+    wins = np.arange(games + 1)[:, None]
+    results = [summarize(np.c_[won, ~won].astype(float), ()) for won in np.arange(games) < wins]
+    rates = np.array([result.intervals[0] for result in results])
+    differences = np.array([result.interval for result in results])
+    for ends in rates, (differences + 1) / 2:
+        truths = (ends + np.array([-1e-9, 1e-9])).clip(0, 1).ravel()
+        covered = (ends[:, :1] <= truths) & (truths <= ends[:, 1:])
+        assert (binom.pmf(wins, games, truths) * covered).sum(axis=0).min() >= 0.93
+
+
+def test_a_long_run_has_nearly_the_normal_interval():
+    pool = np.tile(pool_of_games("lookahead", (9, 9, 10), 4000), (100, 1))
+    result = summarize(pool, ())
+    for (low, high), values in (result.interval, pool @ [1, -1]), (result.intervals[0], pool[:, 0]):
+        assert 1 < (high - low) / (2 * 1.9599 * values.std() / len(values) ** 0.5) < 1.05
 
 
 def test_compare_agrees_with_counting_wins_on_a_board_with_many_components():
     counted = simulate(40_000, 12, 12, 28, seed=1, strategy="safest", threads=2)
     weighed = compare("safest", "safest", 20_000, 12, 12, 28, seed=2, threads=2)
     assert abs(weighed.win_rates[0] - counted.win_rate) < 0.01
-    assert (weighed.difference, weighed.interval, weighed.disagreements) == (0, (0, 0), ())
+    assert (weighed.difference, weighed.disagreements) == (0, ())
 
 
 def test_disagreements_and_threads():

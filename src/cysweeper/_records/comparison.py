@@ -1,10 +1,12 @@
-"""What `compare` returns. Pickles name this module, so it can never move."""
+"""What `compare` returns, and its confidence intervals."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+
+_Z = 1.959963984540054  # 95% of a normal distribution lies within so many standard deviations
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -31,8 +33,7 @@ class Disagreement:
 class Comparison:
     """How two strategies did on the same games.
 
-    The intervals are 95% confidence intervals from the normal approximation, so they need some
-    hundreds of games, and some dozens in which the two disagree.
+    The intervals are 95% confidence intervals, for any number of games.
 
     >>> result = compare("lookahead", "safest", 5000, 8, 8, 16, seed=1)
     >>> 0 < result.interval[0] < result.difference < result.interval[1]
@@ -69,9 +70,17 @@ def summarize(weights: NDArray[np.float64], disagreements: tuple[Disagreement, .
 
 
 def _estimate(values: NDArray[np.float64], least: float) -> tuple[float, tuple[float, float]]:
-    """The mean and its interval, which is cut to the possible values, from `least` to 1."""
-    mean = float(values.mean()) if len(values) else math.nan
-    if len(values) < 2:
-        return mean, (least, 1.0)
-    spread = 1.959963984540054 * float(values.std(ddof=1)) / math.sqrt(len(values))
-    return mean, (max(mean - spread, least), min(mean + spread, 1.0))
+    """The mean of values that lie between `least` and 1, and its interval.
+
+    A few games may show no loss, or no disagreement, and then seem not to vary at all. So each end
+    is the normal approximation's after adding one imaginary game that is as extreme as can be in
+    that direction. In a long run, that game hardly counts.
+    """
+    if not len(values):
+        return math.nan, (least, 1.0)
+    low, high = _bound(np.append(values, least), -_Z), _bound(np.append(values, 1), _Z)
+    return float(values.mean()), (max(low, least), min(high, 1.0))
+
+
+def _bound(values: NDArray[np.float64], standard_errors: float) -> float:
+    return float(values.mean() + standard_errors * values.std(ddof=1) / math.sqrt(len(values)))
