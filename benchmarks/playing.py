@@ -95,6 +95,26 @@ def policies(report):
         )
 
 
+def large_comparisons(report):
+    report.section('compare of "lookahead" and "safest" on large boards, with 20% mines')
+
+    def comparing(rows, cols, games):
+        arguments = "lookahead", "safest", games, rows, cols, rows * cols // 5
+        return Rival(tuple, lambda _: cysweeper.compare(*arguments, seed=0), None, games)
+
+    for small, large in ((4, 1200), (4, 12_000)), ((100, 100), (316, 316)):
+        seconds = race({"small": comparing(*small, 40), "large": comparing(*large, 20)})
+        report.add(
+            "{}x{:,} and {}x{:,}".format(*small, *large),
+            seconds,
+            **{
+                "A game on the first": duration(seconds["small"]),
+                "On ten times the cells": duration(seconds["large"]),
+                "Ratio": f"{figure(seconds['large'] / seconds['small'])}x",
+            },
+        )
+
+
 def perfect_play(report):
     report.section("win_chances of an untouched board")
     for rows, cols, mines, budget in ((4, 4, 5, None), (5, 5, 3, 10**11), (4, 5, 5, 10**11)):

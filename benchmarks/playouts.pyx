@@ -97,7 +97,7 @@ cdef class Study:
         cdef Py_ssize_t place, size = 8 * survey.words
         games.weights, weights, futures = &play.weight, [], {}
         for row, col in cells:
-            play, path, place = Play(seed, False, False, 1, 0), {}, row * survey.stride + col
+            play, path, place = Play(seed, False, False, 1, 0, 0), {}, row * survey.stride + col
             self.check(
                 start_game(&table.referee, survey, layout, self.view.rows, self.view.cols)
                 or survey_view(survey, self.view)

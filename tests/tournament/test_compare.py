@@ -41,6 +41,23 @@ def test_compare_is_unbiased(first, size, first_click, games):
         assert abs(estimate - truth) <= 0.85 * (high - low) < 0.03  # 3.3 standard errors
 
 
+def test_games_that_are_given_up_bias_nothing():
+    size, games = (2, 7, 6), 100_000
+    weights = pool_of_games("safest", size, games)[:, 0]
+    assert min((weights == 0).mean(), (weights == weights[weights > 0].min()).mean()) > 0.1
+    error = weights.mean() - true_win_rate("safest", *size, "safe")
+    assert abs(error) < 3.3 * weights.std() / games**0.5 < 0.001
+
+
+def test_a_game_on_a_longer_board_takes_no_more_guesses():
+    def guesses(cols):
+        policy = mock.Mock(side_effect=first_safest)
+        compare(policy, "safest", 20, 4, cols, 4 * cols // 5, seed=1)
+        return policy.call_count
+
+    assert guesses(3000) < 1.5 * guesses(300)
+
+
 @functools.cache
 def pool_of_games(first, size, games):
     """Each game's estimates of a win by `first` and by "safest"."""

@@ -7,7 +7,13 @@
 # Two strategies are best compared on layouts that stay alike, so little is replaced. Given how many
 # mines each component and the interior hold, their arrangements are uniform and independent. An old
 # arrangement is therefore as good as the new one, wherever the number of mines is the same.
+#
+# A large board would be played to its end, however little the game still weighs. So each game has a
+# cutoff, uniform from 0 to LIGHT, below which it counts as lost. A game of a weight under LIGHT
+# lasts with a chance of weight / LIGHT, and then counts as LIGHT, which keeps the mean. This is
+# known as Russian roulette. Both strategies have the same cutoff, so their luck stays alike.
 
+from libc.math cimport ldexp
 from libc.stdint cimport uint32_t
 
 from cysweeper._core.base.random cimport draw_below, splitmix
@@ -21,13 +27,26 @@ from cysweeper._core.solver.survey cimport (
 )
 
 
+cdef double LIGHT = 0.05
+
+
+cdef double draw_cutoff(uint64_t seed) noexcept nogil:
+    return LIGHT * ldexp(splitmix(~seed, 0) >> 11, -53)
+
+
+cdef double estimate_of_win(const Play* play) noexcept nogil:
+    return max(play.weight, LIGHT) if play.weight else 0
+
+
 cdef int take_luck_out(Table* table, Play* play, Py_ssize_t place) noexcept nogil:
     cdef const Counter* position = &table.player.position
     cdef int code = note_chances(position, &table.player.chances)
     if code:
         return code
     play.weight *= 1 - chances_of(&table.player)[place]
-    if not has(table.referee.mines, place) or has(position.survey.mines, place):
+    if play.weight <= play.cutoff:
+        play.over, play.weight = True, 0
+    if play.over or not has(table.referee.mines, place):
         return 0
 
     cdef Counter* survived = &table.player.trial

@@ -24,7 +24,7 @@ cdef int play_pair(Table* table, const Tournament* games, Worker* worker) noexce
             code = note_disagreement(table, games, worker, places)
             return code or play_apart(table, games, play, places, weights)
         code = click(table, games, &play, places[0])
-    weights[0] = weights[1] = play.weight
+    weights[0] = weights[1] = estimate_of_win(&play)
     return code
 
 
@@ -45,7 +45,7 @@ cdef int play_apart(
             code = copy_survey(survey, &table.saved_survey) or open_proved_cells(table, &play)
         code = code or click(table, games, &play, places[side])
         code = code or play_to_end(table, games, &games.guessers[side], &play)
-        weights[side] = play.weight
+        weights[side] = estimate_of_win(&play)
     return code
 
 

@@ -57,6 +57,7 @@ cdef struct Play:
     bint over
     bint counted  # the position has its chances
     double weight  # 0 if the game is lost, and otherwise 1 but for luck.pxi
+    double cutoff  # luck.pxi gives the game up if its weight falls below this
     Py_ssize_t guesses
 
 
@@ -75,7 +76,9 @@ cdef int play_to_end(
 ) noexcept nogil
 
 # luck.pxi and pairs.pxi
+cdef double draw_cutoff(uint64_t seed) noexcept nogil
 cdef int take_luck_out(Table* table, Play* play, Py_ssize_t place) noexcept nogil
+cdef double estimate_of_win(const Play* play) noexcept nogil
 cdef int play_pair(Table* table, const Tournament* games, Worker* worker) noexcept nogil
 
 # policy.pxi

@@ -14,14 +14,15 @@ cdef int open_game(
     """Lay the mines of the worker's item, and make the first click."""
     cdef const Setup* setup = &games.setup
     cdef Survey* survey = &table.player.position.survey
+    cdef uint64_t seed = slot_seed(games.seed, worker.item)
     # A game with no safe cell starts won.
-    play[0] = Play(slot_seed(games.seed, worker.item), setup.mines == setup.cells, False, 1, 0)
+    play[0] = Play(seed, setup.mines == setup.cells, False, 1, draw_cutoff(seed), 0)
     if not reserve(&table.cells, setup.cells, 1):
         return NO_MEMORY
     table.player.position.budget = new_budget(games.budget, worker)
     table.referee.total = setup.mines
     cdef int code = (
-        games.lay(setup, play.seed, games.click, cells_of(table), worker)
+        games.lay(setup, seed, games.click, cells_of(table), worker)
         or start_game(&table.referee, survey, cells_of(table), setup.rows, setup.cols)
     )
     if not code and games.weights and setup.first_click == ANY:  # the first click is a guess too
@@ -33,7 +34,7 @@ cdef int open_game(
 
 cdef int click(Table* table, const Tournament* games, Play* play, Py_ssize_t place) noexcept nogil:
     cdef int code = take_luck_out(table, play, place) if games.weights and play.counted else 0
-    if code:
+    if code or play.over:
         return code
     if survives(&table.referee, &table.player.position.survey, place):
         return open_proved_cells(table, play)
