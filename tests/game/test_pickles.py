@@ -136,8 +136,8 @@ def test_a_stored_total_must_leave_room_for_the_first_click():
     load, (*state, _, origins, _, _) = Batch(2, 3, 3, 1).__reduce__()
     fit, too_many = (np.array([1, mines], "<i8").tobytes() for mines in (8, 9))
     assert load(*state, fit, origins, fit, True).n_mines.tolist() == [1, 8]
-    for present, own in (fit, too_many), (too_many, fit):
-        with pytest.raises(ValueError, match="damaged pickle: slot 1: mines is 9"):
+    for present, own in (fit, too_many), (too_many, fit), (too_many, too_many):
+        with pytest.raises(ValueError, match="damaged pickle: (slot|in game) 1"):
             load(*state, present, origins, own, True)
 
 

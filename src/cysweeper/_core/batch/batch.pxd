@@ -3,7 +3,7 @@ from libc.stdint cimport uint8_t
 
 from cysweeper._core.base.block cimport Block
 from cysweeper._core.base.threads cimport Work
-from cysweeper._core.game.slots cimport Slots
+from cysweeper._core.batch.slots cimport Slots
 
 
 @cython.final
@@ -20,8 +20,13 @@ cdef class Batch:
     cdef int step_checked(self, Py_ssize_t* moves) except -1
     cdef int reset_checked(self, const uint8_t* mask) except -1
 
+    cdef object chosen(self, object mask)
     cdef int allocate(self, Py_ssize_t n) except -1
     cdef Batch copy_slots(self, const Py_ssize_t* indices, Py_ssize_t n)
     cdef int lay_ahead(self, const Py_ssize_t* moves) except -1
     cdef int run(self, Work work, void* task) except -1
     cdef int raise_failure(self, int code, Py_ssize_t i) except -1
+    cdef object all_seeds(self)
+
+
+cdef tuple stored_form(Batch batch)  # from stored.pxi

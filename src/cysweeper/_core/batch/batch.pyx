@@ -1,8 +1,11 @@
 """Many games of one size, stepped together without the GIL."""
 
+from functools import partial
+
 import numpy as np
 
-from cysweeper._core import pickles
+from cysweeper._core.batch import arguments
+from cysweeper._core.rules.setup import read_total
 from cysweeper.results import BudgetError
 
 cimport cython
@@ -14,34 +17,25 @@ from cysweeper._core.base.block cimport new_block, read_only_array
 from cysweeper._core.base.checks cimport as_count, as_index, check_total_cells, show
 from cysweeper._core.base.gil cimport MANY_CELLS
 from cysweeper._core.base.threads cimport Failure, Job, Worker, lone_worker, run_in_parallel
-from cysweeper._core.game.game cimport game_from_state
-from cysweeper._core.game.entries cimport (
-    ANY_LENGTH,
-    in_slot,
-    raise_search_error,
-    read_indices,
-    read_layouts,
-    read_mask,
-    read_seeds,
-    read_totals,
-    shape_of_layouts,
-)
-from cysweeper._core.game.safe_cells cimport Search, adopt_view, free_finder, search_slots
-from cysweeper._core.game.slots cimport (
+from cysweeper._core.batch.slots cimport (
     FROM_LAYOUT,
-    SEEDED,
     Lay,
     Reset,
     Step,
     Take,
     lay_slots,
     reset_slots,
-    restore_slot,
     slot,
     step_slots,
     take_slots,
     use_rules_of_slot,
 )
+from cysweeper._core.batch.solving cimport Search, search_slots
+from cysweeper._core.game.entries cimport (
+    ANY_LENGTH, bytes_in, indices_in, raise_search_error, read_indices, read_mask
+)
+from cysweeper._core.game.game cimport game_from_state
+from cysweeper._core.game.safe_cells cimport adopt_view, free_finder
 from cysweeper._core.layouts.generation cimport mine_layer_for, raise_move_error
 from cysweeper._core.rules.moves cimport PLAYING, Progress, Rules
 from cysweeper._core.rules.setup cimport (
@@ -49,6 +43,8 @@ from cysweeper._core.rules.setup cimport (
 )
 
 cnp.import_array()
+
+include "stored.pxi"
 
 cdef enum:
     GAME_OVERHEAD = 256  # a game's fixed cost, in cells
@@ -99,11 +95,11 @@ cdef class Batch:
         cdef Rules* rules = &self.slots.rules
         rules.setup, rules.cascade, rules.release_gil = setup, cascade, False
         rules.lay = mine_layer_for(setup.first_click)
-        self.slots.most_mines, self.slots.has_settings = setup.mines, True
+        self.slots.has_settings = True
         self.allocate(count)
         for i in range(count):
             self.slots.own_totals[i] = setup.mines
-        cdef Reset job = Reset(&self.slots, NULL, NULL, &batch_seed, NULL, NULL)
+        cdef Reset job = Reset(&self.slots, NULL, NULL, NULL, &batch_seed, NULL, NULL)
         self.run(reset_slots, &job)
 
     @staticmethod
@@ -134,7 +130,7 @@ cdef class Batch:
         >>> batch.n_mines.tolist(), batch.step([0, 0]).tolist(), batch.status.tolist()
         ([1, 2], [2, 1], [1, 2])
         """
-        n, rows, cols = shape_of_layouts(layouts)
+        n, rows, cols = arguments.shape_of_layouts(layouts)
         cdef Batch batch = Batch(n, rows, cols, 0, cascade=cascade, threads=threads)
         batch.slots.has_settings = False
         batch.reset(layouts=layouts)
@@ -167,7 +163,7 @@ cdef class Batch:
         """
         cdef Py_ssize_t cells = self.slots.rules.setup.cells
         cdef cnp.ndarray moves = read_indices(actions, "actions", self.n, -1, cells)
-        self.step_checked(<Py_ssize_t*>cnp.PyArray_DATA(moves))
+        self.step_checked(indices_in(moves))
         return moves
 
     def reveal_safe(self, mask=None):
@@ -194,16 +190,10 @@ cdef class Batch:
         >>> (batch.step([40, -1]) + batch.reveal_safe()).tolist(), batch.status.tolist()
         ([71, 0], [1, 0])
         """
-        mask = np.ones(self.n, bool) if mask is None else read_mask(mask, self.n)
-        cdef cnp.ndarray chosen = np.flatnonzero(mask), opened = np.zeros(self.n, np.intp)
+        chosen, opened = np.flatnonzero(self.chosen(mask)), np.zeros(self.n, np.intp)
         cdef Py_ssize_t item, i, n = len(chosen), cells = self.slots.rules.setup.cells
         cdef Block views = new_block(n, cells)
-        cdef Search search = Search(
-            &self.slots,
-            <Py_ssize_t*>cnp.PyArray_DATA(chosen),
-            views.data,
-            <Py_ssize_t*>cnp.PyArray_DATA(opened),
-        )
+        cdef Search search = Search(&self.slots, indices_in(chosen), views.data, indices_in(opened))
         cdef Py_ssize_t grain = 1 + CELLS_SOLVED_AT_ONCE // (cells + GAME_OVERHEAD)
         cdef Job job = Job(search_slots, &search, sizeof(search), n, grain, True, free_finder, NULL)
         cdef Failure failure = run_in_parallel(&job, self.threads)
@@ -211,12 +201,12 @@ cdef class Batch:
             try:
                 raise_search_error(failure.code)
             except (MemoryError, RuntimeError) as error:
-                raise in_slot(error, search.chosen[failure.item])
+                raise arguments.in_slot(error, search.chosen[failure.item])
         with nogil:
             for item in range(n):
                 i = search.chosen[item]
                 state = slot(&self.slots, i, &self.slots.rules)
-                adopt_view(state, search.views + item * cells, search.opened[i])
+                adopt_view(state, search.grids + item * cells, search.opened[i])
                 self.slots.status[i] = state.progress.status
         return opened
 
@@ -257,24 +247,21 @@ cdef class Batch:
             raise ValueError("give seed or seeds, not both")
         if mines is not None and layouts is not None:
             raise ValueError("give mines or layouts, not both: a layout has its own total")
-        cdef const Setup* setup = &self.slots.rules.setup
-        cdef Reset job = Reset(&self.slots, NULL, NULL, NULL, NULL, NULL)
-        cdef uint64_t batch_seed
-        if seed is not None:
-            batch_seed = read_seed(seed)
-            job.batch_seed = &batch_seed
-        if mask is not None:
-            mask = read_mask(mask, self.n)
-            job.mask = <uint8_t*>cnp.PyArray_DATA(mask)
+        cdef Setup setup = self.slots.rules.setup
+        cdef uint64_t batch_seed = 0 if seed is None else read_seed(seed)
+        mask, seeded = self.chosen(mask), None
         if seeds is not None:
-            seeds = read_seeds(seeds, self.n, job.mask, self.slots.progress)
-            job.seeds = <uint64_t*>cnp.PyArray_DATA(seeds)
+            seeds, seeded = arguments.read_seeds(seeds, mask)
         if mines is not None:
-            mines = read_totals(mines, self.n, job.mask, setup[0], &self.slots.most_mines)
-            job.totals = <Py_ssize_t*>cnp.PyArray_DATA(mines)
+            read = partial(read_total, setup.rows, setup.cols, first_click_name(setup.first_click))
+            mines = arguments.read_totals(mines, mask, read)
         if layouts is not None:
-            layouts = read_layouts(layouts, (self.n, setup.rows, setup.cols), job.mask)
-            job.layouts = <uint8_t*>cnp.PyArray_DATA(layouts)
+            layouts = arguments.read_layouts(layouts, mask, setup.rows, setup.cols)
+        cdef Reset job = Reset(
+            &self.slots, bytes_in(mask), <uint64_t*>bytes_in(seeds), bytes_in(seeded), NULL,
+            indices_in(mines), bytes_in(layouts)
+        )
+        job.batch_seed = NULL if seed is None else &batch_seed
         self.run(reset_slots, &job)
 
     def take(self, indices):
@@ -302,7 +289,7 @@ cdef class Batch:
         ([1, 1, 1], [0, 2, 0])
         """
         cdef cnp.ndarray chosen = read_indices(indices, "indices", ANY_LENGTH, 0, self.n)
-        return self.copy_slots(<Py_ssize_t*>cnp.PyArray_DATA(chosen), chosen.shape[0])
+        return self.copy_slots(indices_in(chosen), len(chosen))
 
     def game(self, i):
         """Return a copy of one slot as a game.
@@ -356,24 +343,7 @@ cdef class Batch:
         return self.n
 
     def __reduce__(self):
-        cdef Setup setup = self.slots.rules.setup
-        return _load, (
-            pickles.BATCH_VERSION,
-            self.n,
-            setup.rows,
-            setup.cols,
-            setup.mines,
-            first_click_name(setup.first_click),
-            self.slots.rules.cascade,
-            self.threads,
-            all_seeds(self).astype("<u8").tobytes(),
-            bytes(self.view_memory),
-            self.layouts.tobytes(),
-            self.n_mines.astype("<i8").tobytes(),
-            bytes(self.origin_memory),
-            np.frombuffer(self.own_total_memory, np.intp).astype("<i8").tobytes(),
-            self.slots.has_settings,
-        )
+        return stored_form(self)
 
     def __repr__(self):
         cdef Setup setup = self.slots.rules.setup
@@ -403,7 +373,7 @@ cdef class Batch:
     @property
     def seeds(self):
         """A uint64 copy of the seeds with which `Game` replays the games; 0 for a given layout."""
-        return all_seeds(self) * (np.frombuffer(self.origin_memory, np.uint8) != FROM_LAYOUT)
+        return self.all_seeds() * (np.frombuffer(self.origin_memory, np.uint8) != FROM_LAYOUT)
 
     @property
     def layouts(self):
@@ -424,8 +394,11 @@ cdef class Batch:
         return self.run(step_slots, &step)
 
     cdef int reset_checked(self, const uint8_t* mask) except -1:
-        cdef Reset job = Reset(&self.slots, mask, NULL, NULL, NULL, NULL)
+        cdef Reset job = Reset(&self.slots, mask, NULL, NULL, NULL, NULL, NULL)
         return self.run(reset_slots, &job)
+
+    cdef object chosen(self, object mask):
+        return np.frombuffer(b"\1" * self.n, bool) if mask is None else read_mask(mask, self.n)
 
     cdef int allocate(self, Py_ssize_t n) except -1:
         """Allocate n uninitialised slots. No other code may refer to the batch yet."""
@@ -490,66 +463,12 @@ cdef class Batch:
         try:
             return raise_move_error(code, &rules.setup)
         except (BudgetError, MemoryError) as error:
-            raise in_slot(error, i)
+            raise arguments.in_slot(error, i)
 
-
-cdef cnp.ndarray all_seeds(Batch batch):
-    cdef cnp.ndarray seeds = np.empty(batch.n, np.uint64)
-    cdef Py_ssize_t i
-    for i in range(batch.n):
-        (<uint64_t*>cnp.PyArray_DATA(seeds))[i] = batch.slots.progress[i].seed
-    return seeds
-
-
-def _load(version, *state):
-    """Pickles name this function, so it can never move."""
-    return pickles.load(_restore, pickles.BATCH_MIGRATIONS, version, state)
-
-
-def _restore(
-    n,
-    rows,
-    cols,
-    mines,
-    first_click,
-    cascade,
-    threads,
-    bytes seeds not None,
-    bytes views not None,
-    bytes layouts not None,
-    bytes totals not None,
-    bytes origins not None,
-    bytes own_totals not None,
-    bint has_settings,
-):
-    cdef Setup setup = read_setup(rows, cols, mines, first_click)
-    cdef Py_ssize_t i, count = as_index(n, "n")
-    size = <object>count * setup.cells
-    if len(views) != size or len(layouts) != size:
-        raise ValueError(f"the views and the layouts must have {size} cells")
-    if len(seeds) != 8 * count or len(totals) != 8 * count or len(origins) != count:
-        raise ValueError(f"there must be {count} seeds, totals and origins")
-    cdef Batch batch = Batch(
-        count,
-        setup.rows,
-        setup.cols,
-        mines,
-        seed=0,
-        first_click=first_click,
-        cascade=cascade,
-        threads=threads,
-    )
-    batch.reset(mines=np.frombuffer(own_totals, "<i8"))
-    cdef Slots* slots = &batch.slots
-    slots.has_settings = has_settings
-    cdef list own_seeds = np.frombuffer(seeds, "<u8").tolist()
-    cdef cnp.ndarray present = np.frombuffer(totals, "<i8").astype(np.intp)
-    cdef cnp.ndarray seeded = np.frombuffer(origins, np.uint8) == SEEDED
-    read_totals(present, count, <uint8_t*>cnp.PyArray_DATA(seeded), setup, &slots.most_mines)
-    memcpy(slots.totals, cnp.PyArray_DATA(present), batch.total_memory.size)
-    memcpy(slots.origins, <const uint8_t*>origins, count)
-    memcpy(slots.layouts, <const uint8_t*>layouts, size)
-    for i in range(count):
-        if not restore_slot(slots, i, own_seeds[i], <const uint8_t*>views):
-            raise ValueError(f"in game {i}, the view, the layout and the mines do not agree")
-    return batch
+    cdef object all_seeds(self):
+        """Also of the games on given layouts, whose seeds lead only to the next game."""
+        seeds = np.empty(self.n, np.uint64)
+        cdef uint64_t* each = <uint64_t*>bytes_in(seeds)
+        for i in range(self.n):
+            each[i] = self.slots.progress[i].seed
+        return seeds

@@ -2,58 +2,50 @@
 
 import numpy as np
 
-from cysweeper._core import pickles
 from cysweeper.results import Status
 
 cimport cython
 cimport numpy as cnp
-from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
 
-from cysweeper._core.base.block cimport Block, new_block, read_only_array
-from cysweeper._core.base.checks cimport (
-    Position, as_grid, check_total_cells, read_position, unknown_cell
-)
-from cysweeper._core.base.primitives cimport bit, lowest_bit, match_bytes
+from cysweeper._core.base.block cimport new_block, read_only_array
+from cysweeper._core.base.checks cimport as_grid, read_position, unknown_cell
 from cysweeper._core.base.threads cimport Worker, lone_worker
-from cysweeper._core.codes cimport EXPLODED, HIDDEN, KNOWN_MINE, KNOWN_SAFE, LAST_CODE, MINE
+from cysweeper._core.codes cimport EXPLODED, KNOWN_MINE, KNOWN_SAFE, LAST_CODE, MINE
 from cysweeper._core.fill.changes cimport (
-    Changes,
-    Span,
     changes_add,
     changes_copy,
     changes_free,
     changes_init,
     changes_move,
     changes_reserve,
-    changes_spans,
     changes_to_array,
 )
 from cysweeper._core.fill.click cimport uncovered
 from cysweeper._core.fill.grid cimport Grid
-from cysweeper._core.game.entries cimport count_positions, raise_search_error, read_positions
+from cysweeper._core.game.entries cimport (
+    bytes_in, count_positions, positions_in, raise_search_error, read_positions
+)
 from cysweeper._core.game.safe_cells cimport adopt_view, find_safe_cells, free_finder
 from cysweeper._core.layouts.generation cimport mine_layer_for, raise_move_error
 from cysweeper._core.rules.moves cimport (
-    Progress,
-    Rules,
     chord_move,
     copy_game,
     copy_layout,
     flag_move,
     grid_of,
-    is_consistent,
     restart,
     resume,
     reveal_move,
     rule_after_layout,
 )
 from cysweeper._core.rules.seeds cimport next_seed
-from cysweeper._core.rules.setup cimport (
-    Setup, check_any_click_fits, first_click_name, read_seed, read_setup
-)
+from cysweeper._core.rules.setup cimport as_layout, check_any_click_fits, read_seed, read_setup
 
 cnp.import_array()
+
+include "stored.pxi"
 
 cdef tuple STATUSES = tuple(Status)
 
@@ -91,16 +83,6 @@ cdef class Game:
     >>> game.view[4, 4] == Cell.BLANK and game.status == Status.PLAYING
     True
     """
-
-    # Memory is allocated once and never moves, so threads that share a game can give it a wrong
-    # state but cannot corrupt memory. Only `last_move` is resized, in a critical section.
-    cdef Rules rules
-    cdef Progress progress
-    cdef GameState state
-    cdef Block view_memory, layout_memory
-    cdef Py_ssize_t flags
-    cdef bint has_seed
-    cdef Changes last_move
 
     def __cinit__(self, rows, cols, mines, *, seed=None, first_click="safe", bint cascade=True):
         changes_init(&self.last_move)
@@ -151,18 +133,15 @@ cdef class Game:
         >>> Game.from_layout(layout, view=encode(["BEEEE"])).n_safe_left
         3
         """
-        cdef cnp.ndarray given = as_grid(layout, "layout", cnp.NPY_BOOL)
-        check_total_cells(given.shape[0], given.shape[1])
-        given = cnp.PyArray_GETCONTIGUOUS(given)
+        cdef cnp.ndarray given = as_layout(layout)
         cdef Game game = Game(given.shape[0], given.shape[1], 0, seed=0, cascade=cascade)
         cdef Setup* setup = &game.rules.setup
-        setup.mines = copy_layout(game.state.layout, <uint8_t*>cnp.PyArray_DATA(given), setup.cells)
+        setup.mines = copy_layout(game.state.layout, bytes_in(given), setup.cells)
         setup.first_click = rule_after_layout(setup.mines, setup.cells)
-        game.rules.lay = mine_layer_for(setup.first_click)
         restart(game.state, 0)
         game.progress.laid, game.has_seed = True, False
         if view is not None:
-            game.resume_at(as_grid(view, "view", cnp.NPY_UINT8))
+            game.resume_at(view)
         return game
 
     def reveal(self, row, col):
@@ -219,7 +198,7 @@ cdef class Game:
         (2, <Status.WON: 1>)
         """
         cdef Block positions = self.positions(cells)
-        cdef const Position* at = <Position*>positions.data
+        cdef const Position* at = positions_in(positions)
         cdef Py_ssize_t i, changed, total = 0
         cdef Changes move
         changes_init(&move)
@@ -261,9 +240,9 @@ cdef class Game:
             raise_search_error(opened)
         cdef Changes move
         changes_init(&move)
-        if opened and not log_opened(&move, self.state, view.data):
-            changes_free(&move)
-            raise MemoryError("no memory for the changed cells")
+        if opened:
+            bits = np.packbits(np.asarray(view) != self.view.ravel(), bitorder="little")
+            log_bits(&move, &self.rules.setup, bytes_in(bits))
         adopt_view(self.state, view.data, opened)
         return self.record_move(&move, opened)
 
@@ -347,7 +326,7 @@ cdef class Game:
         (2, 2)
         """
         cdef Block positions = self.positions(cells)
-        return self.set_flags(<Position*>positions.data, count_positions(positions), on)
+        return self.set_flags(positions_in(positions), count_positions(positions), on)
 
     def reset(self, *, seed=None):
         """Start a new random game. With no seed, the new seed is derived from the last one.
@@ -400,19 +379,7 @@ cdef class Game:
         return self.copy()
 
     def __reduce__(self):
-        cdef Setup setup = self.rules.setup
-        return _load, (
-            pickles.GAME_VERSION,
-            setup.rows,
-            setup.cols,
-            setup.mines,
-            first_click_name(setup.first_click),
-            self.rules.cascade,
-            self.seed,
-            self.state.view[:setup.cells],
-            self.state.layout[:setup.cells] if self.progress.laid else None,
-            self.last_move_as_bits(),
-        )
+        return stored_form(self)
 
     def __repr__(self):
         return "<Game {}x{} with {} mines, {}>".format(
@@ -504,13 +471,11 @@ cdef class Game:
         self.flags += move.size if on else -move.size
         return self.record_move(&move, move.size)
 
-    cdef int resume_at(self, cnp.ndarray view) except -1:
-        if (view.shape[0], view.shape[1]) != self.shape:
-            raise ValueError(
-                f"view must have the layout's shape {self.shape}, not {(<object>view).shape}"
-            )
-        view = cnp.PyArray_GETCONTIGUOUS(view)
-        memcpy(self.state.view, cnp.PyArray_DATA(view), self.rules.setup.cells)
+    cdef int resume_at(self, object view) except -1:
+        view = np.ascontiguousarray(as_grid(view, "view", cnp.NPY_UINT8))
+        if view.shape != self.shape:
+            raise ValueError(f"view must have the layout's shape {self.shape}, not {view.shape}")
+        memcpy(self.state.view, bytes_in(view), self.rules.setup.cells)
         with nogil:
             resumed = resume(self.state)
         if resumed.fault >= 0:
@@ -535,49 +500,13 @@ cdef class Game:
                 raise MemoryError("no memory for the changed cells")
         return 0
 
-    cdef bytes last_move_as_bits(self):
-        cdef cnp.ndarray bits = np.zeros((self.rules.setup.cells + 7) // 8, np.uint8)
-        with cython.critical_section(self):
-            changes_to_bits(&self.last_move, <uint8_t*>cnp.PyArray_DATA(bits))
-        return bits.tobytes()
 
-
-cdef object game_from_state(GameState source, bint has_seed):
-    """A new game with a copy of the state. The caller sets the flag count and the last move."""
+cdef Game game_from_state(GameState source, bint has_seed):
     cdef Game game = Game(source.rules.setup.rows, source.rules.setup.cols, 0, seed=0)
     game.rules, game.has_seed = source.rules[0], has_seed
     game.rules.release_gil = True
     copy_game(game.state, source)
     return game
-
-
-cdef bint log_opened(Changes* empty, GameState state, const uint8_t* after) noexcept nogil:
-    """Log the cells that are hidden in the game's view but not in `after`."""
-    cdef Py_ssize_t start = 0
-    cdef int width
-    cdef uint64_t cells
-    while start < state.rules.setup.cells:
-        width = span_width(&state.rules.setup, start)
-        cells = match_bytes(state.view + start, width, HIDDEN)
-        if not add_span(empty, start, cells & ~match_bytes(after + start, width, HIDDEN)):
-            return False
-        start += width
-    return True
-
-
-cdef inline int span_width(const Setup* setup, Py_ssize_t start) noexcept nogil:
-    """A span has up to 64 cells of one row, or of the column if there is only one."""
-    cdef Py_ssize_t line = setup.cells if setup.cols == 1 else setup.cols
-    return <int>min(64, line - start % line)
-
-
-cdef inline bint add_span(Changes* changes, Py_ssize_t start, uint64_t cells) noexcept nogil:
-    """False if there is no memory."""
-    if cells:
-        if not changes_reserve(changes, 1):
-            return False
-        changes_add(changes, start, cells)
-    return True
 
 
 cdef object disagreement(GameState state, Py_ssize_t index):
@@ -593,71 +522,3 @@ cdef object disagreement(GameState state, Py_ssize_t index):
         f"view has {'EXPLODED' if shown == EXPLODED else shown} at row {row}, col {col}, "
         f"where the layout has {'a mine' if actual == EXPLODED else f'the number {actual}'}"
     )
-
-
-# Pickles store the last move as a bit for each cell: row-major, and low bit first.
-
-cdef void changes_to_bits(Changes* changes, uint8_t* zeros) noexcept nogil:
-    cdef Span span
-    cdef Py_ssize_t i, index
-    for i in range(changes.size):
-        span = changes_spans(changes)[i]
-        while span.cells:
-            index = span.start + lowest_bit(span.cells)
-            zeros[index >> 3] |= bit(index & 7)
-            span.cells &= span.cells - 1
-
-
-cdef bint changes_from_bits(Changes* empty, const uint8_t* bits, const Setup* setup) noexcept nogil:
-    cdef Py_ssize_t i, width, start = 0
-    cdef uint64_t cells
-    while start < setup.cells:
-        width, cells = span_width(setup, start), 0
-        for i in range(start, start + width):
-            cells |= <uint64_t>(bits[i >> 3] >> (i & 7) & 1) << (i - start)
-        if not add_span(empty, start, cells):
-            return False
-        start += width
-    return True
-
-
-def _load(version, *state):
-    """Pickles name this function, so it can never move."""
-    return pickles.load(_restore, pickles.GAME_MIGRATIONS, version, state)
-
-
-def _restore(
-    rows,
-    cols,
-    mines,
-    first_click,
-    cascade,
-    seed,
-    bytes view not None,
-    bytes layout,
-    bytes changed not None,
-):
-    cdef Setup setup = read_setup(rows, cols, mines, first_click)
-    cdef Py_ssize_t cells = setup.cells
-    if len(view) != cells or (layout is not None and len(layout) != cells):
-        raise ValueError(f"the view and the layout must have {cells} cells")
-    if len(changed) != (cells + 7) // 8:
-        raise ValueError(f"the changed cells must have {cells} bits")
-    if seed is None and layout is None:
-        raise ValueError("a game needs a seed or a layout")
-    cdef Game game = Game(
-        setup.rows, setup.cols, mines, seed=seed, first_click=first_click, cascade=cascade
-    )
-    game.has_seed, game.progress.laid = seed is not None, layout is not None
-    memcpy(game.state.view, <const uint8_t*>view, cells)
-    memset(game.state.layout, 0, cells)
-    if layout is not None:
-        memcpy(game.state.layout, <const uint8_t*>layout, cells)
-    with nogil:
-        resumed = resume(game.state)
-    if not is_consistent(game.state, resumed) or game.progress.laid != (layout is not None):
-        raise ValueError("the view, the layout and the number of mines do not agree")
-    game.flags = resumed.flags
-    if not changes_from_bits(&game.last_move, changed, &setup):
-        raise MemoryError("no memory for the changed cells")
-    return game

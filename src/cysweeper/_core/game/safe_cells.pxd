@@ -7,9 +7,8 @@ from libc.string cimport memcpy, memset
 from cysweeper._core.base.memory cimport release
 from cysweeper._core.base.threads cimport Worker, scratch_of
 from cysweeper._core.codes cimport HIDDEN, NO_MEMORY
-from cysweeper._core.game.slots cimport Slots, slot
 from cysweeper._core.layouts.referee cimport Referee, play_by_logic, start_game
-from cysweeper._core.rules.moves cimport PLAYING, GameState, Rules, count_opened
+from cysweeper._core.rules.moves cimport PLAYING, GameState, count_opened
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
 from cysweeper._core.solver.buffer cimport free_buffer
 from cysweeper._core.solver.counter cimport Counter, free_counter
@@ -21,12 +20,6 @@ from cysweeper._core.solver.survey cimport (
 cdef struct Finder:  # a workspace; all zeros is an empty one
     Counter counter
     Referee referee
-
-cdef struct Search:  # the first stage on a batch, with an item for each of some slots
-    const Slots* slots
-    const Py_ssize_t* chosen
-    uint8_t* views  # for each item
-    Py_ssize_t* opened  # for each slot
 
 
 cdef inline Py_ssize_t find_safe_cells(
@@ -75,21 +68,3 @@ cdef inline void free_finder(void* finder) noexcept nogil:
         free_counter(&(<Finder*>finder).counter)
         free_buffer(&(<Finder*>finder).referee.memory)
         release(finder)
-
-
-cdef inline int search_slots(
-    void* task, Worker* worker, Py_ssize_t start, Py_ssize_t stop
-) noexcept nogil:
-    cdef Search search = (<Search*>task)[0]
-    cdef Rules rules = search.slots.rules
-    cdef Py_ssize_t item, i, opened
-    for item in range(start, stop):
-        worker.item, i = item, search.chosen[item]
-        rules.setup.mines = search.slots.totals[i]
-        opened = find_safe_cells(
-            slot(search.slots, i, &rules), search.views + item * rules.setup.cells, worker
-        )
-        if opened < 0:
-            return <int>opened
-        search.opened[i] = opened
-    return 0

@@ -7,14 +7,14 @@ from cysweeper.results import BudgetError, Grade
 cimport numpy as cnp
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from cysweeper._core.base.checks cimport (
-    Position, as_grid, as_pair, check_total_cells, read_position
-)
+from cysweeper._core.base.checks cimport Position, as_pair, read_position
 from cysweeper._core.base.threads cimport Worker, lone_worker, raise_interruption
 from cysweeper._core.codes cimport INTERRUPTED, OVER_BUDGET
 from cysweeper._core.rules.layout cimport lay_at_random
 from cysweeper._core.rules.moves cimport lay_for_python
-from cysweeper._core.rules.setup cimport ANY, NO_GUESS, check_click_fits, read_seed, read_setup
+from cysweeper._core.rules.setup cimport (
+    ANY, NO_GUESS, as_layout, check_room, read_seed, read_setup, room_for_mines
+)
 from cysweeper._core.solver.budget cimport new_budget
 from cysweeper._core.solver.levels cimport PAIRS, SINGLE, TOTAL, Logic, logic_names, read_logic
 from cysweeper._core.solver.queries cimport raise_failure, read_budget
@@ -77,7 +77,7 @@ def generate(rows, cols, mines, *, seed=None, click=None, first_click=None, logi
         read_position(row, col, setup.rows, setup.cols, &at)
     elif setup.first_click != ANY:
         raise ValueError(f"first_click={first_click!r} needs a click: pass click=(row, col)")
-    check_click_fits(&setup, at.row, at.col)
+    check_room(&setup, room_for_mines(&setup, at.row, at.col))
     cdef uint64_t chosen_seed = read_seed(seed)
     cdef cnp.npy_intp[2] shape = [setup.rows, setup.cols]
     cdef cnp.ndarray layout = cnp.PyArray_EMPTY(2, shape, cnp.NPY_BOOL, False)
@@ -176,9 +176,7 @@ cdef bint play_layout(
     """Whether the game is won. With `needed`, it uses stronger logic too, and counts how often."""
     cdef int64_t limit = read_budget(budget)
     row, col = as_pair(click, "click")
-    cdef cnp.ndarray given = as_grid(layout, "layout", cnp.NPY_BOOL)
-    check_total_cells(given.shape[0], given.shape[1])
-    cdef cnp.ndarray mines = np.array(given, np.uint8, order="C")  # private; each byte 0 or 1
+    cdef cnp.ndarray mines = np.array(as_layout(layout), np.uint8)  # private; each byte 0 or 1
     cdef Setup setup = read_setup(mines.shape[0], mines.shape[1], np.count_nonzero(mines), "any")
     cdef Position at
     read_position(row, col, setup.rows, setup.cols, &at)

@@ -6,12 +6,12 @@ cimport numpy as cnp
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from cysweeper._core.base.checks cimport as_grid, check_total_cells
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.memory cimport allocate, release
 from cysweeper._core.base.primitives cimport count_bits
 from cysweeper._core.base.records cimport new_record, set_field
 from cysweeper._core.codes cimport MINE
+from cysweeper._core.rules.setup cimport as_layout
 from cysweeper._core.solver.bit_strings cimport bits_from
 from cysweeper._core.solver.survey cimport Survey, near, read_layout, size_of
 
@@ -58,7 +58,7 @@ def mine_counts(layout):
     >>> mine_counts(np.array([[True, False, False]])).tolist()
     [[9, 1, 0]]
     """
-    cdef cnp.ndarray array = contiguous_layout(layout)
+    cdef cnp.ndarray array = as_layout(layout)
     cdef cnp.ndarray numbers = cnp.PyArray_EMPTY(2, array.shape, cnp.NPY_UINT8, False)
     cdef uint8_t* out = <uint8_t*>cnp.PyArray_DATA(numbers)
     cdef Layout mines = layout_of(array)
@@ -93,7 +93,7 @@ def stats(layout):
     >>> stats(np.array([[False, True, False, False]]))
     Stats(bbbv=2, openings=1, islands=1)
     """
-    cdef cnp.ndarray array = contiguous_layout(layout)
+    cdef cnp.ndarray array = as_layout(layout)
     cdef Layout mines = layout_of(array)
     cdef Measures found
     gil = release_gil_if(mines.rows * mines.cols >= MANY_CELLS)
@@ -106,12 +106,6 @@ def stats(layout):
     set_field(record, "openings", found.openings)
     set_field(record, "islands", found.islands)
     return record
-
-
-cdef cnp.ndarray contiguous_layout(object layout):
-    cdef cnp.ndarray array = as_grid(layout, "layout", cnp.NPY_BOOL)
-    check_total_cells(array.shape[0], array.shape[1])
-    return cnp.PyArray_GETCONTIGUOUS(array)
 
 
 cdef inline Layout layout_of(cnp.ndarray array) noexcept:

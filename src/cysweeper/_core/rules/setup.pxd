@@ -1,5 +1,6 @@
 # A game's size, number of mines and rule for the first click, and the checks on them.
 
+cimport numpy as cnp
 from libc.stdint cimport uint64_t
 
 from cysweeper._core.fill.grid cimport Window, neighborhood
@@ -17,10 +18,12 @@ cdef struct Setup:
 
 
 cdef Setup read_setup(object rows, object cols, object mines, object first_click) except *
-cdef int check_click_fits(const Setup* setup, Py_ssize_t row, Py_ssize_t col) except -1
+cdef int check_room(const Setup* setup, Py_ssize_t room) except -1
 cdef int check_any_click_fits(const Setup* setup) except -1
 cdef str first_click_name(FirstClick rule)
-cdef uint64_t read_seed(object seed) except? 0
+cdef FirstClick read_first_click(object name) except *
+cpdef uint64_t read_seed(object seed) except? 0
+cpdef cnp.ndarray as_layout(object layout)
 
 
 cdef inline Window protected(const Setup* setup, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
@@ -35,3 +38,8 @@ cdef inline Py_ssize_t room_for_mines(
 ) noexcept nogil:
     cdef Window spared = protected(setup, row, col)
     return setup.cells - spared.height * spared.width
+
+
+cdef inline Py_ssize_t most_mines(const Setup* setup) noexcept nogil:
+    """How many fit after any first click. The middle cell leaves the least room."""
+    return room_for_mines(setup, setup.rows // 2, setup.cols // 2)

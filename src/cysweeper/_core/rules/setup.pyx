@@ -1,9 +1,12 @@
-"""Checks on a game's size, number of mines, rule for the first click and seed."""
+"""Checks on a game's size, number of mines, rule for the first click, seed and layout."""
 
 import os
 
-from cysweeper._core.base.checks cimport as_choice, as_index, as_integer, check_total_cells, show
+from cysweeper._core.base.checks cimport (
+    as_choice, as_grid, as_index, as_integer, check_total_cells, show
+)
 
+cnp.import_array()
 
 cdef tuple FIRST_CLICKS = ("any", "safe", "opening", "no_guess")
 
@@ -18,12 +21,29 @@ cdef Setup read_setup(object rows, object cols, object mines, object first_click
     setup.cells = setup.rows * setup.cols
     if not 0 <= setup.mines <= setup.cells:
         raise ValueError(f"mines is {show(mines)}, not from 0 to the {setup.cells} cells")
-    setup.first_click = <FirstClick>as_choice(first_click, "first_click", FIRST_CLICKS)
+    setup.first_click = read_first_click(first_click)
     return setup
 
 
-cdef int check_click_fits(const Setup* setup, Py_ssize_t row, Py_ssize_t col) except -1:
-    cdef Py_ssize_t room = room_for_mines(setup, row, col)
+cdef FirstClick read_first_click(object name) except *:
+    return <FirstClick>as_choice(name, "first_click", FIRST_CLICKS)
+
+
+def read_total(rows, cols, first_click, mines):
+    """A number of mines that fits after any first click."""
+    cdef Setup setup = read_setup(rows, cols, mines, first_click)
+    check_any_click_fits(&setup)
+    return setup.mines
+
+
+cpdef cnp.ndarray as_layout(object layout):
+    """A C-contiguous bool array, which may be the caller's own."""
+    cdef cnp.ndarray array = as_grid(layout, "layout", cnp.NPY_BOOL)
+    check_total_cells(array.shape[0], array.shape[1])
+    return cnp.PyArray_GETCONTIGUOUS(array)
+
+
+cdef int check_room(const Setup* setup, Py_ssize_t room) except -1:
     if setup.mines > room:
         raise ValueError(
             f"mines is {setup.mines}, but first_click={first_click_name(setup.first_click)!r} "
@@ -33,15 +53,14 @@ cdef int check_click_fits(const Setup* setup, Py_ssize_t row, Py_ssize_t col) ex
 
 
 cdef int check_any_click_fits(const Setup* setup) except -1:
-    """The mines must fit after any first click. The middle cell leaves the least room."""
-    return check_click_fits(setup, setup.rows // 2, setup.cols // 2)
+    return check_room(setup, most_mines(setup))
 
 
 cdef str first_click_name(FirstClick rule):
     return FIRST_CLICKS[<int>rule]
 
 
-cdef uint64_t read_seed(object seed) except? 0:
+cpdef uint64_t read_seed(object seed) except? 0:
     if seed is None:
         return int.from_bytes(os.urandom(8))
     seed = as_integer(seed, "seed")

@@ -22,7 +22,7 @@ from cysweeper._core.rules.moves cimport (
     rule_after_layout,
 )
 from cysweeper._core.rules.seeds cimport next_seed, slot_seed
-from cysweeper._core.rules.setup cimport Setup
+from cysweeper._core.rules.setup cimport Setup, most_mines
 
 
 cdef enum:  # Where a slot's game came from. Pickles store these values.
@@ -36,7 +36,6 @@ cdef enum:
 # The arrays have an entry, or a grid, for each slot.
 cdef struct Slots:
     Rules rules  # A slot may have another total and first click: see `use_rules_of_slot`.
-    Py_ssize_t most_mines  # the highest total that has been checked against the batch's rule
     bint has_settings  # False after `from_layouts`, where a layout's total outlasts its game
     uint8_t* views
     uint8_t* layouts
@@ -61,6 +60,7 @@ cdef struct Reset:
     const Slots* slots
     const uint8_t* mask
     const uint64_t* seeds
+    const uint8_t* seeded  # the slots that have one of those
     const uint64_t* batch_seed  # With neither kind of seed, each slot derives one from its last.
     const Py_ssize_t* totals
     const uint8_t* layouts
@@ -80,7 +80,7 @@ cdef inline void use_rules_of_slot(Rules* rules, const Slots* slots, Py_ssize_t 
     """Adjust a copy of the batch's rules to one slot. Moves need this only to lay the mines."""
     rules.setup.mines = slots.totals[i]
     # If threads reset a batch at once, a total may not suit the origin. The mines must still fit.
-    if slots.origins[i] == SEEDED and rules.setup.mines <= slots.most_mines:
+    if slots.origins[i] == SEEDED and rules.setup.mines <= most_mines(&slots.rules.setup):
         rules.setup.first_click, rules.lay = slots.rules.setup.first_click, slots.rules.lay
     else:
         rules.setup.first_click = rule_after_layout(rules.setup.mines, rules.setup.cells)
@@ -156,7 +156,7 @@ cdef inline int reset_slots(
     for i in range(start, stop):
         if reset.mask and not reset.mask[i]:
             continue
-        if reset.seeds:
+        if reset.seeds and reset.seeded[i]:
             seed = reset.seeds[i]
         elif reset.batch_seed:
             seed = slot_seed(reset.batch_seed[0], i)
@@ -190,21 +190,22 @@ cdef inline int take_slots(
         taken = take.indices[i] if take.indices else i
         copy_game(slot(target, i, &target.rules), slot(source, taken, &source.rules))
         target.totals[i], target.origins[i] = source.totals[taken], source.origins[taken]
-        target.status[i], target.own_totals[i] = target.progress[i].status, source.own_totals[taken]
+        target.own_totals[i], target.status[i] = source.own_totals[taken], target.progress[i].status
     return 0
 
 
 cdef inline bint restore_slot(
-    const Slots* slots, Py_ssize_t i, uint64_t seed, const uint8_t* views
+    const Slots* slots, Py_ssize_t i, Py_ssize_t total, const uint8_t* views
 ) noexcept nogil:
-    """Resume a slot whose total, origin and layout came from a pickle, if they all agree."""
+    """Resume a new slot whose origin and layout came from a pickle too, if they all agree."""
     cdef Rules rules = slots.rules
     cdef Py_ssize_t cells = rules.setup.cells
-    if slots.origins[i] > AFTER_LAYOUT or not 0 <= slots.totals[i] <= cells:
+    cdef bint fits = total == slots.totals[i] if slots.origins[i] == SEEDED else 0 <= total <= cells
+    if slots.origins[i] > AFTER_LAYOUT or not fits:
         return False
-    use_rules_of_slot(&rules, slots, i)
+    slots.totals[i] = rules.setup.mines = total
     cdef GameState state = slot(slots, i, &rules)
-    restart(state, seed)
+    restart(state, state.progress.seed)
     state.progress.laid = slots.origins[i] == FROM_LAYOUT
     memcpy(state.view, views + i * cells, cells)
     cdef Resumed resumed = resume(state)
