@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 import cysweeper as cs
-from tests.oracles import EXPLODED, FLAG, HIDDEN, MINE, neighbors, numbers
+from tests.oracles import EXPLODED, FLAG, HIDDEN, KNOWN_MINE, KNOWN_SAFE, MINE, neighbors, numbers
 
 
 def all_layouts(view):
     """By brute force: every layout that fits, with any total."""
-    hidden = np.flatnonzero(view == HIDDEN)
-    layouts = np.tile((view > HIDDEN).ravel(), (1 << len(hidden), 1))
+    hidden = np.flatnonzero(np.isin(view, [HIDDEN, FLAG]))
+    layouts = np.tile(np.isin(view, [EXPLODED, KNOWN_MINE]).ravel(), (1 << len(hidden), 1))
     layouts[:, hidden] = np.arange(len(layouts))[:, None] >> np.arange(len(hidden)) & 1
     is_open = (view < MINE).ravel()
     shown = layouts @ adjacency(view.shape)[:, is_open]
@@ -29,15 +29,22 @@ def adjacency(shape):
 
 
 def small_view(random, most_hidden=12):
-    """With flags and explosions, and one time in four a number that may be wrong."""
+    """With known mines and explosions, and one time in four a number that may be wrong."""
     shape = random.integers(1, 7, 2)
     layout = random.random(shape) < random.choice([0.1, 0.25, 0.5])
-    view = np.where(layout, random.choice([FLAG, EXPLODED], shape), numbers(layout))
+    view = np.where(layout, random.choice([KNOWN_MINE, EXPLODED], shape), numbers(layout))
     size = random.integers(min(view.size, most_hidden) // 2, min(view.size, most_hidden) + 1)
     view.flat[np.argsort(random.random(view.size) - 0.5 * layout.ravel())[:size]] = HIDDEN
     if random.random() < 0.25:
-        view.flat[random.integers(view.size)] = random.choice([*range(9), FLAG])
+        view.flat[random.integers(view.size)] = random.choice([*range(9), KNOWN_MINE])
     return view.astype(np.uint8), int(layout.sum())
+
+
+def with_notes(view, random):
+    """Some numbers become KNOWN_SAFE, and some hidden cells get a flag, right or wrong."""
+    chosen = random.random(view.shape) < random.choice([0, 0.2, 0.5])
+    noted = np.select([chosen & (view == HIDDEN), chosen & (view < MINE)], [FLAG, KNOWN_SAFE], view)
+    return noted.astype(np.uint8)
 
 
 def scattered_view(layout, share, seed=0):
@@ -149,6 +156,7 @@ def check_deductions(view, mines, layouts):
     assert found.safe.dtype == found.mines.dtype == np.intp
     assert np.array_equal(found.safe, np.argwhere(hidden & ~layouts.any(axis=0)))
     assert np.array_equal(found.mines, np.argwhere(hidden & layouts.all(axis=0)))
+    assert np.array_equal(found.wrong_flags, np.argwhere((view == FLAG) & ~layouts.any(axis=0)))
 
 
 def check_against_brute_force(view, mines):

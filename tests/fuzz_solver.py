@@ -13,8 +13,9 @@ import numpy as np
 
 import cysweeper as cs
 from tests import counting, reasoning
-from tests.oracles import HIDDEN, MINE, numbers
+from tests.oracles import EXPLODED, HIDDEN, KNOWN_MINE, KNOWN_SAFE, MINE, numbers
 
+DAMAGE = [*range(9), EXPLODED, KNOWN_MINE, KNOWN_SAFE]
 BINS = np.array([0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.35, 0.45, 0.55, 0.7, 0.9, 1])
 
 
@@ -24,7 +25,7 @@ def fuzz_large_view(random):
     view = counting.scattered_view(layout, random.uniform(0, 0.9), random.integers(2**32))
     mines, budget = int(layout.sum()), int(10 ** random.uniform(2, 7))
     if damaged := random.random() < 0.3:
-        view.flat[random.integers(view.size)] = random.choice([*range(9), 11, 12])
+        view.flat[random.integers(view.size)] = random.choice(DAMAGE)
         mines = max(0, mines + random.integers(-1, 2) * random.integers(50))
     try:
         chances = cs.probabilities(view, mines, budget=budget)
@@ -73,7 +74,7 @@ def fuzz_large_proof(random):
     layout = random.random(random.integers(1, [40, 140])) < random.uniform(0.05, 0.4)
     view = counting.scattered_view(layout, random.uniform(0, 0.7), random.integers(2**32))
     if damaged := random.random() < 0.3:
-        view.flat[random.integers(view.size)] = random.choice([*range(9), 11, 12])
+        view.flat[random.integers(view.size)] = random.choice(DAMAGE)
     mines, budget = int(layout.sum()), int(10 ** random.uniform(2, 7))
     for cell in (None, *random.integers(view.shape, size=(4, 2))):
         try:
@@ -104,7 +105,8 @@ def fuzz_games(random):
 def run_case(seed):
     random = np.random.default_rng(seed)
     try:
-        counting.check_against_brute_force(*counting.small_view(random))
+        view, mines = counting.small_view(random)
+        counting.check_against_brute_force(counting.with_notes(view, random), mines)
         fuzz_large_view(random)
         fuzz_games(random)
         fuzz_small_proof(random)

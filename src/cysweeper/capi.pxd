@@ -14,7 +14,8 @@
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from cysweeper._core.codes cimport (
-    BLANK, CONTRADICTION, EXPLODED, FLAG, HIDDEN, INVALID, MINE, NO_MEMORY, OUTSIDE, OVER_BUDGET
+    BLANK, CONTRADICTION, EXPLODED, FLAG, HIDDEN, INVALID, KNOWN_MINE, KNOWN_SAFE, MINE, NO_MEMORY,
+    OUTSIDE, OVER_BUDGET
 )
 
 
@@ -22,7 +23,7 @@ cdef enum:  # `first_click`
     FIRST_ANY, FIRST_SAFE, FIRST_OPENING, FIRST_NO_GUESS
 
 cdef enum:  # what `deduce` writes
-    NOT_PROVED, PROVED_SAFE, PROVED_MINE
+    NOT_PROVED, PROVED_SAFE, PROVED_MINE, WRONG_FLAG
 
 cdef enum:  # `strategy`
     STRATEGY_SAFEST, STRATEGY_LOOKAHEAD
@@ -86,8 +87,8 @@ cdef Py_ssize_t probabilities(
     double* out,
 ) noexcept nogil
 
-# Write `cysweeper.deduce` to rows * cols adjacent bytes; a cell that is not hidden is NOT_PROVED.
-# Returns the number of cells proved safe.
+# Write `cysweeper.deduce` to rows * cols adjacent bytes: PROVED_SAFE, PROVED_MINE and WRONG_FLAG
+# for its three lists, and NOT_PROVED elsewhere. Returns how many are PROVED_SAFE.
 cdef Py_ssize_t deduce(
     void* workspace,
     const uint8_t* view,

@@ -15,7 +15,9 @@ from cysweeper._core.solver.buffer cimport Buffer, free_buffer, reserve
 from cysweeper._core.solver.counter cimport (
     Counter, apply_proofs, count_view, draw_layouts, find_chances, log_layouts, write_chances
 )
-from cysweeper._core.solver.survey cimport Survey, View, Walk, advance, has, index_of, walk_over
+from cysweeper._core.solver.survey cimport (
+    Survey, View, Walk, advance, has, has_flag, index_of, walk_over
+)
 
 
 cdef struct Workspace:
@@ -144,7 +146,10 @@ cdef Py_ssize_t deduce(
     cdef Py_ssize_t safe = 0
     memset(out, NOT_PROVED, rows * cols)
     while advance(&walk):
-        if has(survey.mines, walk.place):
+        if has_flag(survey, walk.place):
+            if not has(survey.maybe, walk.place):
+                out[index_of(survey, walk.place)] = WRONG_FLAG
+        elif has(survey.mines, walk.place):
             out[index_of(survey, walk.place)] = PROVED_MINE
         elif not has(survey.maybe, walk.place):
             out[index_of(survey, walk.place)] = PROVED_SAFE

@@ -41,6 +41,8 @@ __all__ = [
     "FLAG",
     "HIDDEN",
     "INVALID",
+    "KNOWN_MINE",
+    "KNOWN_SAFE",
     "MINE",
     "NOT_PROVED",
     "NO_MEMORY",
@@ -52,6 +54,7 @@ __all__ = [
     "STRATEGY_LOOKAHEAD",
     "STRATEGY_SAFEST",
     "USUAL_BUDGET",
+    "WRONG_FLAG",
     "deduce",
     "free_workspace",
     "generate",
@@ -66,9 +69,10 @@ __all__ = [
 
 # The constants of capi.pxd.
 BLANK, MINE, HIDDEN, FLAG, EXPLODED = Cell.BLANK, Cell.MINE, Cell.HIDDEN, Cell.FLAG, Cell.EXPLODED
+KNOWN_MINE, KNOWN_SAFE = Cell.KNOWN_MINE, Cell.KNOWN_SAFE
 NO_MEMORY, OUTSIDE, INVALID, CONTRADICTION, OVER_BUDGET, NO_MOVE = -1, -2, -3, -4, -5, -7
 FIRST_ANY, FIRST_SAFE, FIRST_OPENING, FIRST_NO_GUESS = range(4)
-NOT_PROVED, PROVED_SAFE, PROVED_MINE = range(3)
+NOT_PROVED, PROVED_SAFE, PROVED_MINE, WRONG_FLAG = range(4)
 STRATEGY_SAFEST, STRATEGY_LOOKAHEAD = range(2)
 ANY_MINES = USUAL_BUDGET = -1
 
@@ -258,7 +262,8 @@ def deduce(
 ) -> int:
     """Write `PROVED_SAFE`, `PROVED_MINE` or `NOT_PROVED` to `out`, and count the safe cells.
 
-    Only hidden cells are ever proved. `mines` may be `ANY_MINES`.
+    The first two are for hidden cells with no flag. A flagged cell that is proved safe gets
+    `WRONG_FLAG`, and is not counted. `mines` may be `ANY_MINES`.
 
     >>> nb.deduce(workspace, view, 2, proofs := np.empty_like(view)), proofs[1].tolist()
     (1, [2, 1, 2])

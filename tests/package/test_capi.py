@@ -91,6 +91,7 @@ def test_one_workspace_serves_views_of_any_size(workspace):
     for rows, cols in (16, 30), (3, 4), (70, 90), (16, 30):
         layout = cs.generate(rows, cols, mines := rows * cols // 5, seed=rows)
         view = np.pad(counting.scattered_view(layout, 0.2), 1, constant_values=9)[-2:0:-1, 1:-1]
+        view[::2, ::3][view[::2, ::3] == Cell.HIDDEN] = Cell.FLAG
         chances, proofs = np.empty(view.shape), np.empty(view.shape, np.uint8)
         grid = workspace, view.ctypes.data, rows, cols, view.strides[0]
         assert probabilities(*grid, mines, -1, chances.ctypes.data) == 0
@@ -99,6 +100,7 @@ def test_one_workspace_serves_views_of_any_size(workspace):
             assert deduce(*grid, total, 2**63 - 1, proofs.ctypes.data) == len(expected.safe)
             assert np.array_equal(np.argwhere(proofs == 1), expected.safe)
             assert np.array_equal(np.argwhere(proofs == 2), expected.mines)
+            assert np.array_equal(np.argwhere(proofs == 3), expected.wrong_flags)
         logarithm, drawn = np.empty(1), np.empty((3, rows, cols), bool)
         assert log_count(*grid, mines, -1, logarithm.ctypes.data) == 0
         assert logarithm[0] == cs.log_count(view, mines)

@@ -66,6 +66,14 @@ def test_results_are_those_of_the_python_functions(workspace):
     assert nb.probabilities(workspace, strided.T, 20, np.empty((12, 9))) == nb.INVALID
 
 
+def test_flags_are_notes_and_known_cells_are_facts(workspace):
+    view, proofs = cs.encode(["121SE", "FFEEK"]), np.empty((2, 5), np.uint8)
+    assert (view[0, 3], view[1, 4]) == (nb.KNOWN_SAFE, nb.KNOWN_MINE)
+    assert nb.deduce(workspace, view, 3, proofs) == 2
+    assert proofs[0].tolist() == [nb.NOT_PROVED] * 4 + [nb.PROVED_SAFE]
+    assert proofs[1, :3].tolist() == [nb.NOT_PROVED, nb.WRONG_FLAG, nb.PROVED_MINE]
+
+
 def test_error_codes(workspace):
     out, board = np.full((9, 12), 7.0), cs.encode(["EEEE"] * 2)
     assert nb.probabilities(workspace, VIEW, 20, out[:8]) == nb.INVALID

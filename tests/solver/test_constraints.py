@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from cysweeper import Game, constraints, encode, generate
-from tests.oracles import EXPLODED, FLAG, HIDDEN, MINE, neighbors
+from tests.oracles import EXPLODED, FLAG, HIDDEN, KNOWN_MINE, KNOWN_SAFE, MINE, neighbors
+
+MINES = [FLAG, EXPLODED, KNOWN_MINE]
 
 
 def matrix(found):
@@ -26,8 +28,8 @@ def check_components(found):
 @given(st.integers(1, 8), st.sampled_from([1, 2, 9, 63, 64, 65]), st.integers(0, 2**32))
 def test_made_up_views_against_the_definition(rows, cols, seed):
     random = np.random.default_rng(seed)
-    kinds = random.choice(4, (rows, cols), p=random.dirichlet([1, 1, 0.3, 0.3]))
-    view = np.choose(kinds, [random.integers(9, size=kinds.shape), HIDDEN, FLAG, EXPLODED])
+    kinds = random.choice(6, (rows, cols), p=random.dirichlet([1, 1, 0.2, 0.2, 0.2, 0.2]))
+    view = np.choose(kinds, [random.integers(9, size=kinds.shape), HIDDEN, *MINES, KNOWN_SAFE])
     view = view.astype(np.uint8, order="F")
 
     def around(cell, codes):
@@ -35,7 +37,7 @@ def test_made_up_views_against_the_definition(rows, cols, seed):
 
     cells = [c for c in np.ndindex(view.shape) if view[c] == HIDDEN and around(c, range(9))]
     counts = {
-        c: int(view[c]) - len(around(c, [FLAG, EXPLODED]))
+        c: int(view[c]) - len(around(c, MINES))
         for c in np.ndindex(view.shape)
         if view[c] < MINE
     }
@@ -50,7 +52,7 @@ def test_made_up_views_against_the_definition(rows, cols, seed):
     for source, covered in zip(sources, np.split(found.indices, found.indptr[1:-1]), strict=False):
         assert [cells[i] for i in covered] == around(source, [HIDDEN])
     assert found.interior == (view == HIDDEN).sum() - len(cells)
-    assert found.known_mines == (view > HIDDEN).sum()
+    assert found.known_mines == np.isin(view, MINES).sum()
     if cells:
         check_components(found)
 

@@ -172,7 +172,7 @@ def test_a_view_that_changes_during_a_call():
 
     def scribble():
         for _ in range(50):
-            view[random.integers(90)] = random.integers(14)
+            view[random.integers(90)] = random.integers(16)
             view[:] = SCATTERED
 
     together(ask, ask, scribble, rounds=20)

@@ -8,7 +8,7 @@ from scipy import ndimage
 
 import cysweeper as cs
 from tests import counting
-from tests.oracles import FLAG, HIDDEN, MINE, numbers
+from tests.oracles import HIDDEN, KNOWN_MINE, MINE, numbers
 
 
 def puzzle(side, mines, share, seed):
@@ -31,15 +31,15 @@ def test_random_puzzles_fit_the_default_budget(side, mines, share):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_each_way_of_asking_agrees(seed):
-    """A flag or a transposition changes the tree, and `log_count` needs no pass forwards."""
+    """A known mine or a transposition changes the tree, and `log_count` needs no pass forwards."""
     view, _ = puzzle(50, 750, 0.35, seed)
     chances, layouts = cs.probabilities(view, 750), cs.log_count(view, 750)
     assert abs(cs.probabilities(view.T, 750).T - chances).max() < 1e-11
     assert np.array_equal(cs.deduce(view, 750).safe, np.argwhere((chances == 0) & (view == HIDDEN)))
     for cell in np.argwhere(chances % 1 > 0)[::300]:
-        flagged = view.copy()
-        flagged[*cell] = FLAG
-        assert chances[*cell] == pytest.approx(math.exp(cs.log_count(flagged, 750) - layouts))
+        supposed = view.copy()
+        supposed[*cell] = KNOWN_MINE
+        assert chances[*cell] == pytest.approx(math.exp(cs.log_count(supposed, 750) - layouts))
     drawn = cs.sample(view, 750, 1000, seed=0)
     assert (drawn.sum(axis=(1, 2)) == 750).all()
     assert all((numbers(layout) == view)[view < MINE].all() for layout in drawn[:20])
@@ -51,14 +51,14 @@ def holed_mesh(seed):
     """Hidden cells in a square grid, most of them joined to the next by a number that says that
     one of the two is a mine. So the colours of a chessboard are the only two layouts that fit.
     """
-    view = np.full((43, 43), FLAG, np.uint8)
+    view = np.full((43, 43), KNOWN_MINE, np.uint8)
     view[::2, ::2] = HIDDEN
     between = np.indices(view.shape).sum(axis=0) % 2 == 1
     view[between & (np.random.default_rng(seed).random(view.shape) < 0.7)] = 0
-    pieces, _ = ndimage.label(view != FLAG)
-    view[pieces != np.bincount(pieces[pieces > 0]).argmax()] = FLAG
+    pieces, _ = ndimage.label(view != KNOWN_MINE)
+    view[pieces != np.bincount(pieces[pieces > 0]).argmax()] = KNOWN_MINE
     black = np.indices(view.shape).sum(axis=0) % 4 == 0
-    layouts = [(view == FLAG) | (view == HIDDEN) & colour for colour in (black, ~black)]
+    layouts = [(view == KNOWN_MINE) | (view == HIDDEN) & colour for colour in (black, ~black)]
     return np.where(view == 0, numbers(layouts[0]), view).astype(np.uint8), layouts
 
 
@@ -80,8 +80,8 @@ def test_a_contradiction_that_only_a_long_loop_shows(seed):
         wrong = view.copy()
         square = wrong[2 * row : 2 * row + 3, 2 * col : 2 * col + 3]
         if (square[::2, ::2] == HIDDEN).all() and (square < MINE).sum() <= 1:
-            square -= square < MINE  # the middle is no longer a flag
-            square[1, 1] = (square == FLAG).sum()
+            square -= square < MINE  # the middle is no longer a mine
+            square[1, 1] = (square == KNOWN_MINE).sum()
             with pytest.raises(cs.ContradictionError, match="numbers") as raised:
                 cs.deduce(wrong)
             assert wrong[raised.value.cell] < MINE

@@ -1,4 +1,5 @@
 import math
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -8,7 +9,7 @@ import cysweeper as cs
 from cysweeper import BudgetError, ContradictionError, deduce, encode, log_count, probabilities
 from tests import counting
 from tests.counting import assert_exact, check_against_brute_force, lattice
-from tests.oracles import FLAG, HIDDEN
+from tests.oracles import FLAG, HIDDEN, KNOWN_MINE
 
 EXPERT = 16, 30, 99
 
@@ -24,10 +25,34 @@ def check_against_integers(view, mines, asked):
 
 def test_thousands_of_small_views_against_brute_force():
     random, faults = np.random.default_rng(0), []
-    for _ in range(2000):
+    for _ in range(2400):
         view, mines = counting.small_view(random)
+        view = counting.with_notes(view, random)
         faults.append(check_against_brute_force(view, max(0, mines + random.choice([0, 0, 1, -1]))))
-    assert min(map(faults.count, (None, "total", "numbers"))) > 200
+    assert min(map(faults.count, (None, "total", "numbers"))) > 150
+
+
+def test_a_wrong_flag_makes_no_mine_look_safe():
+    view = encode(["1F", "EE"])
+    assert probabilities(view, 1).ravel().tolist() == pytest.approx([0, 1 / 3, 1 / 3, 1 / 3])
+    assert not len(deduce(view, 1).safe)
+    found = deduce(encode(["121S", "FFEE"]))
+    assert (found.safe.tolist(), found.mines.tolist()) == ([[1, 3]], [[1, 2]])
+    assert ((1, 1) in found.wrong_flags, (1, 0) in found.wrong_flags) == (True, False)
+
+
+@pytest.mark.parametrize("logic", ["single", "pairs", "numbers", "total"])
+def test_flags_on_random_cells_change_no_answer_in_play(logic):
+    random = np.random.default_rng(0)
+    for view, _ in counting.views_from_play(EXPERT, range(5)):
+        flags = (view == HIDDEN) & (random.random(view.shape) < 0.3)
+        noted = np.where(flags, FLAG, view).astype(np.uint8)
+        assert np.array_equal(probabilities(noted, 99), probabilities(view, 99))
+        assert np.array_equal(cs.sample(noted, 99, seed=0), cs.sample(view, 99, seed=0))
+        found, plain = deduce(noted, 99, logic=logic), deduce(view, 99, logic=logic)
+        assert np.array_equal(found.safe, plain.safe[~flags[*plain.safe.T]])
+        assert np.array_equal(found.wrong_flags, plain.safe[flags[*plain.safe.T]])
+        assert np.array_equal(found.mines, plain.mines[~flags[*plain.mines.T]])
 
 
 def test_positions_from_play_against_integers():
@@ -60,8 +85,8 @@ def test_shapes_on_either_side_of_a_word(shape):
         (["E1EEE"], 3, [0.5, 0, 0.5, 1, 1]),
         (["EEEE"], 1, [0.25] * 4),  # no frontier
         (["EEEE"], 0, [0] * 4),
-        (["FEXE"], 3, [1, 0.5, 1, 0.5]),
-        (["B1F"], 1, [0, 0, 1]),  # nothing hidden
+        (["KEXE"], 3, [1, 0.5, 1, 0.5]),
+        (["B1K"], 1, [0, 0, 1]),  # nothing hidden
     ],
 )
 def test_what_the_total_decides(rows, mines, expected):
@@ -69,7 +94,7 @@ def test_what_the_total_decides(rows, mines, expected):
 
 
 def test_a_total_in_a_gap():
-    view = encode(["EEEEE", "FFFFF"])
+    view = encode(["EEEEE", "KKKKK"])
     with pytest.raises(ContradictionError, match="total of 11: the view allows from 5 to 10$"):
         probabilities(view, 11)
     with pytest.raises(ContradictionError, match="allows from 17 to 20, but not that many"):
@@ -77,7 +102,7 @@ def test_a_total_in_a_gap():
 
 
 def test_a_contradiction_that_no_single_count_shows():
-    view = encode(["F1E1B"])
+    view = encode(["K1E1B"])
     assert cs.constraints(view).counts.tolist() == [0, 1]
     with pytest.raises(ContradictionError, match="numbers: .* row 0, col [13]"):
         probabilities(view, 1)
@@ -103,20 +128,20 @@ def test_one_component_past_the_range_of_a_double():
 
 def all_or_none(n):
     """One component with two layouts: n mines in the middle row, or 2n + 2 in the outer ones."""
-    outer, numbers, middle = "EFFF" * n + "E", "F7" * 2 * n + "F", "FF" + "EFFF" * n
+    outer, numbers, middle = "EKKK" * n + "E", "K7" * 2 * n + "K", "KK" + "EKKK" * n
     return encode([outer, numbers, middle[:-1], numbers, outer])
 
 
 def beside(*views):
-    """Side by side, with flags to fill the gaps."""
+    """Side by side, with known mines to fill the gaps."""
     rows = max(map(len, views))
-    return np.hstack([np.pad(v, [(0, rows - len(v)), (0, 1)], constant_values=FLAG) for v in views])
+    return np.hstack([np.pad(v, [(0, rows - len(v)), (0, 1)], constant_values=KNOWN_MINE) for v in views])
 
 
 @pytest.mark.parametrize("n", [8, 200])
 def test_rounding_never_makes_a_proof(n):
     view = np.vstack([all_or_none(n), np.full((60_000 // n, 4 * n + 1), HIDDEN, np.uint8)])
-    mines = (view == FLAG).sum() + 2 * n + 2
+    mines = (view == KNOWN_MINE).sum() + 2 * n + 2
     chances = probabilities(view, mines)
     assert 0 < chances[0, 0] < 1e-40
     assert 1 - 1e-15 < chances[2, 2] < 1
@@ -126,27 +151,27 @@ def test_rounding_never_makes_a_proof(n):
 
 def test_hundreds_of_components_whose_totals_have_gaps():
     view = beside(*[all_or_none(1)] * 100)
-    least = (view == FLAG).sum() + 100
+    least = (view == KNOWN_MINE).sum() + 100
     assert probabilities(view, least + 3 * 7)[0, 0] == pytest.approx(0.07, abs=1e-12)
     assert log_count(view, least + 3 * 7 + 1) == -math.inf
     # Only the one small component can make up the odd mine.
-    view = beside(view, encode(["E4E4E", "FFFFF"]))
-    assert probabilities(view, (view == FLAG).sum() + 100 + 3 * 7 + 2)[0, -2] == 1
+    view = beside(view, encode(["E4E4E", "KKKKK"]))
+    assert probabilities(view, (view == KNOWN_MINE).sum() + 100 + 3 * 7 + 2)[0, -2] == 1
 
 
 @pytest.mark.parametrize("extra", [100, 240, 251])
 def test_a_total_between_two_peaks(extra):
     """The layouts that fit are then a tiny share of those with any total, whatever the tilt."""
-    view = beside(all_or_none(200), encode(["E4E4EF" * 300, "F" * 1800]))
+    view = beside(all_or_none(200), encode(["E4E4EK" * 300, "K" * 1800]))
     low, high = math.comb(300, extra), math.comb(300, extra - 202) if extra >= 202 else 0
-    found = probabilities(view, (view == FLAG).sum() + 200 + 300 + extra)
+    found = probabilities(view, (view == KNOWN_MINE).sum() + 200 + 300 + extra)
     second = Fraction(low * extra + high * (extra - 202), 300 * (low + high))
     assert_exact(found[0, [0, 802]], [Fraction(high, low + high), second])
 
 
 def many_choices(n, interior):
     """n components that hold one mine or two, walled apart, and then an interior."""
-    return encode(["E1E1EF" * n + "E" * interior])
+    return encode(["E1E1EK" * n + "E" * interior])
 
 
 @pytest.mark.parametrize(
@@ -188,10 +213,10 @@ def test_a_long_lattice_is_taken_across(shape):
 
 def test_more_begun_numbers_than_one_word_holds():
     """A square mesh of cells that each decide their neighbours, so that two layouts fit."""
-    view = np.full((81, 81), FLAG, np.uint8)
+    view = np.full((81, 81), KNOWN_MINE, np.uint8)
     view[::2, ::2] = HIDDEN
     view[::2, 1::2] = view[1::2, ::2] = 0
-    layout = view == FLAG
+    layout = view == KNOWN_MINE
     layout[::4, ::4] = layout[2::4, 2::4] = True
     view = np.where(view == 0, cs.mine_counts(layout), view)
     assert np.array_equal(probabilities(view, layout.sum()), layout)
@@ -208,9 +233,9 @@ def test_a_thousand_openings():
     assert not layout[chances == 0].any()
     assert np.allclose(probabilities(game.view.T, 18_000).T, chances, rtol=0, atol=1e-11)
     for cell in np.argwhere((chances > 0) & (chances < 1))[::9000]:
-        flagged = game.view.copy()
-        flagged[*cell] = FLAG
-        share = math.exp(log_count(flagged, 18_000) - log_count(game.view, 18_000))
+        supposed = game.view.copy()
+        supposed[*cell] = KNOWN_MINE
+        share = math.exp(log_count(supposed, 18_000) - log_count(game.view, 18_000))
         assert chances[*cell] == pytest.approx(share, abs=1e-9)
 
 
@@ -255,7 +280,7 @@ def test_a_stack(threads):
         (np.zeros((2, 2), int), 1, {}, TypeError, "dtype uint8"),
         (np.zeros(2, np.uint8), 1, {}, ValueError, "2-D"),
         (np.zeros((2, 0), np.uint8), 1, {}, ValueError, "empty"),
-        (np.broadcast_to(np.uint8(0), (2**17, 2**17)), 1, {}, ValueError, r"2\*\*33"),
+        (np.broadcast_to(np.uint8(0), (2**17, 2**17 if sys.maxsize > 2**32 else 2**10)), 1, {}, ValueError, r"limit of 2\*\*"),
         (encode(["EE", "EM"]), 1, {}, ValueError, "MINE at row 1, col 1"),
         (np.uint8([[10] * 1500 + [26]]), 1, {}, ValueError, "row 0, col 1500: 26"),
         (encode(["E"]), -1, {}, ValueError, "mines must be at least 0"),

@@ -10,7 +10,7 @@ from tests import counting
     ("rows", "mines"),
     [
         (["E1E1EEEEE1E1E"], 5),
-        (["E1E1EFEE2E", "EEEEFFEEEE"], 8),
+        (["E1E1EKEE2E", "EEEEKKEEEE"], 8),
         (["1EEE2E", "EEEEEE", "EEE2E1"], 5),
         (["EEEEEEE"], 3),
     ],
@@ -28,7 +28,7 @@ def test_draws_are_uniform_over_all_layouts(rows, mines):
 
 
 def test_successive_draws_are_independent():
-    first = sample(encode(["E1EFEEE"]), 3, 12_000, seed=2)[:, 0]
+    first = sample(encode(["E1EKEEE"]), 3, 12_000, seed=2)[:, 0]
     which = 3 * first[:, 0] + first[:, 4:].argmax(axis=1)
     assert chisquare(np.bincount(6 * which[::2] + which[1::2], minlength=36)).pvalue > 0.001
 
@@ -51,5 +51,5 @@ def test_seeds_and_shapes():
     assert sample(view, 10, 0).shape == (0, 9, 9)
     with pytest.raises(ValueError, match="n must be at least 0"):
         sample(view, 10, -1)
-    with pytest.raises(ValueError, match=r"2\*\*33"):
+    with pytest.raises(ValueError, match=r"limit of 2\*\*"):
         sample(view, 10, 2**40)

@@ -55,7 +55,8 @@ def constraints(view):
     Parameters
     ----------
     view : 2-D uint8 array
-        It may be one that a solver made up. Flags and exploded cells count as known mines.
+        It may be one that a solver made up. It draws no conclusion, so a flag counts as a mine,
+        as do `KNOWN_MINE` and `EXPLODED`.
 
     Returns
     -------
@@ -135,6 +136,9 @@ cdef int measure_equations(Equations* found, View view) noexcept nogil:
     if code or not reserve(&found.ranks, survey.words + 2 * survey.margin, 8 * sizeof(Py_ssize_t)):
         return code or NO_MEMORY
     cdef Py_ssize_t* ranks = <Py_ssize_t*>found.ranks.data + 8 * survey.margin
+    for word in range(survey.words):
+        survey.mines[word] |= flagged(survey, word)
+        survey.hidden[word] &= ~survey.mines[word]
     settle(survey, False)
     mark_frontier(survey)
     found.n_sources, found.n_cells, found.n_links = size_of(survey, survey.sources), 0, 0

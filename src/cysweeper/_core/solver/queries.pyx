@@ -11,7 +11,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
-from cysweeper._core.base.checks cimport as_count, as_integers, check_total_cells
+from cysweeper._core.base.checks cimport as_count, as_integers, check_total_cells, new_cell_array
 from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX, release
 from cysweeper._core.base.records cimport new_record, set_field
 from cysweeper._core.base.threads cimport (
@@ -36,6 +36,7 @@ from cysweeper._core.solver.survey cimport (
     FEW_WORDS,
     Survey,
     View,
+    flagged,
     invalid_view,
     list_positions,
     position_of,
@@ -114,8 +115,9 @@ cdef int raise_failure(const Counter* counter, int code, Py_ssize_t mines) excep
 def probabilities(view, mines, *, budget=None, threads=1):
     """Return each cell's exact chance of a mine.
 
-    All layouts that have `mines` mines, agree with every number, and have a mine under each flag
-    and exploded cell, are equally likely.
+    All layouts that have `mines` mines, agree with every number, and have a mine under each
+    `KNOWN_MINE` and `EXPLODED` and none under a `KNOWN_SAFE`, are equally likely. A flag may be
+    wrong, so a flagged cell is a hidden cell like any other.
 
     Parameters
     ----------
@@ -268,6 +270,8 @@ def deduce(view, mines=None, *, logic=None, budget=None):
     Returns
     -------
     Deductions
+        Flags prove nothing. A flagged cell is in `wrong_flags` if it is proved safe, and is never
+        in `safe` or `mines`.
 
     Raises
     ------
@@ -283,6 +287,8 @@ def deduce(view, mines=None, *, logic=None, budget=None):
     ([[1, 1]], [[1, 0], [1, 2]])
     >>> deduce(encode(["121", "EEE"]), logic="single").safe.tolist()
     []
+    >>> deduce(encode(["121", "FFE"])).wrong_flags.tolist()
+    [[1, 1]]
     """
     cdef int64_t limit = read_budget(budget)
     cdef Py_ssize_t word, total = ANY_TOTAL if mines is None else as_count(mines, "mines", 0)
@@ -302,20 +308,21 @@ def deduce(view, mines=None, *, logic=None, budget=None):
         work.counter.budget = new_budget(limit, &work.worker)
         code = survey_view(survey, cells) or decide_at_level(&work.counter, level, total)
         if not code:
-            # The survey is done with, so two of its sets can become the answers.
+            # The survey is done with, so three of its sets can become the answers.
             for word in range(survey.words):
-                survey.maybe[word] = proved_safe(survey, word)
-                survey.mines[word] &= survey.hidden[word]
+                survey.open[word] = proved_safe(survey, word) & flagged(survey, word)
+                survey.maybe[word] = proved_safe(survey, word) & ~flagged(survey, word)
+                survey.mines[word] &= survey.hidden[word] & ~flagged(survey, word)
     if not code:
         set_field(record, "safe", positions(survey, survey.maybe))
         set_field(record, "mines", positions(survey, survey.mines))
+        set_field(record, "wrong_flags", positions(survey, survey.open))
     work.finish(code, total)
     return record
 
 
 cdef cnp.ndarray positions(const Survey* survey, const uint64_t* cells):
-    cdef cnp.npy_intp[2] shape = [size_of(survey, cells), 2]
-    cdef cnp.ndarray found = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_INTP)
+    cdef cnp.ndarray found = new_cell_array(size_of(survey, cells), 2)
     list_positions(survey, cells, <Py_ssize_t*>cnp.PyArray_DATA(found))
     return found
 

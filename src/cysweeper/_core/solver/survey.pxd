@@ -27,9 +27,9 @@ cdef struct Survey:
     Py_ssize_t words  # of each set, without the empty ones round it
     Py_ssize_t margin  # how many those are on each side
     # What the view shows.
-    uint64_t* digits[4]  # an open cell's number, in binary
+    uint64_t* digits[4]  # a cell's code in binary, and so an open cell's number
     uint64_t* open
-    uint64_t* hidden
+    uint64_t* hidden  # with a flag or without. A KNOWN_SAFE cell is in none of the sets below.
     # What is known. A cell in `maybe` but not in `mines` is *undecided*.
     uint64_t* mines
     uint64_t* maybe  # the cells that are not known to be safe
@@ -149,6 +149,15 @@ cdef inline uint64_t undecided(const Survey* survey, Py_ssize_t word) noexcept n
 
 cdef inline uint64_t proved_safe(const Survey* survey, Py_ssize_t word) noexcept nogil:
     return survey.hidden[word] & ~survey.maybe[word]
+
+
+cdef inline uint64_t flagged(const Survey* survey, Py_ssize_t word) noexcept nogil:
+    """The hidden cells with a flag, whose code is odd. No conclusion may depend on them."""
+    return survey.hidden[word] & survey.digits[0][word]
+
+
+cdef inline bint has_flag(const Survey* survey, Py_ssize_t place) noexcept nogil:
+    return flagged(survey, place >> 6) >> (place & 63) & 1
 
 
 cdef inline Position position_of(const Survey* survey, Py_ssize_t place) noexcept nogil:

@@ -5,7 +5,7 @@ from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.checks cimport as_grid, check_total_cells, unknown_cell
 from cysweeper._core.base.primitives cimport EACH_BYTE, load8, multiply_high
-from cysweeper._core.codes cimport EXPLODED, INVALID, MINE, NO_MEMORY
+from cysweeper._core.codes cimport INVALID, LAST_CODE, MINE, NO_MEMORY
 from cysweeper._core.solver.buffer cimport reserve
 
 cnp.import_array()
@@ -144,7 +144,7 @@ cdef bint copy_codes(
 
 
 cdef inline bint is_valid(uint8_t code) noexcept nogil:
-    return (code != MINE) & (code <= EXPLODED)
+    return (code != MINE) & (code <= LAST_CODE)
 
 
 cdef inline void read_word(Survey* survey, Py_ssize_t word, const uint8_t* codes) noexcept nogil:
@@ -155,11 +155,12 @@ cdef inline void read_word(Survey* survey, Py_ssize_t word, const uint8_t* codes
             digits[digit] |= low_bit_of_each_byte(load8(codes + 8 * i) >> digit) << 8 * i
     for digit in range(4):
         survey.digits[digit][word] = digits[digit]
-    # In binary, OFF_BOARD is 1001, HIDDEN 1010, FLAG 1011 and EXPLODED 1100.
-    survey.maybe[word] = digits[3] & (digits[2] | digits[1])
-    survey.hidden[word] = digits[3] & digits[1] & ~digits[0]
-    survey.mines[word] = survey.maybe[word] & ~survey.hidden[word]
-    survey.open[word] = ~(survey.maybe[word] | digits[3] & digits[0])
+    # In binary, HIDDEN and FLAG are 101x, EXPLODED and KNOWN_MINE 110x, KNOWN_SAFE is 1110 and
+    # OFF_BOARD 1001.
+    survey.hidden[word] = digits[3] & ~digits[2] & digits[1]
+    survey.mines[word] = digits[3] & digits[2] & ~digits[1]
+    survey.maybe[word] = survey.hidden[word] | survey.mines[word]
+    survey.open[word] = ~(digits[3] & (digits[2] | digits[1] | digits[0]))
     survey.sources[word] = 0
     enqueue(survey, word, survey.open[word] != 0)
 
