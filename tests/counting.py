@@ -43,8 +43,9 @@ def small_view(random, most_hidden=12):
 def with_notes(view, random):
     """Some numbers become KNOWN_SAFE, and some hidden cells get a flag, right or wrong."""
     chosen = random.random(view.shape) < random.choice([0, 0.2, 0.5])
-    noted = np.select([chosen & (view == HIDDEN), chosen & (view < MINE)], [FLAG, KNOWN_SAFE], view)
-    return noted.astype(np.uint8)
+    noted = view.copy()
+    noted[chosen & (view == HIDDEN)], noted[chosen & (view < MINE)] = FLAG, KNOWN_SAFE
+    return noted
 
 
 def scattered_view(layout, share, seed=0):

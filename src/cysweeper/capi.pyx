@@ -12,11 +12,11 @@ from cysweeper._core.layouts.generation cimport mine_layer_for
 from cysweeper._core.rules.setup cimport FirstClick, Setup, room_for_mines
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET
 from cysweeper._core.solver.buffer cimport Buffer, free_buffer, reserve
-from cysweeper._core.solver.counter cimport (
-    Counter, apply_proofs, count_view, draw_layouts, find_chances, log_layouts, write_chances
-)
-from cysweeper._core.solver.survey cimport (
+from cysweeper._core.solver.grid.survey cimport (
     Survey, View, Walk, advance, has, has_flag, index_of, walk_over
+)
+from cysweeper._core.solver.grid.view_counter cimport (
+    ViewCounter, apply_proofs, count_view, draw_layouts, find_chances, log_layouts, write_chances
 )
 
 
@@ -237,5 +237,5 @@ cdef inline int64_t allowance(int64_t budget) noexcept nogil:
     return DEFAULT_BUDGET if budget == USUAL_BUDGET else budget
 
 
-cdef inline Counter* counter_of(void* workspace) noexcept nogil:
+cdef inline ViewCounter* counter_of(void* workspace) noexcept nogil:
     return &(<Workspace*>workspace).player.position

@@ -1,6 +1,7 @@
 # Memory that a workspace keeps from one position to the next. All zeros is an empty buffer.
 
 cimport cython
+from libc.stdint cimport uint64_t
 
 from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX, reallocate, release
 
@@ -23,6 +24,14 @@ cdef inline bint enlarge(Buffer* buffer, Py_ssize_t count, Py_ssize_t size) noex
     if data:
         buffer[0] = Buffer(data, count)
     return data != NULL
+
+
+cdef inline uint64_t* words_in(Buffer buffer) noexcept nogil:
+    return <uint64_t*>buffer.data
+
+
+cdef inline Py_ssize_t* indices_in(Buffer buffer) noexcept nogil:
+    return <Py_ssize_t*>buffer.data
 
 
 cdef inline void free_buffer(Buffer* buffer) noexcept nogil:

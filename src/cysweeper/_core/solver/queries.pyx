@@ -21,29 +21,14 @@ from cysweeper._core.codes cimport CONTRADICTION, INTERRUPTED, INVALID, NO_MEMOR
 from cysweeper._core.rules.setup cimport read_seed
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
 from cysweeper._core.solver.buffer cimport spare_or_new
-from cysweeper._core.solver.counter cimport (
-    ANY_TOTAL,
-    TOTAL_AT_FAULT,
-    count_view,
-    draw_layouts,
-    find_chances,
-    free_counter,
-    log_layouts,
-    write_chances,
+from cysweeper._core.solver.counter.counter cimport ANY_TOTAL, TOTAL_AT_FAULT
+from cysweeper._core.solver.grid.levels cimport NUMBERS, TOTAL, Logic, decide_at_level, read_logic
+from cysweeper._core.solver.grid.survey cimport (
+    FEW_WORDS, Survey, View, flagged, invalid_view, list_positions, position_of, proved_safe,
+    read_view, size_of, survey_view
 )
-from cysweeper._core.solver.levels cimport NUMBERS, TOTAL, Logic, decide_at_level, read_logic
-from cysweeper._core.solver.survey cimport (
-    FEW_WORDS,
-    Survey,
-    View,
-    flagged,
-    invalid_view,
-    list_positions,
-    position_of,
-    proved_safe,
-    read_view,
-    size_of,
-    survey_view,
+from cysweeper._core.solver.grid.view_counter cimport (
+    count_view, draw_layouts, find_chances, free_counter, log_layouts, write_chances
 )
 
 cnp.import_array()
@@ -61,7 +46,7 @@ cdef list spare_workspaces = []
 cdef class Workspace:
     """A counter for one call. One that stayed small is kept for the next."""
 
-    cdef Counter counter
+    cdef ViewCounter counter
     cdef Worker worker
 
     def __dealloc__(self):
@@ -79,7 +64,7 @@ cdef class Workspace:
         return 0
 
 
-cdef bint stayed_small(const Counter* counter) noexcept:
+cdef bint stayed_small(const ViewCounter* counter) noexcept:
     return counter.survey.words < FEW_WORDS and counter.budget.spent < SMALL_WORK
 
 
@@ -87,7 +72,7 @@ cdef int64_t read_budget(object budget) except -1:
     return DEFAULT_BUDGET if budget is None else as_count(budget, "budget", 0)
 
 
-cdef int raise_failure(const Counter* counter, int code, Py_ssize_t mines) except -1:
+cdef int raise_failure(const ViewCounter* counter, int code, Py_ssize_t mines) except -1:
     cdef const Survey* survey = &counter.survey
     if code == INTERRUPTED:
         raise_interruption()
@@ -105,7 +90,7 @@ cdef int raise_failure(const Counter* counter, int code, Py_ssize_t mines) excep
         )
         error.cell = at.row, at.col
         raise error
-    least, most = counter.least_total, counter.most_total
+    least, most = counter.core.least_total, counter.core.most_total
     allowed = f"{least}" if least == most else f"from {least} to {most}"
     gap = ", but not that many" if least <= mines <= most else ""
     total = f"{mines} or more" if mines == PY_SSIZE_T_MAX else mines  # a larger one was clamped
@@ -214,7 +199,7 @@ cdef object probabilities_of_stack(object views, object mines, int64_t budget, P
 
 cdef int raise_for_view(object view, Py_ssize_t mines, int64_t budget, Failure failure) except -1:
     """The worker's counter is gone, so a bad view is counted again for its message."""
-    cdef Counter empty
+    cdef ViewCounter empty
     memset(&empty, 0, sizeof(empty))
     empty.budget.allowance = budget
     if failure.code == NO_MEMORY:
@@ -231,7 +216,7 @@ cdef int raise_for_view(object view, Py_ssize_t mines, int64_t budget, Failure f
 
 cdef int count_views(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
     cdef const Stack* stack = <Stack*>task
-    cdef Counter* counter = <Counter*>scratch_of(worker, sizeof(Counter))
+    cdef ViewCounter* counter = <ViewCounter*>scratch_of(worker, sizeof(ViewCounter))
     cdef View view = stack.first
     cdef Py_ssize_t i
     cdef int code
@@ -248,7 +233,7 @@ cdef int count_views(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t st
 
 
 cdef void free_scratch(void* counter) noexcept nogil:
-    free_counter(<Counter*>counter)
+    free_counter(<ViewCounter*>counter)
     release(counter)
 
 

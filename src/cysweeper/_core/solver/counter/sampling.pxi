@@ -1,17 +1,8 @@
 # Drawing layouts by ancestral sampling. The total is split down the tree of parts, and then each
 # component follows one path of edges. Every choice is made in proportion to the weights.
-#
-# From totals.pxi it takes parts_of; from weights.pxi CHOOSE and weight_at; and from forks.pxi
-# branches_of.
-
-from libc.string cimport memset
 
 from cysweeper._core.base.random cimport draw_below, splitmix
 from cysweeper._core.base.threads cimport should_stop
-from cysweeper._core.codes cimport INTERRUPTED, NO_MEMORY
-from cysweeper._core.solver.buffer cimport reserve
-from cysweeper._core.solver.survey cimport Walk, advance, has, index_of, take_place, walk_over
-from cysweeper._core.solver.wide cimport scaled, share, times
 
 
 cdef struct Stream:
@@ -24,21 +15,18 @@ cdef inline double draw_fraction(Stream* stream) noexcept nogil:
     return (splitmix(stream.seed, stream.drawn) >> 11) / <double>(1LL << 53)
 
 
-cdef int draw_layouts(Counter* counter, uint64_t seed, Py_ssize_t n, uint8_t* out) noexcept nogil:
-    cdef const Survey* survey = &counter.survey
-    cdef Py_ssize_t i, j, size = survey.rows * survey.cols, since_look = 0
-    if not reserve(&counter.scratch, counter.interior + counter.known_mines, sizeof(Py_ssize_t)):
+cdef int draw_mines(
+    Counter* counter, Py_ssize_t* cells, uint64_t seed, Py_ssize_t n, uint8_t* out, Py_ssize_t size
+) noexcept nogil:
+    cdef Py_ssize_t i, j, largest = 0, in_groups = 0, since_look = 0
+    for i in range(counter.n_groups):
+        in_groups += groups_of(counter)[i].size
+        largest = max(largest, groups_of(counter)[i].size)
+    if not reserve(&counter.scratch, largest, sizeof(Py_ssize_t)):
         return NO_MEMORY
-    cdef Py_ssize_t* interior = <Py_ssize_t*>counter.scratch.data
-    cdef Py_ssize_t* known = interior + counter.interior
-    cdef Walk walk = walk_over(survey, survey.maybe)
-    i = j = 0
-    while advance(&walk):
-        if has(survey.mines, walk.place):
-            known[i], i = index_of(survey, walk.place), i + 1
-        elif not has(survey.frontier, walk.place):
-            interior[j], j = index_of(survey, walk.place), j + 1
-
+    cdef Py_ssize_t* interior = cells + in_groups
+    cdef const Py_ssize_t* known = interior + counter.interior
+    cdef const Py_ssize_t* rest
     # A game with this seed must not share its random numbers with the guesses about it.
     cdef Stream stream = Stream(splitmix(seed ^ 0x73616D706C65ULL, 0), 0)
     for i in range(n):
@@ -46,8 +34,9 @@ cdef int draw_layouts(Counter* counter, uint64_t seed, Py_ssize_t n, uint8_t* ou
         for j in range(counter.known_mines):
             out[known[j]] = 1
         draw_shares(counter, &stream)
+        rest = cells
         for j in range(counter.n_components):
-            draw_component(counter, <Component*>counter.components.data + j, &stream, out)
+            rest = draw_component(counter, components_of(counter) + j, rest, &stream, out)
         j = parts_of(counter)[counter.n_leaves - 1].drawn
         draw_cells(interior, counter.interior, j, &stream, out)
         out, since_look = out + size, since_look + size
@@ -91,17 +80,17 @@ cdef inline Py_ssize_t draw_split(
     return chosen
 
 
-cdef void draw_component(
-    const Counter* counter, const Component* component, Stream* stream, uint8_t* out
+cdef const Py_ssize_t* draw_component(
+    const Counter* counter, const Component* component, const Py_ssize_t* cells, Stream* stream,
+    uint8_t* out,
 ) noexcept nogil:
-    cdef const State* states = <State*>counter.states.data
-    cdef const Step* steps = <Step*>counter.steps.data
-    cdef const uint64_t* edges = <uint64_t*>counter.edges.data
+    """Returns where the cells of the next component begin."""
+    cdef const State* states = states_of(counter)
+    cdef const Step* steps = steps_of(counter)
+    cdef const Edge* edges = edges_of(counter)
     cdef const State* state = states + steps[component.first_step].first_state
     cdef Py_ssize_t step, edge, i, left = state.completions.least
-    cdef Py_ssize_t[8] indices
-    cdef uint64_t chosen = 0
-    cdef uint32_t cells
+    cdef Edge chosen = Edge(0, 0)
     cdef double fraction
     cdef const State* waiting[DEEPEST_BRANCH]  # for each open fork, where to resume
     cdef Py_ssize_t[DEEPEST_BRANCH] waiting_mines
@@ -123,20 +112,20 @@ cdef void draw_component(
             continue
         group = groups_of(counter) + steps[step].group
         whole, fraction = weight_at(counter, state.completions, left), draw_fraction(stream)
+        fills = ways_to_fill(counter, group.size)
         for edge in range(state.first_edge, state[1].first_edge):
-            i = edges[edge] & 15
-            ways = weight_at(counter, states[edges[edge] >> 4].completions, left - i)
+            i = edges[edge].mines
+            ways = weight_at(counter, states[edges[edge].state].completions, left - i)
             if ways.value:
                 chosen = edges[edge]
-                fraction -= share(scaled(ways, CHOOSE[group.size][i]), whole)
+                fraction -= share(times(ways, fills[i]), whole)
                 if fraction < 0:
                     break
-        state, left, cells = states + (chosen >> 4), left - (chosen & 15), group.cells
-        if chosen & 15:
-            for i in range(group.size):
-                place = take_place(&counter.survey, anchor_of(counter, group), &cells)
-                indices[i] = index_of(&counter.survey, place)
-            draw_cells(indices, group.size, chosen & 15, stream, out)
+        if chosen.mines:
+            memcpy(counter.scratch.data, cells, group.size * sizeof(Py_ssize_t))
+            draw_cells(indices_in(counter.scratch), group.size, chosen.mines, stream, out)
+        state, left, cells = states + chosen.state, left - chosen.mines, cells + group.size
+    return cells
 
 
 cdef inline void draw_cells(

@@ -3,18 +3,10 @@
 # A number is *begun* from its first group to its last. The states multiply with the numbers that
 # are begun at once, the *width*, so the order decides the cost. Breadth-first order comes free with
 # finding the component, and suits the thin ones that play meets. For a wide one, other orders are
-# tried too. One that is still *costly* goes on to windows.pxi and trees.pxi.
-#
-# It takes no names from the other included files.
+# tried too. One that is still *costly* goes on to trees.pxi, unless the owner can thin it out.
 
 from libc.math cimport ldexp
 from libc.stdlib cimport qsort
-from libc.string cimport memcpy
-
-from cysweeper._core.codes cimport NO_MEMORY
-from cysweeper._core.solver.budget cimport spend
-from cysweeper._core.solver.buffer cimport reserve
-from cysweeper._core.solver.survey cimport take_place
 
 
 cdef enum:
@@ -25,24 +17,42 @@ cdef enum:
     PRICE_OF_CANDIDATE = 16
 
 cdef enum:
-    GREEDY, BY_ROWS, BY_COLUMNS, ORDERS
+    GREEDY, BY_LABEL, BY_REMAINDER, ORDERS
 
 
-cdef int order_groups(Counter* counter, Component* component, Py_ssize_t start) noexcept nogil:
-    """Fill in the steps of the component that holds a number, and a bound on their width."""
-    if not reserve(&counter.scratch, counter.n_numbers + 1, sizeof(Py_ssize_t)):
-        return NO_MEMORY
+cdef void find_components(Counter* counter) noexcept nogil:
     cdef Number* numbers = numbers_of(counter)
-    cdef Step* steps = <Step*>counter.steps.data + component.first_step
-    cdef Py_ssize_t* queue = <Py_ssize_t*>counter.scratch.data
-    cdef Py_ssize_t head = 0, tail = 1, size = 0, widest = 0
-    queue[0], numbers[start].seen = start, True
-    while head < tail:
-        take_groups(counter, numbers + queue[head], steps, &size, queue, &tail)
-        widest = max(widest, tail - head)
-        head += 1
-    component.stop_step, component.width = component.first_step + size, widest
-    return 0 if widest <= THIN else try_other_orders(counter, component, queue[tail - 1])
+    cdef Py_ssize_t* queue = indices_in(counter.scratch)
+    cdef Py_ssize_t start, head, tail, first, width, n_steps = 0
+    cdef int needs = 0
+    for start in range(counter.n_numbers):
+        numbers[start].room_left, needs = numbers[start].room, needs | numbers[start].need
+        if numbers[start].seen:
+            continue
+        queue[0], numbers[start].seen = start, True
+        head, tail, first, width = 0, 1, n_steps, 0
+        while head < tail:
+            take_groups(counter, numbers + queue[head], steps_of(counter), &n_steps, queue, &tail)
+            width = max(width, tail - head)
+            head += 1
+        components_of(counter)[counter.n_components] = Component(
+            first, n_steps, width, <int>queue[tail - 1], False, 0, -1
+        )
+        counter.n_components += 1
+    counter.n_steps = n_steps
+    counter.slot_bits = 4 if needs < 16 else 8 if needs < 256 else 16 if needs < 65536 else 32
+
+
+cdef int choose_orders(Counter* counter, bint* any_costly) noexcept nogil:
+    cdef Py_ssize_t i
+    cdef int code = 0
+    any_costly[0] = False
+    for i in range(counter.n_components):
+        component = components_of(counter) + i
+        if component.width > THIN and not code:
+            code = try_other_orders(counter, component)
+            any_costly[0] |= component.costly
+    return code
 
 
 cdef inline void take_groups(
@@ -68,27 +78,26 @@ cdef inline void take_groups(
                 numbers[group.numbers[j]].seen = True
 
 
-cdef int try_other_orders(
-    Counter* counter, Component* component, Py_ssize_t far_end
-) noexcept nogil:
-    cdef Step* steps = <Step*>counter.steps.data + component.first_step
+cdef int try_other_orders(Counter* counter, Component* component) noexcept nogil:
+    cdef Step* steps = steps_of(counter) + component.first_step
     cdef Py_ssize_t size = component.stop_step - component.first_step
-    cdef int kind, code = spend(&counter.budget, PRICE_OF_TRYING * size)
+    cdef int kind, code = spend(counter.budget, PRICE_OF_TRYING * size)
     if code:
         return code
     if not reserve(&counter.scratch, 2 * size + counter.n_numbers + 1, sizeof(Py_ssize_t)):
         return NO_MEMORY
     cdef Step* trial = <Step*>counter.scratch.data
+    cdef Py_ssize_t* begun = indices_in(counter.scratch) + 2 * size
     cdef Py_ssize_t trial_width = 0
     cdef double cost, least_cost = estimate_states(counter, steps, size, &component.width)
     for kind in range(ORDERS):
         memcpy(trial, steps, size * sizeof(Step))
         if kind == GREEDY:
-            code = order_greedily(counter, trial, size, far_end, <Py_ssize_t*>(trial + size))
+            code = order_greedily(counter, trial, size, component.far_end, begun)
             if code:
                 return code
         else:
-            order_by_lines(counter, trial, size, kind == BY_COLUMNS)
+            order_by_labels(counter, trial, size, counter.period if kind == BY_REMAINDER else 1)
         cost = estimate_states(counter, trial, size, &trial_width)
         if cost < least_cost:
             least_cost, component.width = cost, trial_width
@@ -102,7 +111,8 @@ cdef int order_greedily(
 ) noexcept nogil:
     """Always finish the number that begins the fewest others. This suits branching frontiers."""
     cdef Number* numbers = numbers_of(counter)
-    cdef Py_ssize_t i, j, best, cost, least_cost, taken = 0, n_begun = 1
+    cdef Py_ssize_t i, j, best, taken = 0, n_begun = 1
+    cdef int64_t cost, least_cost
     cdef int code
     for i in range(size):
         group = groups_of(counter) + steps[i].group
@@ -111,12 +121,12 @@ cdef int order_greedily(
             numbers[group.numbers[j]].seen = False
     begun[0], numbers[start].seen = start, True
     while n_begun:
-        code = spend(&counter.budget, PRICE_OF_CANDIDATE * n_begun)
+        code = spend(counter.budget, PRICE_OF_CANDIDATE * n_begun)
         if code:
             return code
-        best, least_cost = 0, cost_of_finishing(counter, numbers + begun[0])
+        best, least_cost = 0, cost_of_finishing(counter, numbers + begun[0], begun + n_begun)
         for i in range(1, n_begun):
-            cost = cost_of_finishing(counter, numbers + begun[i])
+            cost = cost_of_finishing(counter, numbers + begun[i], begun + n_begun)
             if cost < least_cost:
                 best, least_cost = i, cost
         take_groups(counter, numbers + begun[best], steps, &taken, begun, &n_begun)
@@ -126,10 +136,11 @@ cdef int order_greedily(
     return 0
 
 
-cdef Py_ssize_t cost_of_finishing(const Counter* counter, const Number* number) noexcept nogil:
-    """How many numbers it begins, and among equals how many groups it takes."""
+cdef int64_t cost_of_finishing(
+    const Counter* counter, const Number* number, Py_ssize_t* new
+) noexcept nogil:
+    """How many numbers it begins, and among equals how many groups it takes. `new` is scratch."""
     cdef Number* numbers = numbers_of(counter)
-    cdef int[24] new
     cdef int i, j, n_new = 0, n_groups = 0
     for i in range(number.n_groups):
         group = groups_of(counter) + number.groups[i]
@@ -141,23 +152,21 @@ cdef Py_ssize_t cost_of_finishing(const Counter* counter, const Number* number) 
                 n_new += 1
     for i in range(n_new):
         numbers[new[i]].seen = False
-    return 16 * n_new + n_groups
+    return <int64_t>n_new << 32 | n_groups
 
 
-cdef void order_by_lines(
-    const Counter* counter, Step* steps, Py_ssize_t size, bint columns
+cdef void order_by_labels(
+    const Counter* counter, Step* steps, Py_ssize_t size, Py_ssize_t period
 ) noexcept nogil:
-    """This suits a mesh of numbers. `first_state` is not in use yet, so it holds the sort key."""
-    cdef const Survey* survey = &counter.survey
-    cdef Py_ssize_t i, place
-    cdef uint32_t cells
+    """By the remainder of each label, and then by the label. One of these sweeps suits a mesh of
+    numbers. `first_state` is not in use yet, so it holds the sort key.
+    """
+    cdef Py_ssize_t i, label, periods = 0
     for i in range(size):
-        group = groups_of(counter) + steps[i].group
-        cells = group.cells
-        place = take_place(survey, anchor_of(counter, group), &cells)
-        if columns:
-            place = place % survey.stride * survey.rows + place // survey.stride
-        steps[i].first_state = place
+        periods = max(periods, groups_of(counter)[steps[i].group].label // period + 1)
+    for i in range(size):
+        label = groups_of(counter)[steps[i].group].label
+        steps[i].first_state = label % period * periods + label // period
     qsort(steps, size, sizeof(Step), by_key)
 
 
@@ -194,7 +203,7 @@ cdef double estimate_states(
     return total
 
 
-cdef inline double power_of_two(Py_ssize_t eighths) noexcept nogil:
+cdef double power_of_two(Py_ssize_t eighths) noexcept nogil:
     """Roughly 8 * 2 ** (eighths / 8)."""
     return ldexp(8 + eighths % 8, <int>min(eighths // 8, 900))
 
@@ -202,7 +211,7 @@ cdef inline double power_of_two(Py_ssize_t eighths) noexcept nogil:
 cdef int[9] EIGHTHS_OF_LOG2 = [0, 0, 8, 13, 16, 19, 21, 22, 24]
 
 
-cdef inline int log_of_needs(const Number* number) noexcept nogil:
+cdef int log_of_needs(const Number* number) noexcept nogil:
     """8 * log2 of how many different needs the groups taken so far can leave a number with."""
     cdef int least = max(0, number.need - (number.room - number.room_left))
     return EIGHTHS_OF_LOG2[min(number.need, number.room_left) - least + 1]

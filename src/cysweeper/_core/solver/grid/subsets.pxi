@@ -1,14 +1,13 @@
 # Counting with only some of a view's numbers. Whatever those decide, the whole view decides too.
-#
-# From counter.pyx it takes count and apply_proofs, and from chances.pxi find_chances.
 
 from libc.string cimport memset
 
 from cysweeper._core.base.checks cimport Position
 from cysweeper._core.base.primitives cimport bit, low_bits
-from cysweeper._core.solver.bit_strings cimport add_bits, bits_from
 from cysweeper._core.solver.budget cimport spend
-from cysweeper._core.solver.survey cimport (
+from cysweeper._core.solver.counter.counter cimport ANY_TOTAL
+from cysweeper._core.solver.grid.bit_strings cimport add_bits, bits_from
+from cysweeper._core.solver.grid.survey cimport (
     Tally, has, position_of, show_numbers, survey_hidden, undecided
 )
 
@@ -18,7 +17,8 @@ cdef enum:
 
 
 cdef int count_subset(
-    Counter* part, const Survey* whole, const Py_ssize_t* numbers, Py_ssize_t n, Py_ssize_t mines
+    ViewCounter* part, const Survey* whole, const Py_ssize_t* numbers, Py_ssize_t n,
+    Py_ssize_t mines,
 ) noexcept nogil:
     """With no total, only the rectangle round the numbers is copied, however large the board."""
     cdef Position at, first = Position(0, 0), last = Position(whole.rows - 1, whole.cols - 1)

@@ -8,8 +8,8 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 from cysweeper._core.base.checks cimport Position
 from cysweeper._core.base.primitives cimport bit, count_bits, low_bits, lowest_bit, match_bytes
-from cysweeper._core.solver.bit_strings cimport add_bits, bits_from
 from cysweeper._core.solver.buffer cimport Buffer
+from cysweeper._core.solver.grid.bit_strings cimport add_bits, bits_from
 
 
 # A view in the caller's memory, which may change while it is read.

@@ -3,19 +3,7 @@
 # Each has a series that counts its layouts by their number of mines. The series of two together is
 # the convolution of theirs, which is their product as polynomials. Multiplying in a binary tree
 # keeps thousands of components cheap. A pass back down the tree then gives each one its *outside*:
-# for each of its numbers of mines, the ways to lay the remaining mines on the rest of the board.
-#
-# From weights.pxi it takes PRICE_OF_PRODUCT, add_series, ways_of, weight_at and weights_of, and
-# from tails.pxi Tilt, plan_trimming, restore_tails, trim and trimming_was_harmless.
-
-from cysweeper._core.codes cimport CONTRADICTION, NO_MEMORY
-from cysweeper._core.solver.budget cimport spend
-from cysweeper._core.solver.buffer cimport reserve
-from cysweeper._core.solver.wide cimport normal, plus, scaled, times
-
-
-cdef inline Part* parts_of(const Counter* counter) noexcept nogil:
-    return <Part*>counter.parts.data
+# for each of its numbers of mines, the ways to lay the remaining mines in all the other parts.
 
 
 cdef int share_total(Counter* counter, Py_ssize_t mines) noexcept nogil:
@@ -35,12 +23,12 @@ cdef int share_total(Counter* counter, Py_ssize_t mines) noexcept nogil:
     return 0 if counter.layouts.value else wrong_total(counter)
 
 
-cdef inline Wide ways_of_root(const Counter* counter) noexcept nogil:
+cdef Wide ways_of_root(const Counter* counter) noexcept nogil:
     return weight_at(counter, parts_of(counter)[counter.n_parts - 1].ways, counter.shared_mines)
 
 
 cdef inline int wrong_total(Counter* counter) noexcept nogil:
-    counter.survey.fault = TOTAL_AT_FAULT
+    counter.fault = TOTAL_AT_FAULT
     return CONTRADICTION
 
 
@@ -50,7 +38,7 @@ cdef int add_leaves(Counter* counter, Py_ssize_t mines, Wide* fixed_ways) noexce
     cdef Py_ssize_t i, least = 0, most = 0, fixed = counter.known_mines, n = 0
     cdef Series ways
     for i in range(counter.n_components):
-        component = <Component*>counter.components.data + i
+        component = components_of(counter) + i
         ways = ways_of(counter, component)
         if ways.size == 1:
             fixed += ways.least
@@ -82,7 +70,7 @@ cdef inline Part leaf(Series ways) noexcept nogil:
     return Part(ways, 0, ways.least, ways.least + ways.size - 1, -1, -1, 0)
 
 
-cdef Part whole_board(const Counter* counter) noexcept nogil:
+cdef Part all_parts(const Counter* counter) noexcept nogil:
     """Only `least` and `most` are set."""
     cdef Part whole = leaf(Series(0, 0, 1))
     cdef Py_ssize_t i
@@ -92,7 +80,7 @@ cdef Part whole_board(const Counter* counter) noexcept nogil:
     return whole
 
 
-cdef inline Series allowed(const Counter* counter, Part whole, const Part* part) noexcept nogil:
+cdef Series allowed(const Counter* counter, Part whole, const Part* part) noexcept nogil:
     """The numbers of mines in a part that leave the others neither too few nor too many."""
     cdef Py_ssize_t least = max(part.least, counter.shared_mines - (whole.most - part.most))
     cdef Py_ssize_t most = min(part.most, counter.shared_mines - (whole.least - part.least))
@@ -103,7 +91,7 @@ cdef int multiply_leaves(Counter* counter, const Tilt* tilt) noexcept nogil:
     """Pair the parts first in, first out. The interior is the longest series, so it joins last,
     when only one weight of the product is wanted.
     """
-    cdef Part whole = whole_board(counter)
+    cdef Part whole = all_parts(counter)
     cdef Py_ssize_t i, left, right, waiting = 0, interior = counter.n_leaves - 1
     cdef int code
     counter.n_parts = counter.n_leaves
@@ -136,7 +124,7 @@ cdef int multiply(Counter* counter, Part whole, Py_ssize_t left, Py_ssize_t righ
     cdef const Wide* of_b = weights_of(counter, b)
     cdef Wide total
     for i in range(offset, offset + stop - least):
-        code = code if code else spend(&counter.budget, PRICE_OF_PRODUCT * min(a.size, b.size))
+        code = code if code else spend(counter.budget, PRICE_OF_PRODUCT * min(a.size, b.size))
         if code:
             break
         total = Wide(0, 0)
@@ -179,7 +167,7 @@ cdef int weigh_outside(Counter* counter, Part* part, Series sibling, Series pare
     cdef const Wide* of_parent = weights_of(counter, parent)
     cdef Wide total
     for i in range(outside.size):
-        code = spend(&counter.budget, PRICE_OF_PRODUCT * min(sibling.size, parent.size))
+        code = spend(counter.budget, PRICE_OF_PRODUCT * min(sibling.size, parent.size))
         if code:
             return code
         offset, total = outside.least + i + sibling.least - parent.least, Wide(0, 0)

@@ -3,11 +3,14 @@
 from cysweeper._core.base.checks cimport as_choice
 from cysweeper._core.codes cimport CONTRADICTION
 from cysweeper._core.solver.budget cimport Budget, spend_freely
-from cysweeper._core.solver.counter cimport ANY_TOTAL, Counter, apply_proofs, count, find_chances
-from cysweeper._core.solver.pairs cimport (
+from cysweeper._core.solver.counter.counter cimport ANY_TOTAL
+from cysweeper._core.solver.grid.pairs cimport (
     CENTER, Clue, Pair, clue_at, settle_pair, wait_for_pairs, weigh_clues
 )
-from cysweeper._core.solver.survey cimport Survey, Walk, advance, dequeue, settle_word, walk_over
+from cysweeper._core.solver.grid.survey cimport (
+    Survey, Walk, advance, dequeue, settle_word, walk_over
+)
+from cysweeper._core.solver.grid.view_counter cimport ViewCounter, apply_proofs, count, find_chances
 
 
 cdef enum Logic:  # from the weakest to the strongest
@@ -25,7 +28,7 @@ cdef inline Logic read_logic(object name) except *:
     return <Logic>as_choice(name, "logic", logic_names())
 
 
-cdef inline int decide_at_level(Counter* counter, Logic logic, Py_ssize_t mines) noexcept nogil:
+cdef inline int decide_at_level(ViewCounter* counter, Logic logic, Py_ssize_t mines) noexcept nogil:
     """Decide in the counter's survey all that a level can. Returns 0 or an error code."""
     if logic <= PAIRS:
         return decide_locally(&counter.survey, logic, &counter.budget)

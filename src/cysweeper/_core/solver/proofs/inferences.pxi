@@ -12,12 +12,12 @@ from cysweeper._core.base.primitives cimport lowest_bit
 from cysweeper._core.codes cimport CONTRADICTION, NO_MEMORY
 from cysweeper._core.solver.budget cimport spend_freely
 from cysweeper._core.solver.buffer cimport reserve
-from cysweeper._core.solver.levels cimport PAIRS, SINGLE
-from cysweeper._core.solver.pairs cimport (
+from cysweeper._core.solver.grid.levels cimport PAIRS, SINGLE
+from cysweeper._core.solver.grid.pairs cimport (
     CENTER, Clue, Pair, Verdict, around, clue_at, next_pair, pairs_of_next_word, place_in_frame,
     wait_for_pairs, weigh_clues
 )
-from cysweeper._core.solver.survey cimport Survey, decide, deciding_numbers, dequeue, has
+from cysweeper._core.solver.grid.survey cimport Survey, decide, deciding_numbers, dequeue, has
 
 
 cdef enum:

@@ -8,14 +8,8 @@
 #
 # A dropped weight must not make a cell look certain. So tails are dropped only where the totals
 # that the rest of the board can hold have no gaps. Its least and most then say what is possible.
-#
-# From totals.pxi it takes allowed, parts_of, ways_of_root and whole_board, and from weights.pxi
-# weights_of.
 
 from libc.math cimport INFINITY, exp2, fabs, log2, sqrt
-
-from cysweeper._core.solver.budget cimport spend
-from cysweeper._core.solver.wide cimport wide_log2
 
 
 cdef enum:
@@ -25,12 +19,6 @@ cdef enum:
     MOST_TILT = 128
     MOST_ROUNDS = 40
     PRICE_OF_LOGARITHM = 8
-
-cdef struct Tilt:
-    double per_mine  # all logarithms are to base 2
-    double log_mass  # of all ways with any total, under the tilt
-    double mean
-    double variance
 
 
 cdef int plan_trimming(Counter* counter, Tilt* tilt) noexcept nogil:
@@ -44,7 +32,7 @@ cdef int plan_trimming(Counter* counter, Tilt* tilt) noexcept nogil:
     cdef double low = -MOST_TILT, high = MOST_TILT, error, proposal = 0
     cdef int code
     for i in range(MOST_ROUNDS):
-        code = spend(&counter.budget, 2 * PRICE_OF_LOGARITHM * (length + counter.n_leaves))
+        code = spend(counter.budget, 2 * PRICE_OF_LOGARITHM * (length + counter.n_leaves))
         if code:
             return code
         measure_tilt(counter, proposal, tilt)
@@ -124,12 +112,12 @@ cdef bint trimming_was_harmless(const Counter* counter, const Tilt* tilt) noexce
 
 cdef void restore_tails(const Counter* counter) noexcept nogil:
     """Give what is possible, but was dropped, a weight that is too small to show and not zero."""
-    cdef Part whole = whole_board(counter)
+    cdef Part whole = all_parts(counter)
     cdef Py_ssize_t i, mines
     for i in range(counter.n_leaves):
         part = parts_of(counter) + i
         possible = allowed(counter, whole, part)
         for mines in range(possible.least, possible.least + possible.size):
-            weight = <Wide*>counter.weights.data + part.outside + (mines - part.ways.least)
+            weight = outside_of(counter, part) + (mines - part.ways.least)
             if not weight.value:
                 weight[0] = Wide(1, -(1LL << 40))

@@ -1,7 +1,7 @@
 # `constraints`: a view's frontier as sparse equations. From survey.pyx it takes `read_view`,
 # `invalid_view`, `survey_view`, `settle`, `mark_frontier` and `list_positions`.
 
-from cysweeper.results import Constraints
+from cysweeper.results import CellArray, Constraints
 
 cimport cython
 cimport numpy as cnp
@@ -111,8 +111,8 @@ cdef cnp.ndarray allocate_arrays(Equations* found):
 
 cdef object record_of(const Equations* found, cnp.ndarray memory):
     record = new_record(Constraints)
-    set_field(record, "cells", part_of(memory, found.cells, found.n_cells, 2))
-    set_field(record, "sources", part_of(memory, found.sources, found.n_sources, 2))
+    set_field(record, "cells", part_of(memory, found.cells, found.n_cells, 2).view(CellArray))
+    set_field(record, "sources", part_of(memory, found.sources, found.n_sources, 2).view(CellArray))
     set_field(record, "counts", part_of(memory, found.counts, found.n_sources, 1))
     set_field(record, "indptr", part_of(memory, found.indptr, found.n_sources + 1, 1))
     set_field(record, "indices", part_of(memory, found.indices, found.n_links, 1))

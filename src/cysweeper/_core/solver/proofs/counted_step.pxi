@@ -12,12 +12,13 @@ from cysweeper._core.base.checks cimport Position
 from cysweeper._core.codes cimport NO_MEMORY
 from cysweeper._core.solver.budget cimport renew
 from cysweeper._core.solver.buffer cimport reserve
-from cysweeper._core.solver.counter cimport ANY_TOTAL, count_subset
-from cysweeper._core.solver.levels cimport TOTAL, Logic, decide_at_level
-from cysweeper._core.solver.survey cimport (
+from cysweeper._core.solver.counter.counter cimport ANY_TOTAL
+from cysweeper._core.solver.grid.levels cimport TOTAL, Logic, decide_at_level
+from cysweeper._core.solver.grid.survey cimport (
     Survey, Walk, advance, copy_survey, has, position_of, put, size_of, take_place, vicinity,
     walk_over
 )
+from cysweeper._core.solver.grid.view_counter cimport count_subset
 
 
 cdef enum:

@@ -1,18 +1,12 @@
 # Listing every layout of a small position, by depth-first search along the edges that have a
 # weight. The depth of the recursion is in proportion to the number of undecided cells.
-#
-# From totals.pxi it takes parts_of; from weights.pxi ways_of and weight_at; and from forks.pxi
-# branches_of.
-
-from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.primitives cimport lowest_bit
-from cysweeper._core.solver.survey cimport Walk, advance, has, take_place, walk_over
 
 
 cdef struct Listing:
     const Counter* counter
-    uint8_t* row  # the layout that is being put together
+    uint8_t* layout  # the one that is being put together
     Py_ssize_t width
     Py_ssize_t room
 
@@ -23,27 +17,11 @@ cdef struct Waiting:
     const Waiting* outer
 
 
-cdef void list_layouts(
-    const Counter* counter, Py_ssize_t* places, uint8_t* rows, Py_ssize_t width, Py_ssize_t room
+cdef void list_mines(
+    const Counter* counter, uint8_t* out, Py_ssize_t width, Py_ssize_t room
 ) noexcept nogil:
-    cdef const Survey* survey = &counter.survey
-    cdef const Step* steps = <Step*>counter.steps.data
-    cdef Py_ssize_t i, step, n = 0
-    cdef uint32_t cells
-    for i in range(counter.n_components):
-        component = <Component*>counter.components.data + i
-        for step in range(component.first_step, component.stop_step):
-            if steps[step].group not in (FORK, RESUME):
-                group = groups_of(counter) + steps[step].group
-                cells = group.cells
-                while cells:
-                    places[n], n = take_place(survey, anchor_of(counter, group), &cells), n + 1
-    cdef Walk walk = walk_over(survey, survey.maybe)
-    while advance(&walk):
-        if not has(survey.mines, walk.place) and not has(survey.frontier, walk.place):
-            places[n], n = walk.place, n + 1
-    cdef Listing listing = Listing(counter, rows, width, room)
-    memset(rows, 0, width)
+    cdef Listing listing = Listing(counter, out, width, room)
+    memset(out, 0, width)
     parts_of(counter)[counter.n_parts - 1].drawn = counter.shared_mines
     list_shares(&listing, counter.n_parts - 1)
 
@@ -67,27 +45,30 @@ cdef void list_shares(Listing* listing, Py_ssize_t index) noexcept nogil:
 cdef void list_from_component(Listing* listing, Py_ssize_t index, Py_ssize_t cell) noexcept nogil:
     cdef const Counter* counter = listing.counter
     if index == counter.n_components:
-        list_interior(listing, cell, parts_of(counter)[counter.n_leaves - 1].drawn)
+        interior = parts_of(counter) + counter.n_leaves - 1
+        list_interior(listing, cell, cell + counter.interior, interior.drawn)
         return
-    cdef const Component* component = <Component*>counter.components.data + index
+    cdef const Component* component = components_of(counter) + index
     cdef Py_ssize_t mines = ways_of(counter, component).least
     if component.part >= 0:
         mines = parts_of(counter)[component.part].drawn
-    state = (<Step*>counter.steps.data)[component.first_step].first_state
+    state = steps_of(counter)[component.first_step].first_state
     list_from_state(listing, index, component.first_step, state, mines, cell, NULL)
 
 
-cdef void list_interior(Listing* listing, Py_ssize_t first, Py_ssize_t mines) noexcept nogil:
-    """Each way to put that many mines in the cells from `first` on, which are clear."""
+cdef void list_interior(
+    Listing* listing, Py_ssize_t first, Py_ssize_t stop, Py_ssize_t mines
+) noexcept nogil:
+    """Each way to put that many mines in the cells from `first` to `stop`, which are clear."""
     cdef Py_ssize_t cell
     if mines:
-        for cell in range(first, listing.counter.n_undecided - mines + 1):
-            listing.row[cell] = 1
-            list_interior(listing, cell + 1, mines - 1)
-            listing.row[cell] = 0
+        for cell in range(first, stop - mines + 1):
+            listing.layout[cell] = 1
+            list_interior(listing, cell + 1, stop, mines - 1)
+            listing.layout[cell] = 0
     elif listing.room:
-        memcpy(listing.row + listing.width, listing.row, listing.width)
-        listing.row, listing.room = listing.row + listing.width, listing.room - 1
+        memcpy(listing.layout + listing.width, listing.layout, listing.width)
+        listing.layout, listing.room = listing.layout + listing.width, listing.room - 1
 
 
 cdef void list_from_state(
@@ -100,11 +81,11 @@ cdef void list_from_state(
     const Waiting* waiting,
 ) noexcept nogil:
     cdef const Counter* counter = listing.counter
-    if step == (<Component*>counter.components.data)[index].stop_step:
+    if step == components_of(counter)[index].stop_step:
         list_from_component(listing, index + 1, cell)
         return
-    cdef const State* states = <State*>counter.states.data
-    cdef Py_ssize_t i, after, left, group = (<Step*>counter.steps.data)[step].group
+    cdef const State* states = states_of(counter)
+    cdef Py_ssize_t i, after, left, group = steps_of(counter)[step].group
     cdef Waiting inner
     if group == RESUME:
         list_from_state(listing, index, step + 1, waiting.state, waiting.mines, cell, waiting.outer)
@@ -119,13 +100,13 @@ cdef void list_from_state(
                     list_from_state(listing, index, step + 1, fork.side - states, i, cell, &inner)
         return
     cdef int j, size = groups_of(counter)[group].size
-    cdef uint64_t edge, subset
+    cdef uint64_t subset
     for i in range(states[state].first_edge, states[state + 1].first_edge):
-        edge = (<uint64_t*>counter.edges.data)[i]
-        after, left, subset = edge >> 4, mines - (edge & 15), first_subset(edge & 15)
+        edge = edges_of(counter)[i]
+        after, left, subset = edge.state, mines - edge.mines, first_subset(edge.mines)
         while weight_at(counter, states[after].completions, left).value and not subset >> size:
             for j in range(size):
-                listing.row[cell + j] = subset >> j & 1
+                listing.layout[cell + j] = subset >> j & 1
             list_from_state(listing, index, step + 1, after, left, cell + size, waiting)
             subset = next_subset(subset)
 

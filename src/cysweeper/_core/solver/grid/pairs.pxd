@@ -7,8 +7,8 @@
 from libc.stdint cimport uint64_t
 
 from cysweeper._core.base.primitives cimport count_bits, lowest_bit
-from cysweeper._core.solver.bit_strings cimport bits_from
-from cysweeper._core.solver.survey cimport (
+from cysweeper._core.solver.grid.bit_strings cimport bits_from
+from cysweeper._core.solver.grid.survey cimport (
     MIDDLE, NOT_WAITING, Survey, decide, number_at, vicinity
 )
 

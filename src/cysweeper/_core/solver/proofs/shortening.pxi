@@ -13,9 +13,9 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from cysweeper._core.base.primitives cimport lowest_bit
 from cysweeper._core.solver.budget cimport spend_freely
-from cysweeper._core.solver.levels cimport PAIRS, TOTAL
-from cysweeper._core.solver.pairs cimport place_in_frame
-from cysweeper._core.solver.survey cimport Survey, put, take_place, vicinity
+from cysweeper._core.solver.grid.levels cimport PAIRS, TOTAL
+from cysweeper._core.solver.grid.pairs cimport place_in_frame
+from cysweeper._core.solver.grid.survey cimport Survey, put, take_place, vicinity
 
 
 cdef int shorten(Prover* prover) noexcept nogil:

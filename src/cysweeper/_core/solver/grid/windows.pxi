@@ -3,8 +3,6 @@
 # Where cells were opened at random and not by play, the numbers form a mesh with too many states.
 # Much of such a mesh is decided by a few numbers at a time. So the numbers of each small square, a
 # *window*, are counted on their own first. What they decide makes the mesh thinner.
-#
-# From subsets.pxi it takes count_subset.
 
 from libc.stdint cimport int16_t
 from libc.string cimport memset
@@ -13,23 +11,22 @@ from cysweeper._core.base.checks cimport Position
 from cysweeper._core.base.memory cimport allocate
 from cysweeper._core.base.primitives cimport count_bits, low_bits, lowest_bit
 from cysweeper._core.codes cimport CONTRADICTION, NO_MEMORY, OVER_BUDGET
-from cysweeper._core.solver.bit_strings cimport bits_from
 from cysweeper._core.solver.budget cimport new_budget, spend
 from cysweeper._core.solver.buffer cimport reserve
-from cysweeper._core.solver.survey cimport (
+from cysweeper._core.solver.counter.counter cimport ANY_TOTAL, components_of, group_at
+from cysweeper._core.solver.grid.bit_strings cimport bits_from
+from cysweeper._core.solver.grid.survey cimport (
     Walk, advance, decide, has, position_of, settle, walk_over
 )
 
 
 cdef enum:
-    SMALLEST_WINDOW = 4  # cells along a side; each size after it is this much larger
-    LARGEST_WINDOW = 8
     WORK_OF_WINDOW = 1 << 20  # a window that needs more is passed over
     UNWANTED = 0
     UNSEEN = -1
 
 
-cdef int decide_in_windows(Counter* counter, int side, bint* decided) noexcept nogil:
+cdef int decide_in_windows(ViewCounter* counter, int side, bint* decided) noexcept nogil:
     """Go over the costly components in windows that overlap by half, until none decides more."""
     cdef Survey* survey = &counter.survey
     cdef Py_ssize_t i, step, half = side // 2, across = survey.cols // half + 1
@@ -38,19 +35,19 @@ cdef int decide_in_windows(Counter* counter, int side, bint* decided) noexcept n
     if code:
         return code
     if not counter.window:
-        counter.window = <Counter*>allocate(1, sizeof(Counter))
+        counter.window = <ViewCounter*>allocate(1, sizeof(ViewCounter))
         if not counter.window:
             return NO_MEMORY
-        memset(counter.window, 0, sizeof(Counter))
+        memset(counter.window, 0, sizeof(ViewCounter))
         counter.window.is_window = True
     if not reserve(&counter.scratch, windows // 4 + 1, sizeof(Py_ssize_t)):
         return NO_MEMORY
     # For each window, how many undecided cells it had when it was last counted.
     cdef int16_t* seen = <int16_t*>memset(counter.scratch.data, UNWANTED, windows * sizeof(int16_t))
-    for i in range(counter.n_components):
-        component = <Component*>counter.components.data + i
+    for i in range(counter.core.n_components):
+        component = components_of(&counter.core) + i
         for step in range(component.first_step, component.stop_step if component.costly else 0):
-            group = groups_of(counter) + (<Step*>counter.steps.data)[step].group
+            group = group_at(&counter.core, step)
             at = position_of(survey, anchor_of(counter, group))
             seen[at.row // half * across + at.col // half] = UNSEEN
     cdef bint progress = True
@@ -65,7 +62,7 @@ cdef int decide_in_windows(Counter* counter, int side, bint* decided) noexcept n
 
 
 cdef int decide_in_window(
-    Counter* counter, Position corner, int side, int16_t* seen, bint* progress
+    ViewCounter* counter, Position corner, int side, int16_t* seen, bint* progress
 ) noexcept nogil:
     cdef Survey* survey = &counter.survey
     cdef Py_ssize_t[LARGEST_WINDOW * LARGEST_WINDOW] numbers
@@ -84,11 +81,11 @@ cdef int decide_in_window(
         return spend(&counter.budget, 4 * side)
     seen[0] = <int16_t>cells
 
-    cdef Counter* window = counter.window
+    cdef ViewCounter* window = counter.window
     window.budget = new_budget(WORK_OF_WINDOW, NULL)
     cdef int code = count_subset(window, survey, numbers, n, ANY_TOTAL)
     if code == CONTRADICTION:
-        survey.fault = place_in_whole(window, survey, window.survey.fault)
+        counter.core.fault = place_in_whole(window, survey, window.survey.fault)
     if code and code != OVER_BUDGET:
         return code
     cdef Walk walk = walk_over(&window.survey, window.survey.hidden)

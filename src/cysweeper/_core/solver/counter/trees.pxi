@@ -8,16 +8,10 @@
 # linked. Eliminating a group links all its neighbours to one another, and the next to go is one
 # that adds the fewest links. Its parent is the first of those neighbours to follow it. Where the
 # count will be long, hill climbing on a small handicap for each group looks for a better tree.
-#
-# From order.pxi it takes estimate_states, log_of_needs and power_of_two.
 
 from libc.math cimport INFINITY
 
-from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX
 from cysweeper._core.base.random cimport splitmix
-from cysweeper._core.codes cimport NO_MEMORY
-from cysweeper._core.solver.budget cimport spend
-from cysweeper._core.solver.buffer cimport reserve
 
 
 cdef enum:
@@ -55,7 +49,7 @@ cdef int order_as_tree(Counter* counter, Component* component) noexcept nogil:
     Its steps are stored after all the others.
     """
     cdef Py_ssize_t size = component.stop_step - component.first_step
-    cdef int code = spend(&counter.budget, PRICE_OF_NODE * size)
+    cdef int code = spend(counter.budget, PRICE_OF_NODE * size)
     if code:
         return code
     if not (
@@ -64,8 +58,8 @@ cdef int order_as_tree(Counter* counter, Component* component) noexcept nogil:
     ):
         return NO_MEMORY
     cdef Node* nodes = <Node*>counter.scratch.data
-    cdef Step* line = <Step*>counter.steps.data + component.first_step
-    cdef Step* tree = <Step*>counter.steps.data + counter.n_steps
+    cdef Step* line = steps_of(counter) + component.first_step
+    cdef Step* tree = steps_of(counter) + counter.n_steps
     cdef Py_ssize_t i, tried, length = 0
     cdef double cost, tree_cost = INFINITY
     cdef double line_cost = estimate_states(counter, line, size, &component.width)
@@ -154,13 +148,13 @@ cdef int eliminate_nodes(Counter* counter, Node* nodes, Py_ssize_t size) noexcep
     cdef Py_ssize_t i, least, limit = 0
     cdef int code, done = 0
     while done < size:
-        least, code = PY_SSIZE_T_MAX, spend(&counter.budget, size)
+        least, code = PY_SSIZE_T_MAX, spend(counter.budget, size)
         for i in range(size):
             node = nodes + i
             if code or node.rank != NO_NODE:
                 continue
             if node.fill == UNKNOWN_FILL:
-                code = spend(&counter.budget, node.n_links * node.n_links)
+                code = spend(counter.budget, node.n_links * node.n_links)
                 node.fill = fill_of(nodes, node)
                 node.fill += node.fill * node.handicap // 64
             least = min(least, node.fill)

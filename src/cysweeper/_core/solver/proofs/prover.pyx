@@ -17,15 +17,16 @@ from cysweeper._core.base.threads cimport Worker, lone_worker
 from cysweeper._core.codes cimport CONTRADICTION, INVALID, OVER_BUDGET
 from cysweeper._core.solver.budget cimport new_budget, renew
 from cysweeper._core.solver.buffer cimport Buffer, free_buffer, spare_or_new
-from cysweeper._core.solver.counter cimport (
-    ANY_TOTAL, Counter, count_view, free_counter, place_in_whole
-)
-from cysweeper._core.solver.levels cimport NUMBERS, PAIRS, TOTAL, Logic, logic_names
-from cysweeper._core.solver.pairs cimport CENTER, Verdict, place_in_frame
-from cysweeper._core.solver.queries cimport raise_failure, read_budget, stayed_small
-from cysweeper._core.solver.survey cimport (
+from cysweeper._core.solver.counter.counter cimport ANY_TOTAL
+from cysweeper._core.solver.grid.levels cimport NUMBERS, PAIRS, TOTAL, Logic, logic_names
+from cysweeper._core.solver.grid.pairs cimport CENTER, Verdict, place_in_frame
+from cysweeper._core.solver.grid.survey cimport (
     Survey, View, Walk, advance, cell_at, has, read_view, survey_view, walk_over
 )
+from cysweeper._core.solver.grid.view_counter cimport (
+    ViewCounter, count_view, free_counter, place_in_whole
+)
+from cysweeper._core.solver.queries cimport raise_failure, read_budget, stayed_small
 
 cnp.import_array()
 
@@ -45,7 +46,7 @@ cdef struct Inference:
 
 cdef struct Prover:
     Survey known  # the view, and what the inferences have decided
-    Counter counter
+    ViewCounter counter
     Py_ssize_t mines  # the total, or ANY_TOTAL
     Py_ssize_t goal  # the place of the cell to prove
     bint found
@@ -57,9 +58,9 @@ cdef struct Prover:
     Py_ssize_t n_numbers
     Buffer trial  # the same, while a set of numbers is being tried
 
-include "proving/inferences.pxi"
-include "proving/counted_step.pxi"
-include "proving/shortening.pxi"
+include "inferences.pxi"
+include "counted_step.pxi"
+include "shortening.pxi"
 
 cdef list spare_workspaces = []
 
@@ -158,7 +159,7 @@ cdef int prove(Prover* prover, View view) noexcept nogil:
 
 cdef int check_view(Prover* prover, View view) noexcept nogil:
     """Fail as `deduce` would on a view that no layout fits, unless that takes long to find."""
-    cdef Counter* counter = &prover.counter
+    cdef ViewCounter* counter = &prover.counter
     budget = counter.budget
     cdef int code = count_view(
         counter, view, prover.mines, budget.allowance // SHARE_FOR_CHECK, budget.worker

@@ -1,0 +1,84 @@
+# Stage 4, the backward pass of the forward-backward algorithm. For each state, it counts the ways
+# to finish the component with each number of mines. The first state's counts are the component's.
+
+cdef enum:
+    SMALL_GROUP = 8
+
+cdef Wide[SMALL_GROUP + 1][SMALL_GROUP + 1] TRIANGLE  # Pascal's
+
+
+cdef void fill_triangle() noexcept:
+    cdef int n, k
+    for n in range(SMALL_GROUP + 1):
+        TRIANGLE[n][0] = Wide(1, 0)
+        for k in range(n):
+            TRIANGLE[n][k + 1] = Wide(TRIANGLE[n][k].value * (n - k) / (k + 1), 0)
+
+
+fill_triangle()
+
+
+cdef const Wide* ways_to_fill(const Counter* counter, int size) noexcept nogil:
+    return TRIANGLE[size]
+
+
+cdef int backward_pass(Counter* counter, const Component* component) noexcept nogil:
+    cdef State* states = states_of(counter)
+    cdef const Step* steps = steps_of(counter)
+    cdef Py_ssize_t step, state = component.last_state
+    cdef int code = weigh_end(counter, states + state)
+    for step in range(component.stop_step - 1, component.first_step - 1, -1):
+        if code:
+            break
+        if steps[step].group == FORK:
+            code, state = weigh_fork(counter, steps + step), steps[step].first_state
+        elif steps[step].group == RESUME:
+            code, state = weigh_end(counter, states + state - 1), state - 1
+        else:
+            ways = ways_to_fill(counter, group_at(counter, step).size)
+            while not code and state > steps[step].first_state:
+                state -= 1
+                code = weigh_state(counter, states + state, ways)
+    return code
+
+
+cdef inline int weigh_end(Counter* counter, State* state) noexcept nogil:
+    cdef int code = add_series(counter, &state.completions, 0, 1, 0)
+    if not code:
+        weights_of(counter, state.completions)[0] = Wide(1, 0)
+    return code
+
+
+cdef inline int weigh_state(Counter* counter, State* state, const Wide* ways) noexcept nogil:
+    """With no total, mines are not counted, and each series is one weight."""
+    cdef const State* states = states_of(counter)
+    cdef const Edge* edges = edges_of(counter)
+    cdef Py_ssize_t edge, i, start, size, least = PY_SSIZE_T_MAX, stop = 0
+    cdef Py_ssize_t first_edge = state.first_edge, stop_edge = state[1].first_edge
+    cdef int counted = -counter.has_total  # as a mask
+    cdef Series after
+    for edge in range(first_edge, stop_edge):
+        after = states[edges[edge].state].completions
+        start = after.least + (edges[edge].mines & counted)
+        least = min(least, start if after.size else PY_SSIZE_T_MAX)
+        stop = max(stop, start + after.size if after.size else 0)
+    if not stop:
+        state.completions = Series(0, 0, 0)
+        return 0
+    size = stop - least
+    cdef int code = add_series(
+        counter, &state.completions, least, size, <int64_t>size * (stop_edge - first_edge)
+    )
+    if code:
+        return code
+
+    cdef Wide* sums = weights_of(counter, state.completions)
+    cdef Wide total
+    for i in range(size):
+        total = Wide(0, 0)
+        for edge in range(first_edge, stop_edge):
+            after = states[edges[edge].state].completions
+            weight = weight_at(counter, after, least + i - (edges[edge].mines & counted))
+            total = plus(total, times(weight, ways[edges[edge].mines]))
+        sums[i] = normal(total)
+    return 0

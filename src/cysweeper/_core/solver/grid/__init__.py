@@ -1,0 +1,1 @@
+"""What a view on the square grid proves, from single numbers up to a whole count."""

@@ -1,0 +1,1 @@
+"""Finding a short proof of what a view decides."""
