@@ -24,8 +24,8 @@ from cysweeper._core.player.player cimport (
 )
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, renew
 from cysweeper._core.solver.buffer cimport reserve
+from cysweeper._core.solver.grid.survey cimport Survey, View, cell_at, read_view, survey_view
 from cysweeper._core.solver.queries cimport raise_failure
-from cysweeper._core.solver.survey cimport Survey, View, cell_at, read_view, survey_view
 from cysweeper._core.tournament.simulation cimport (
     Guesser, Play, Table, Tournament, click, free_table, next_guess, open_proved_cells
 )

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import ndimage
 
 BLANK, MINE, HIDDEN, FLAG, EXPLODED = 0, 9, 10, 11, 12
+KNOWN_MINE, KNOWN_SAFE = 13, 14
 SQUARE = np.ones((3, 3), int)
 # Either side of each chunk of a vector, and of the first, second and third tile.
 EDGE_SIZES = [1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 47, 48, 49, 62, 63, 64, 65, 66]

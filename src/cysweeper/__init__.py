@@ -12,7 +12,7 @@ from cysweeper._core.game import Game
 from cysweeper._core.layouts.generation import generate, grade, solvable
 from cysweeper._core.layouts.measures import mine_counts, stats
 from cysweeper._core.solver.queries import deduce, log_count, probabilities, sample
-from cysweeper._core.solver.survey import constraints
+from cysweeper._core.solver.grid.survey import constraints
 from cysweeper.results import (
     BudgetError,
     Constraints,
@@ -85,7 +85,7 @@ _ON_DEMAND = {
     "cysweeper._records.comparison": ("Comparison", "Disagreement"),
     "cysweeper._core.player.advice": ("advise", "suggest", "win_chances"),
     "cysweeper._core.tournament.simulation": ("compare", "simulate"),
-    "cysweeper._core.solver.prover": ("explain",),
+    "cysweeper._core.solver.proofs.prover": ("explain",),
     "cysweeper.proofs": ("Proof", "Step"),
     "cysweeper._core.episodes.one_hot": ("one_hot",),
     "cysweeper._boards.formats": ("load", "load_all", "loads", "save"),
@@ -110,7 +110,7 @@ if _typing.TYPE_CHECKING:
     from cysweeper._boards.pictures import Picture, render
     from cysweeper._core.episodes.one_hot import one_hot
     from cysweeper._core.player.advice import advise, suggest, win_chances
-    from cysweeper._core.solver.prover import explain
+    from cysweeper._core.solver.proofs.prover import explain
     from cysweeper._core.tournament.simulation import compare, simulate
     from cysweeper._records.advice import Advice, Candidate
     from cysweeper._records.comparison import Comparison, Disagreement

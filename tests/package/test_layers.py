@@ -73,6 +73,19 @@ def test_imports_point_down_and_form_no_cycle():
 
 
 @needs_source
+def test_the_counter_knows_no_grid():
+    """It takes numbers and groups, so that views and clues can share it."""
+    modules, core = read_modules(), "cysweeper._core"
+    own = {name for name in modules if name.startswith(f"{core}.solver.counter.")}
+    tools = "codes base.memory base.primitives base.random base.threads solver.budget solver.buffer"
+    graph = import_graph(modules)
+    assert len(own) > 1
+    for module in own:
+        assert graph[module] <= own | {f"{core}.{name}" for name in tools.split()}
+        assert not re.findall(r"(?i)\b(?:row|col|column|stride|view|survey)s?\b", modules[module])
+
+
+@needs_source
 @pytest.mark.parametrize(
     ("module", "line", "error"),
     [

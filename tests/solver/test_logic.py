@@ -12,7 +12,7 @@ import pytest
 
 import cysweeper as cs
 from tests import counting, reasoning
-from tests.oracles import FLAG, HIDDEN, MINE
+from tests.oracles import HIDDEN, KNOWN_MINE, MINE
 from tests.reasoning import LEVELS, check_proof
 
 
@@ -31,7 +31,7 @@ def puzzles(count, shapes):
     for seed in range(count):
         layout = random.random(shapes[seed % len(shapes)]) < random.uniform(0.15, 0.4)
         view = counting.scattered_view(layout, random.uniform(0.3, 0.6), seed)
-        view[layout & (random.random(layout.shape) < 0.1)] = FLAG
+        view[layout & (random.random(layout.shape) < 0.1)] = KNOWN_MINE
         yield view, int(layout.sum())
 
 
@@ -131,7 +131,7 @@ def test_a_long_chain():
 SENTENCES = [
     (["BE"], None, (0, 1), "The blank at (0, 0) touches no mine, so (0, 1) is safe."),
     (
-        ["F1E"],
+        ["K1E"],
         None,
         (0, 2),
         "The 1 at (0, 1) already touches a mine, at (0, 0), so (0, 2) is safe.",
@@ -152,7 +152,7 @@ SENTENCES = [
         "all that the 2 needs, so (2, 2) is safe.",
     ),
     (
-        ["F2E"],
+        ["K2E"],
         None,
         (0, 2),
         "The 2 at (0, 1) has a mine at (0, 0), so it needs one more. "
@@ -189,7 +189,7 @@ SENTENCES = [
         "other cell is safe, including (0, 4).",
     ),
     (
-        ["FE"],
+        ["KE"],
         1,
         (0, 1),
         "The board has one mine and one is known, which leaves none, so (0, 1) is safe.",
@@ -239,7 +239,7 @@ def test_explain_fails_where_deduce_does():
 
 @pytest.mark.parametrize(
     ("view", "mines"),
-    [(cs.encode(["1M"]), 1), (np.uint8([[13]]), 1), ([[1]], 1), (np.zeros((0, 2), np.uint8), 0)]
+    [(cs.encode(["1M"]), 1), (np.uint8([[15]]), 1), ([[1]], 1), (np.zeros((0, 2), np.uint8), 0)]
     + [(cs.encode(["1E"]), mines) for mines in (-1, 1.0, 2, 10**30)],
 )
 def test_bad_input_gets_the_errors_of_deduce(view, mines):

@@ -2,7 +2,7 @@
 # `find_safe_cells` works out the view that logic leads to, and `adopt_view` makes it the game's.
 
 from libc.stdint cimport uint8_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
 from cysweeper._core.base.memory cimport release
 from cysweeper._core.base.threads cimport Worker, scratch_of
@@ -11,14 +11,14 @@ from cysweeper._core.layouts.referee cimport Referee, play_by_logic, start_game
 from cysweeper._core.rules.moves cimport PLAYING, GameState, count_opened
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
 from cysweeper._core.solver.buffer cimport free_buffer
-from cysweeper._core.solver.counter cimport Counter, free_counter
-from cysweeper._core.solver.survey cimport (
-    Survey, View, Walk, advance, index_of, number_at, survey_view, walk_over
+from cysweeper._core.solver.grid.survey cimport (
+    Survey, View, Walk, advance, flagged, index_of, number_at, survey_view, walk_over
 )
+from cysweeper._core.solver.grid.view_counter cimport ViewCounter, free_counter
 
 
 cdef struct Finder:  # a workspace; all zeros is an empty one
-    Counter counter
+    ViewCounter counter
     Referee referee
 
 
@@ -42,8 +42,8 @@ cdef inline Py_ssize_t find_safe_cells(
     code = code or survey_view(survey, View(view, rows, cols, cols, 1))
     if code:
         return code
-    # A flag proves nothing here. It is not among the hidden cells either, so it is never opened.
-    memset(survey.mines, 0, survey.words * sizeof(survey.mines[0]))
+    for index in range(survey.words):  # the referee opens only hidden cells, and so no flagged one
+        survey.hidden[index] &= ~flagged(survey, index)
     finder.referee.total, finder.counter.budget = mines, new_budget(DEFAULT_BUDGET, worker)
     code = play_by_logic(&finder.referee, &finder.counter)
     if code:

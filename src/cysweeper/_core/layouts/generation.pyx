@@ -16,7 +16,7 @@ from cysweeper._core.rules.setup cimport (
     ANY, NO_GUESS, as_layout, check_room, read_seed, read_setup, room_for_mines
 )
 from cysweeper._core.solver.budget cimport new_budget
-from cysweeper._core.solver.levels cimport PAIRS, SINGLE, TOTAL, Logic, logic_names, read_logic
+from cysweeper._core.solver.grid.levels cimport PAIRS, SINGLE, TOTAL, Logic, logic_names, read_logic
 from cysweeper._core.solver.queries cimport raise_failure, read_budget
 
 cnp.import_array()

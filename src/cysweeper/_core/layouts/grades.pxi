@@ -4,23 +4,23 @@ from libc.string cimport memset
 
 from cysweeper._core.layouts.referee cimport Referee, is_won, play_at_level
 from cysweeper._core.solver.budget cimport renew
-from cysweeper._core.solver.counter cimport Counter, free_counter
-from cysweeper._core.solver.levels cimport SINGLE, TOTAL, Logic, decide_at_level
-from cysweeper._core.solver.pairs cimport wait_for_pairs
-from cysweeper._core.solver.survey cimport (
+from cysweeper._core.solver.grid.levels cimport SINGLE, TOTAL, Logic, decide_at_level
+from cysweeper._core.solver.grid.pairs cimport wait_for_pairs
+from cysweeper._core.solver.grid.survey cimport (
     Survey, copy_survey, has_safe_cell, proved_safe, wake_sources
 )
+from cysweeper._core.solver.grid.view_counter cimport ViewCounter, free_counter
 
 
 cdef int play_with_weakest_logic(
-    const Referee* referee, Counter* game, Py_ssize_t* needed
+    const Referee* referee, ViewCounter* game, Py_ssize_t* needed
 ) noexcept nogil:
     """Play on from where single numbers are stuck, and count the uses of each stronger level.
 
     Those levels work on a copy, and only their safe cells are taken back. The game sets no flags,
     so a mine that pairs found does not help single numbers later.
     """
-    cdef Counter copy
+    cdef ViewCounter copy
     memset(&copy, 0, sizeof(copy))
     cdef Py_ssize_t word
     cdef Logic logic = SINGLE
@@ -42,7 +42,7 @@ cdef int play_with_weakest_logic(
 
 
 cdef int find_weakest_logic(
-    Counter* copy, const Survey* survey, Py_ssize_t mines, Logic* logic
+    ViewCounter* copy, const Survey* survey, Py_ssize_t mines, Logic* logic
 ) noexcept nogil:
     """Decide with stronger and stronger logic until the copy has a safe cell, or none is left."""
     cdef Py_ssize_t word

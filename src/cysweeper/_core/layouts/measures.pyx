@@ -12,8 +12,8 @@ from cysweeper._core.base.primitives cimport count_bits
 from cysweeper._core.base.records cimport new_record, set_field
 from cysweeper._core.codes cimport MINE
 from cysweeper._core.rules.setup cimport as_layout
-from cysweeper._core.solver.bit_strings cimport bits_from
-from cysweeper._core.solver.survey cimport Survey, near, read_layout, size_of
+from cysweeper._core.solver.grid.bit_strings cimport bits_from
+from cysweeper._core.solver.grid.survey cimport Survey, near, read_layout, size_of
 
 cnp.import_array()
 

@@ -17,11 +17,11 @@ from cysweeper._core.rules.layout cimport lay_at_random
 from cysweeper._core.rules.setup cimport Setup, protected
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
 from cysweeper._core.solver.buffer cimport Buffer, free_buffer, reserve
-from cysweeper._core.solver.counter cimport Counter, free_counter
-from cysweeper._core.solver.levels cimport SINGLE, TOTAL, Logic
-from cysweeper._core.solver.survey cimport (
+from cysweeper._core.solver.grid.levels cimport SINGLE, TOTAL, Logic
+from cysweeper._core.solver.grid.survey cimport (
     Survey, has, mark_frontier, near, put, show_numbers, size_of, tally, undecided
 )
+from cysweeper._core.solver.grid.view_counter cimport ViewCounter, free_counter
 
 
 cdef enum:
@@ -33,7 +33,7 @@ cdef enum:
     WORK_PER_CELL = 1 << 13  # added to that
 
 cdef struct Attempt:
-    Counter counter
+    ViewCounter counter
     Referee referee
     Buffer choices  # two sets: the cells that a mine may leave, and those that it may go to
     const Setup* setup
@@ -121,7 +121,7 @@ cdef int repair(Attempt* attempt) noexcept nogil:
     """Move mines wherever the game is stuck. That may spoil an earlier deduction, so a layout
     is accepted only once it is won from the first click without moving a mine.
     """
-    cdef Counter* counter = &attempt.counter
+    cdef ViewCounter* counter = &attempt.counter
     cdef int64_t most = counter.budget.spent + REPAIR_WORK + WORK_PER_CELL * attempt.setup.cells
     cdef int code = 0
     while not code and not has_won(attempt):

@@ -9,13 +9,14 @@ from cysweeper._core.base.primitives cimport lowest_bit
 from cysweeper._core.codes cimport NO_MEMORY
 from cysweeper._core.solver.budget cimport renew, spend_freely
 from cysweeper._core.solver.buffer cimport Buffer, reserve
-from cysweeper._core.solver.counter cimport ANY_TOTAL, Counter, apply_proofs, count, find_chances
-from cysweeper._core.solver.levels cimport PAIRS, PRICE_OF_WORD, TOTAL, Logic
-from cysweeper._core.solver.pairs cimport Pair, place_in_frame, settle_pair, wait_for_pairs
-from cysweeper._core.solver.survey cimport (
+from cysweeper._core.solver.counter.counter cimport ANY_TOTAL
+from cysweeper._core.solver.grid.levels cimport PAIRS, PRICE_OF_WORD, TOTAL, Logic
+from cysweeper._core.solver.grid.pairs cimport Pair, place_in_frame, settle_pair, wait_for_pairs
+from cysweeper._core.solver.grid.survey cimport (
     Survey, decide, dequeue, has, proved_safe, read_layout, settle_word, show_numbers,
     survey_hidden, tally
 )
+from cysweeper._core.solver.grid.view_counter cimport ViewCounter, apply_proofs, count, find_chances
 
 
 cdef enum:
@@ -51,7 +52,7 @@ cdef inline bint survives(const Referee* referee, Survey* survey, Py_ssize_t pla
     return True
 
 
-cdef inline int play_by_logic(const Referee* referee, Counter* counter) noexcept nogil:
+cdef inline int play_by_logic(const Referee* referee, ViewCounter* counter) noexcept nogil:
     """Open what is proved safe until nothing is, which ends at one view whatever the order.
 
     The counter then has that view's chances, and its survey knows every proved mine. The game is
@@ -60,7 +61,9 @@ cdef inline int play_by_logic(const Referee* referee, Counter* counter) noexcept
     return play_at_level(referee, counter, TOTAL)
 
 
-cdef inline int play_at_level(const Referee* referee, Counter* counter, Logic logic) noexcept nogil:
+cdef inline int play_at_level(
+    const Referee* referee, ViewCounter* counter, Logic logic
+) noexcept nogil:
     """The same with any level of logic. SINGLE and PAIRS count nothing, so ask `is_won`."""
     cdef Survey* survey = &counter.survey
     cdef bint with_pairs = logic == PAIRS or (logic > PAIRS and survey.words >= LARGE_BOARD)
@@ -79,7 +82,7 @@ cdef inline int play_at_level(const Referee* referee, Counter* counter, Logic lo
 
 
 cdef inline int play_locally(
-    const Referee* referee, Counter* counter, bint with_pairs
+    const Referee* referee, ViewCounter* counter, bint with_pairs
 ) noexcept nogil:
     """Open what single numbers show to be safe and, where they are stuck, what pairs show."""
     cdef Survey* survey = &counter.survey
@@ -111,7 +114,7 @@ cdef inline bint is_won(const Referee* referee, const Survey* survey) noexcept n
     return True
 
 
-cdef inline int charge(Counter* counter, Py_ssize_t words) noexcept nogil:
+cdef inline int charge(ViewCounter* counter, Py_ssize_t words) noexcept nogil:
     """Opening cells is no part of any count, so it never uses up the budget."""
     return spend_freely(&counter.budget, PRICE_OF_WORD * words)
 

@@ -27,8 +27,8 @@ from cysweeper._core.player.player cimport (
 )
 from cysweeper._core.rules.setup cimport OPENING, FirstClick, read_setup
 from cysweeper._core.solver.buffer cimport spare_or_new
+from cysweeper._core.solver.grid.survey cimport Survey, View, cell_at, has, read_view, size_of
 from cysweeper._core.solver.queries cimport raise_failure, read_budget, stayed_small
-from cysweeper._core.solver.survey cimport Survey, View, cell_at, has, read_view, size_of
 
 cnp.import_array()
 

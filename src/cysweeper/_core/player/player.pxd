@@ -12,8 +12,8 @@ from cysweeper._core.codes cimport NO_MEMORY, OUTSIDE, OVER_BUDGET
 from cysweeper._core.rules.setup cimport FirstClick
 from cysweeper._core.solver.budget cimport Budget
 from cysweeper._core.solver.buffer cimport Buffer, reserve
-from cysweeper._core.solver.counter cimport Counter
-from cysweeper._core.solver.survey cimport MIDDLE, Survey, View, vicinity
+from cysweeper._core.solver.grid.survey cimport MIDDLE, Survey, View, vicinity
+from cysweeper._core.solver.grid.view_counter cimport ViewCounter
 
 
 cdef extern from *:
@@ -83,8 +83,8 @@ cdef struct Search:
 
 # A workspace. All zeros is an empty one. What it holds between guesses has no effect on them.
 cdef struct Player:
-    Counter position
-    Counter trial  # a copy of the position in which something is supposed
+    ViewCounter position
+    ViewCounter trial  # a copy of the position in which something is supposed
     # These hold a double for each place.
     Buffer chances
     Buffer trial_chances
@@ -110,7 +110,7 @@ cdef Py_ssize_t choose_move(
 # Never NO_MOVE. The position has its chances, and no cell is proved safe.
 cdef Py_ssize_t guess(Player* player, Strategy strategy, Py_ssize_t mines) noexcept nogil
 # Write a counted position's chances by place.
-cdef int note_chances(const Counter* counter, Buffer* chances) noexcept nogil
+cdef int note_chances(const ViewCounter* counter, Buffer* chances) noexcept nogil
 
 # guesses/safest.pxi
 cdef Py_ssize_t safe_cell(const Survey* survey) noexcept nogil
@@ -133,12 +133,12 @@ cdef Py_ssize_t weigh_fifty_fifties(Player* player) noexcept nogil
 
 # guesses/lookahead.pxi
 cdef int look_ahead(Player* player, double margin) noexcept nogil
-cdef double risk_of_next_guess(const Counter* trial) noexcept nogil
+cdef double risk_of_next_guess(const ViewCounter* trial) noexcept nogil
 cdef void put_undecided_in_frontier(Survey* survey) noexcept nogil
 cdef uint64_t telling_cells(const Survey* survey, Py_ssize_t word) noexcept nogil
 
 # endgame/search.pxi. The second returns a number of layouts, and the last two set `search.code`.
-cdef int begin_search(Search* search, const Counter* position, Budget budget) noexcept nogil
+cdef int begin_search(Search* search, const ViewCounter* position, Budget budget) noexcept nogil
 cdef int most_wins_of_all(Search* search) noexcept nogil
 cdef double chance_of_winning(Search* search, int cell) noexcept nogil
 

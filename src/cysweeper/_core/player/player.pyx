@@ -6,10 +6,10 @@ from cysweeper._core.base.checks cimport as_choice
 from cysweeper._core.rules.setup cimport NO_GUESS, OPENING
 from cysweeper._core.solver.budget cimport new_budget, renew
 from cysweeper._core.solver.buffer cimport free_buffer
-from cysweeper._core.solver.counter cimport (
+from cysweeper._core.solver.grid.survey cimport has_safe_cell, settle, size_of, survey_view
+from cysweeper._core.solver.grid.view_counter cimport (
     apply_proofs, count, find_chances, free_counter, write_chances
 )
-from cysweeper._core.solver.survey cimport has_safe_cell, settle, size_of, survey_view
 
 include "endgame/best_move.pxi"
 include "endgame/search.pxi"
@@ -65,7 +65,7 @@ cdef Position usual_first_click(FirstClick rule, Py_ssize_t rows, Py_ssize_t col
     return Position(0, 0)
 
 
-cdef int note_chances(const Counter* counter, Buffer* chances) noexcept nogil:
+cdef int note_chances(const ViewCounter* counter, Buffer* chances) noexcept nogil:
     if not reserve(chances, 64 * counter.survey.words, sizeof(double)):
         return NO_MEMORY
     write_chances(counter, <double*>chances.data, counter.survey.stride)
@@ -74,7 +74,7 @@ cdef int note_chances(const Counter* counter, Buffer* chances) noexcept nogil:
 
 cdef Py_ssize_t guess(Player* player, Strategy strategy, Py_ssize_t mines) noexcept nogil:
     """Each way of choosing gives a place, an error, or NO_MOVE to leave it to the next."""
-    cdef Counter* position = &player.position
+    cdef ViewCounter* position = &player.position
     cdef Py_ssize_t place = note_chances(position, &player.chances) or NO_MOVE
     cdef Budget share = new_budget(
         min(position.budget.allowance // 3, GUESS_BUDGET), position.budget.worker
@@ -123,7 +123,7 @@ cdef Py_ssize_t weigh_candidates(Player* player, double margin) noexcept nogil:
 cdef Py_ssize_t choose_move(
     Player* player, View view, Py_ssize_t mines, Strategy strategy, int64_t budget, Worker* worker
 ) noexcept nogil:
-    cdef Counter* position = &player.position
+    cdef ViewCounter* position = &player.position
     cdef int code = survey_view(&position.survey, view)
     if code:
         return code

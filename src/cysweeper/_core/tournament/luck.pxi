@@ -19,12 +19,11 @@ from libc.stdint cimport uint32_t
 from cysweeper._core.base.random cimport draw_below, splitmix
 from cysweeper._core.player.player cimport chances_of, note_chances
 from cysweeper._core.solver.budget cimport new_budget
-from cysweeper._core.solver.counter cimport (
-    Component, Counter, anchor_of, count, draw_layouts, group_at
-)
-from cysweeper._core.solver.survey cimport (
+from cysweeper._core.solver.counter.counter cimport Component, components_of, group_at
+from cysweeper._core.solver.grid.survey cimport (
     Walk, advance, copy_survey, decide, has, index_of, put, take_place, walk_over
 )
+from cysweeper._core.solver.grid.view_counter cimport ViewCounter, anchor_of, count, draw_layouts, group_cells
 
 
 cdef double LIGHT = 0.05
@@ -39,7 +38,7 @@ cdef double estimate_of_win(const Play* play) noexcept nogil:
 
 
 cdef int take_luck_out(Table* table, Play* play, Py_ssize_t place) noexcept nogil:
-    cdef const Counter* position = &table.player.position
+    cdef const ViewCounter* position = &table.player.position
     cdef int code = note_chances(position, &table.player.chances)
     if code:
         return code
@@ -49,7 +48,7 @@ cdef int take_luck_out(Table* table, Play* play, Py_ssize_t place) noexcept nogi
     if play.over or not has(table.referee.mines, place):
         return 0
 
-    cdef Counter* survived = &table.player.trial
+    cdef ViewCounter* survived = &table.player.trial
     cdef uint8_t* sample = cells_of(table)
     cdef uint64_t seed = splitmix(~play.seed, place + 1)  # the same for all who guess there
     survived.budget = new_budget(position.budget.allowance, position.budget.worker)
@@ -60,8 +59,8 @@ cdef int take_luck_out(Table* table, Play* play, Py_ssize_t place) noexcept nogi
     if code:
         return code
     cdef Py_ssize_t i
-    for i in range(position.n_components):
-        component = <Component*>position.components.data + i
+    for i in range(position.core.n_components):
+        component = components_of(&position.core) + i
         if follow_component(position, component, place, sample, table.referee.mines, False):
             follow_component(position, component, place, sample, table.referee.mines, True)
     follow_interior(&position.survey, place, sample, table.referee.mines, seed)
@@ -70,7 +69,7 @@ cdef int take_luck_out(Table* table, Play* play, Py_ssize_t place) noexcept nogi
 
 
 cdef bint follow_component(
-    const Counter* position,
+    const ViewCounter* position,
     const Component* component,
     Py_ssize_t guess,
     const uint8_t* sample,
@@ -83,8 +82,8 @@ cdef bint follow_component(
     cdef uint32_t cells
     cdef bint has_guess = False
     for step in range(component.first_step, component.stop_step):
-        group = group_at(position, step)
-        cells = group.cells if group else 0
+        group = group_at(&position.core, step)
+        cells = group_cells(position, group)
         while cells:
             place = take_place(survey, anchor_of(position, group), &cells)
             surplus += sample[index_of(survey, place)] - has(mines, place)

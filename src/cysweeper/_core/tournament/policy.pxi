@@ -5,17 +5,19 @@ from libc.string cimport memcpy, memset
 from cysweeper._core.base.checks cimport as_pair, read_position, show
 from cysweeper._core.base.threads cimport check_for_fork, should_stop
 from cysweeper._core.codes cimport HIDDEN, INTERRUPTED
-from cysweeper._core.solver.counter cimport Counter, count_view, find_chances, write_chances
-from cysweeper._core.solver.survey cimport View, Walk, advance, has, number_at, walk_over
+from cysweeper._core.solver.grid.survey cimport View, Walk, advance, has, number_at, walk_over
+from cysweeper._core.solver.grid.view_counter cimport (
+    ViewCounter, count_view, find_chances, write_chances
+)
 
 
 cdef Py_ssize_t ask_policy(Table* table, PyObject* policy, uint64_t seed) noexcept nogil:
     """The view is counted afresh, without the mines that the game has proved, so that the chances
     equal those of `probabilities` to the last bit, and a policy breaks ties as it would there.
     """
-    cdef const Counter* position = &table.player.position
+    cdef const ViewCounter* position = &table.player.position
     cdef const Survey* survey = &position.survey
-    cdef Counter* fresh = &table.player.trial
+    cdef ViewCounter* fresh = &table.player.trial
     cdef Worker* worker = position.budget.worker
     write_view(table)
     cdef View view = View(cells_of(table), survey.rows, survey.cols, survey.cols, 1)
@@ -31,7 +33,7 @@ cdef Py_ssize_t ask_policy(Table* table, PyObject* policy, uint64_t seed) noexce
 
 
 cdef Py_ssize_t call_policy(const Table* table, object policy, uint64_t seed) except -1:
-    cdef const Counter* counter = &table.player.trial
+    cdef const ViewCounter* counter = &table.player.trial
     cdef const Survey* survey = &counter.survey
     cdef cnp.npy_intp[2] shape = [survey.rows, survey.cols]
     cdef cnp.ndarray chances = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_FLOAT64)

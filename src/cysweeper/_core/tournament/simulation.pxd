@@ -12,7 +12,7 @@ from cysweeper._core.player.player cimport Player, Strategy
 from cysweeper._core.rules.layout cimport LayMines
 from cysweeper._core.rules.setup cimport Setup
 from cysweeper._core.solver.buffer cimport Buffer, reserve
-from cysweeper._core.solver.survey cimport Survey
+from cysweeper._core.solver.grid.survey cimport Survey
 
 
 cdef enum:

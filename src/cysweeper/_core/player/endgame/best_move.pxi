@@ -3,7 +3,7 @@
 from libc.math cimport log
 
 from cysweeper._core.solver.budget cimport new_budget
-from cysweeper._core.solver.counter cimport log_layouts
+from cysweeper._core.solver.grid.view_counter cimport log_layouts
 
 
 cdef enum:
@@ -13,7 +13,7 @@ cdef enum:
 
 
 cdef Py_ssize_t search_endgame(Player* player, Budget budget) noexcept nogil:
-    cdef const Counter* position = &player.position
+    cdef const ViewCounter* position = &player.position
     if position.n_undecided > ENDGAME_CELLS or log_layouts(position) > log(ENDGAME_LAYOUTS + 0.5):
         return NO_MOVE
     cdef Search* search = &player.search

@@ -17,8 +17,8 @@ from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX
 from cysweeper._core.base.primitives cimport load8, lowest_bit
 from cysweeper._core.base.random cimport splitmix
 from cysweeper._core.solver.budget cimport spend
-from cysweeper._core.solver.counter cimport list_layouts, log_layouts
-from cysweeper._core.solver.survey cimport are_neighbors, proved_safe
+from cysweeper._core.solver.grid.survey cimport are_neighbors, proved_safe
+from cysweeper._core.solver.grid.view_counter cimport list_layouts, log_layouts
 
 
 cdef enum:
@@ -37,7 +37,7 @@ cdef struct Memo:
     bint exact  # or else an upper bound
 
 
-cdef int begin_search(Search* search, const Counter* position, Budget budget) noexcept nogil:
+cdef int begin_search(Search* search, const ViewCounter* position, Budget budget) noexcept nogil:
     """List the layouts of a counted position. The memory for them is paid from the budget."""
     cdef const Survey* survey = &position.survey
     cdef Py_ssize_t i, cells = position.n_undecided + list_safe_cells(survey, NULL)

@@ -2,14 +2,14 @@
 
 from libc.math cimport NAN
 
-from cysweeper._core.solver.counter cimport apply_proofs, count, count_view, find_chances
-from cysweeper._core.solver.survey cimport Walk, advance, has, index_of, walk_over
+from cysweeper._core.solver.grid.survey cimport Walk, advance, has, index_of, walk_over
+from cysweeper._core.solver.grid.view_counter cimport apply_proofs, count, count_view, find_chances
 
 
 cdef int write_win_chances(
     Player* player, View view, Py_ssize_t mines, int64_t budget, Worker* worker, double* out
 ) noexcept nogil:
-    cdef Counter* position = &player.position
+    cdef ViewCounter* position = &player.position
     cdef Search* search = &player.search
     cdef int code = count_view(position, view, mines, budget, worker) or find_chances(position)
     if not code and apply_proofs(position):

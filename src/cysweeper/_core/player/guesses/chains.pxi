@@ -9,8 +9,8 @@
 from libc.math cimport fabs
 
 from cysweeper._core.base.primitives cimport count_bits
-from cysweeper._core.solver.counter cimport numbers_of
-from cysweeper._core.solver.survey cimport are_neighbors, take_place
+from cysweeper._core.solver.counter.counter cimport numbers_of
+from cysweeper._core.solver.grid.survey cimport are_neighbors, take_place
 
 
 cdef enum:
@@ -27,11 +27,11 @@ cdef Py_ssize_t find_chain(Player* player) noexcept nogil:
     cdef Py_ssize_t i, place
     cdef uint32_t pair
     cdef Chain chain
-    for i in range(player.position.n_numbers):
-        number = numbers_of(&player.position) + i
+    for i in range(player.position.core.n_numbers):
+        number = numbers_of(&player.position.core) + i
         if number.room == 2:
-            pair = undecided_neighbors(survey, number.place)
-            place = take_place(survey, number.place, &pair)
+            pair = undecided_neighbors(survey, number.label)
+            place = take_place(survey, number.label, &pair)
             if fabs(chances_of(player)[place] - 0.5) < ROUNDING:
                 if follow_chain(survey, place, &chain) and is_undecidable(survey, &chain):
                     player.reason, player.score = FIFTY_FIFTY, 0.5

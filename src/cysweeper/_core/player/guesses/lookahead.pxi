@@ -5,8 +5,9 @@
 # is rough but quick, and picks the guesses that the network looks at more carefully.
 
 from cysweeper._core.base.primitives cimport count_bits, lowest_bit
-from cysweeper._core.solver.counter cimport apply_proofs, groups_of
-from cysweeper._core.solver.survey cimport near, proved_safe, undecided
+from cysweeper._core.solver.counter.counter cimport groups_of
+from cysweeper._core.solver.grid.survey cimport near, proved_safe, undecided
+from cysweeper._core.solver.grid.view_counter cimport apply_proofs
 
 
 # These were tuned by play.
@@ -89,7 +90,7 @@ cdef int score_guess(Player* player, Candidate* guess, double least) noexcept no
     return 0
 
 
-cdef double worth_of(Counter* trial) noexcept nogil:
+cdef double worth_of(ViewCounter* trial) noexcept nogil:
     cdef Survey* survey = &trial.survey
     cdef double risk = risk_of_next_guess(trial)
     cdef Py_ssize_t word, telling = 0
@@ -113,15 +114,15 @@ cdef uint64_t telling_cells(const Survey* survey, Py_ssize_t word) noexcept nogi
     return safe & near(survey, survey.frontier, word) if safe else 0
 
 
-cdef double risk_of_next_guess(const Counter* trial) noexcept nogil:
+cdef double risk_of_next_guess(const ViewCounter* trial) noexcept nogil:
     """Mostly that of the safest undecided cell, and partly of the next. 0 if there is none."""
     cdef double chance, first = 1, second = 1
     cdef Py_ssize_t i, size
-    for i in range(trial.n_groups + 1):
-        if i < trial.n_groups:
-            chance, size = groups_of(trial)[i].chance, groups_of(trial)[i].size
+    for i in range(trial.core.n_groups + 1):
+        if i < trial.core.n_groups:
+            chance, size = groups_of(&trial.core)[i].chance, groups_of(&trial.core)[i].size
         else:
-            chance, size = trial.interior_chance, trial.interior
+            chance, size = trial.core.interior_chance, trial.core.interior
         if chance and size:
             second = min(second, max(first, chance), chance if size > 1 else 1)
             first = min(first, chance)

@@ -2,7 +2,7 @@
 # A cell with few neighbours is the likeliest to be blank, or to show a number that decides them.
 
 from cysweeper._core.base.primitives cimport count_bits, lowest_bit
-from cysweeper._core.solver.survey cimport (
+from cysweeper._core.solver.grid.survey cimport (
     Tally, Walk, advance, has, number_at, proved_safe, take_place, tally, undecided, walk_over
 )
 
@@ -80,12 +80,12 @@ cdef Py_ssize_t guess_safest(Player* player) noexcept nogil:
 
 cdef Py_ssize_t guess_roughly(Player* player, Py_ssize_t mines) noexcept nogil:
     """Judge a cell by the worst of its numbers alone, or by the mean density if it has none."""
-    cdef const Counter* position = &player.position
+    cdef const ViewCounter* position = &player.position
     cdef const Survey* survey = &position.survey
     if not reserve(&player.chances, 64 * survey.words, sizeof(double)):
         return NO_MEMORY
     cdef double* chances = chances_of(player)
-    cdef double density = (mines - position.known_mines) / <double>position.n_undecided
+    cdef double density = (mines - position.core.known_mines) / <double>position.n_undecided
     cdef Walk walk = walk_over(survey, survey.maybe)
     cdef uint32_t sources
     cdef Py_ssize_t place

@@ -5,8 +5,8 @@ from libc.math cimport exp
 from cysweeper._core.base.primitives cimport bit, count_bits
 from cysweeper._core.codes cimport CONTRADICTION
 from cysweeper._core.solver.budget cimport spend
-from cysweeper._core.solver.counter cimport count, find_chances, log_layouts
-from cysweeper._core.solver.survey cimport Tally, copy_survey, decide, show_numbers, take_place
+from cysweeper._core.solver.grid.survey cimport Tally, copy_survey, decide, show_numbers, take_place
+from cysweeper._core.solver.grid.view_counter cimport count, find_chances, log_layouts
 
 
 cdef enum:

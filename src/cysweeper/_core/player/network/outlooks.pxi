@@ -7,10 +7,10 @@ from libc.math cimport fabs
 from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.primitives cimport count_bits, lowest_bit
-from cysweeper._core.solver.counter cimport apply_proofs, count, find_chances, log_layouts
-from cysweeper._core.solver.survey cimport (
+from cysweeper._core.solver.grid.survey cimport (
     Tally, near, position_of, settle, size_of, take_place, tally
 )
+from cysweeper._core.solver.grid.view_counter cimport apply_proofs, count, find_chances, log_layouts
 
 
 cdef double NEGLIGIBLE = 0.02  # the least likely numbers, up to this chance in all, are left out
@@ -61,7 +61,7 @@ cdef enum:
 
 cdef int measure_before(Player* player, double* before) noexcept nogil:
     """Measure the position itself. That changes a counter, so it is done on a trial."""
-    cdef Counter* trial = &player.trial
+    cdef ViewCounter* trial = &player.trial
     cdef int code = begin_trial(player) or count(trial, player.mines) or find_chances(trial)
     if not code:
         measure_position(trial, chances_of(player), before)
@@ -92,7 +92,9 @@ cdef int list_outlooks(
             outlook[i] -= before[i]
 
 
-cdef void measure_position(Counter* trial, const double* chances, double* outlook) noexcept nogil:
+cdef void measure_position(
+    ViewCounter* trial, const double* chances, double* outlook
+) noexcept nogil:
     """Write the measures before SAFETY.
 
     The next click is the telling cell that is likeliest to have no mine beside it, or else the best
@@ -110,7 +112,7 @@ cdef void measure_position(Counter* trial, const double* chances, double* outloo
     put_undecided_in_frontier(survey)
     outlook[UNDECIDED_CELLS] = size_of(survey, survey.frontier)
     outlook[KNOWN_MINES], outlook[LOG_LAYOUTS] = size_of(survey, survey.mines), log_layouts(trial)
-    outlook[GROUPS], outlook[COMPONENTS] = trial.n_groups, trial.n_components
+    outlook[GROUPS], outlook[COMPONENTS] = trial.core.n_groups, trial.core.n_components
     for word in range(survey.words):
         cells = survey.frontier[word]
         if not cells:
