@@ -88,11 +88,13 @@ compile_musl_python() (
         mkdir "$prefix/apt/$1" && cd "$_"
         tar --extract --strip-components=1 --file ../"$1"_*.orig.tar.?z
         [ -e configure ] || autoreconf --install
+        sed -i 's/--print-multiarch/--no-such-option/' configure # gcc would name glibc
         ./configure --prefix="$prefix/usr" "${@:2}"
         make --jobs="$(nproc)"
         make install
     ) >>"$prefix/compile.log" 2>&1
     compile zlib --static
     compile libffi --disable-{shared,docs,exec-static-tramp,multi-os-directory}
-    compile "python$DEBIAN_PYTHON" --without-ensurepip --without-mimalloc --build=x86_64-linux-musl OPT=-DNDEBUG
+    compile "python$DEBIAN_PYTHON" --without-{ensurepip,mimalloc} --build=x86_64-linux-musl \
+        OPT=-DNDEBUG
 )

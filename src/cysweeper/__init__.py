@@ -11,8 +11,8 @@ from cysweeper._core.fill.arrays import reveal, reveal_changed
 from cysweeper._core.game import Game
 from cysweeper._core.layouts.generation import generate, grade, solvable
 from cysweeper._core.layouts.measures import mine_counts, stats
-from cysweeper._core.solver.queries import deduce, log_count, probabilities, sample
 from cysweeper._core.solver.grid.survey import constraints
+from cysweeper._core.solver.queries import deduce, log_count, probabilities, sample
 from cysweeper.results import (
     BudgetError,
     Constraints,

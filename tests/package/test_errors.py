@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import sys
 
 import numpy as np
 import pytest
@@ -10,6 +11,9 @@ from numpy.lib.stride_tricks import as_strided
 import cysweeper as cs
 from cysweeper import Batch, Game, decode, encode, generate, update_board
 from tests.oracles import batch_state, game_state
+
+WIDE = sys.maxsize > 2**32
+LIMIT = rf"limit of 2\*\*{33 if WIDE else 26}"
 
 BAD_POSITIONS = [
     ((-1, 0), IndexError, "-1"),
@@ -217,9 +221,9 @@ def test_constraints_refuse_a_board():
         ((2, 3, 1), {"seed": -1}, ValueError, "seed"),
         ((2, 3, 1), {"seed": 2**64}, ValueError, "seed"),
         ((2, 3, 1), {"first_click": "lucky"}, ValueError, "lucky"),
-        ((2**17, 2**16 + 1, 0), {}, ValueError, r"2\*\*33"),
-        ((2**32, 2**32, 0), {}, ValueError, r"2\*\*33"),
-        ((2**70, 1, 0), {}, ValueError, r"2\*\*33"),
+        ((2**17, 2**16 + 1, 0), {}, ValueError, LIMIT),
+        ((2**32, 2**32, 0), {}, ValueError, LIMIT),
+        ((2**70, 1, 0), {}, ValueError, LIMIT),
     ],
 )
 def test_sizes_and_seeds(make, size, options, error, message):
@@ -228,10 +232,10 @@ def test_sizes_and_seeds(make, size, options, error, message):
 
 
 def test_a_layout_over_the_limit_is_refused_before_it_is_copied():
-    with pytest.raises(ValueError, match=r"2\*\*33"):
-        Game.from_layout(np.broadcast_to(False, (2**25, 2**25)))
-    with pytest.raises(ValueError, match=r"2\*\*33"):
-        Batch.from_layouts(np.broadcast_to(False, (2**25, 2**12, 2**12)))
+    with pytest.raises(ValueError, match=LIMIT):
+        Game.from_layout(np.broadcast_to(False, (2**25, 2**25) if WIDE else (2**15, 2**15)))
+    with pytest.raises(ValueError, match=LIMIT):
+        Batch.from_layouts(np.broadcast_to(False, (2**25 if WIDE else 64, 2**12, 2**12)))
 
 
 @pytest.mark.parametrize("method", [Game.reveal_many, Game.flag_many])

@@ -37,9 +37,7 @@ def test_made_up_views_against_the_definition(rows, cols, seed):
 
     cells = [c for c in np.ndindex(view.shape) if view[c] == HIDDEN and around(c, range(9))]
     counts = {
-        c: int(view[c]) - len(around(c, MINES))
-        for c in np.ndindex(view.shape)
-        if view[c] < MINE
+        c: int(view[c]) - len(around(c, MINES)) for c in np.ndindex(view.shape) if view[c] < MINE
     }
     sources = [c for c in counts if counts[c] or around(c, [HIDDEN])]
 

@@ -135,7 +135,9 @@ def all_or_none(n):
 def beside(*views):
     """Side by side, with known mines to fill the gaps."""
     rows = max(map(len, views))
-    return np.hstack([np.pad(v, [(0, rows - len(v)), (0, 1)], constant_values=KNOWN_MINE) for v in views])
+    return np.hstack(
+        [np.pad(v, [(0, rows - len(v)), (0, 1)], constant_values=KNOWN_MINE) for v in views]
+    )
 
 
 @pytest.mark.parametrize("n", [8, 200])
@@ -280,7 +282,13 @@ def test_a_stack(threads):
         (np.zeros((2, 2), int), 1, {}, TypeError, "dtype uint8"),
         (np.zeros(2, np.uint8), 1, {}, ValueError, "2-D"),
         (np.zeros((2, 0), np.uint8), 1, {}, ValueError, "empty"),
-        (np.broadcast_to(np.uint8(0), (2**17, 2**17 if sys.maxsize > 2**32 else 2**10)), 1, {}, ValueError, r"limit of 2\*\*"),
+        (
+            np.broadcast_to(np.uint8(0), (2**17, 2**17 if sys.maxsize > 2**32 else 2**10)),
+            1,
+            {},
+            ValueError,
+            r"limit of 2\*\*",
+        ),
         (encode(["EE", "EM"]), 1, {}, ValueError, "MINE at row 1, col 1"),
         (np.uint8([[10] * 1500 + [26]]), 1, {}, ValueError, "row 0, col 1500: 26"),
         (encode(["E"]), -1, {}, ValueError, "mines must be at least 0"),
