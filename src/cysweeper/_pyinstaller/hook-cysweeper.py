@@ -5,8 +5,8 @@ from PyInstaller.utils.hooks import collect_submodules
 # These would bring their extras into every app. One that uses them imports them by name.
 OPTIONAL = ("__main__", "_cli", "_pyinstaller", "env", "numba")
 IMPORTED_BY_COMPILED_MODULES = [
-    *("collections.abc", "importlib", "importlib.util", "itertools", "math", "numbers", "numpy"),
-    *("os", "reprlib", "warnings"),
+    *("collections.abc", "functools", "importlib", "importlib.util", "itertools", "math"),
+    *("numbers", "numpy", "os", "reprlib", "warnings"),
 ]
 
 
