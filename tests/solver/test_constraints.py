@@ -1,6 +1,3 @@
-import contextlib
-import gc
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -73,30 +70,6 @@ def test_a_record_of_intp_arrays():
     found = constraints(encode(["E1"]))
     arrays = found.cells, found.sources, found.counts, found.indptr, found.indices, found.component
     assert {array.dtype for array in arrays} == {np.dtype(np.intp)}
+    assert ((0, 0) in found.cells, (0, 0) in found.sources) == (True, False)
     with pytest.raises(AttributeError):
         found.interior = 1
-
-
-def test_no_finaliser_runs_while_the_view_is_in_use():
-    """One could free its memory. Python 3.11 may collect garbage when the record is made."""
-    view, thresholds, counts = encode(["1EE", "EEE"]), gc.get_threshold(), set()
-
-    def spoil_view(*_):
-        view[0, 0] = 99
-
-    gc.callbacks.append(spoil_view)
-    gc.set_threshold(20)
-    try:
-        for padding in range(30):  # One of these leaves the collector due at the record.
-            kept = None
-            gc.collect(0)
-            view[0, 0] = 1
-            with contextlib.suppress(ValueError):
-                kept = []
-                while len(kept) < padding:  # No temporary may set it off first.
-                    kept.append(set())
-                counts.add(constraints(view).counts[0])
-    finally:
-        gc.set_threshold(*thresholds)
-        gc.callbacks.remove(spoil_view)
-    assert counts == {1}

@@ -152,6 +152,7 @@ def test_each_allocation_fails_in_turn(name):
 
 def test_a_large_workspace_is_freed_whole():
     """The mesh uses every buffer of a counter, and its windows have a second counter."""
+    cs.explain(CORNER, cell=(2, 2))  # Its first call imports modules, which stay.
     tracemalloc.start()
     try:
         for _ in range(20):

@@ -1,14 +1,33 @@
 # What the Python functions over the counter have in common.
 
-from libc.stdint cimport int64_t
+cimport cython
+cimport numpy as cnp
+from libc.stdint cimport int64_t, uint64_t
 
+from cysweeper._core.solver.grid.survey cimport Survey
 from cysweeper._core.solver.grid.view_counter cimport ViewCounter
 
 
-cdef int64_t read_budget(object budget) except -1
+# Frees what some kind of struct points to, but not the struct.
+ctypedef void (*Clear)(void* memory) noexcept nogil
 
-# Whether a counter is worth keeping for the next call.
+
+@cython.final
+cdef class Workspace:
+    cdef void* memory
+    cdef Clear clear
+
+
+# A struct of that kind for one call: a spare one, or else all zeros. No two threads get the same.
+cdef Workspace take_workspace(Py_ssize_t size, Clear clear)
+cdef Workspace view_workspace()  # of a ViewCounter
+# Keep a workspace for a later call, if the counter in it stayed small.
+cdef int put_back(Workspace work, const ViewCounter* counter) except -1
 cdef bint stayed_small(const ViewCounter* counter) noexcept
+
+cdef int64_t read_budget(object budget) except -1
 
 # Raise what a counter's error code stands for.
 cdef int raise_failure(const ViewCounter* counter, int code, Py_ssize_t mines) except -1
+
+cdef cnp.ndarray positions(const Survey* survey, const uint64_t* cells)

@@ -3,8 +3,9 @@ from typing import SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cysweeper.results import Deductions, Logic
+from cysweeper.results import Constraints, Deductions, Logic
 
+def constraints(view: NDArray[np.uint8]) -> Constraints: ...
 def probabilities(
     view: NDArray[np.uint8],
     mines: SupportsIndex | ArrayLike,

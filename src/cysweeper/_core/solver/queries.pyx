@@ -5,14 +5,14 @@ import numpy as np
 from cysweeper.results import BudgetError, ContradictionError, Deductions
 
 cimport cython
-cimport numpy as cnp
-from cpython.buffer cimport PyObject_CheckBuffer
 from libc.math cimport INFINITY
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from cysweeper._core.base.checks cimport as_count, as_integers, check_total_cells, new_cell_array
-from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX, release
+from cysweeper._core.base.checks cimport (
+    as_count, as_integers, as_views, check_total_cells, new_cell_array
+)
+from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX, allocate, release
 from cysweeper._core.base.records cimport new_record, set_field
 from cysweeper._core.base.threads cimport (
     Failure, Job, Worker, lone_worker, raise_interruption, run_in_parallel, scratch_of
@@ -20,11 +20,10 @@ from cysweeper._core.base.threads cimport (
 from cysweeper._core.codes cimport CONTRADICTION, INTERRUPTED, INVALID, NO_MEMORY, OVER_BUDGET
 from cysweeper._core.rules.setup cimport read_seed
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
-from cysweeper._core.solver.buffer cimport spare_or_new
 from cysweeper._core.solver.counter.counter cimport ANY_TOTAL, TOTAL_AT_FAULT
 from cysweeper._core.solver.grid.levels cimport NUMBERS, TOTAL, Logic, decide_at_level, read_logic
 from cysweeper._core.solver.grid.survey cimport (
-    FEW_WORDS, Survey, View, flagged, invalid_view, list_positions, position_of, proved_safe,
+    View, flagged, invalid_view, list_positions, position_of, proved_safe,
     read_view, size_of, survey_view
 )
 from cysweeper._core.solver.grid.view_counter cimport (
@@ -36,32 +35,54 @@ cnp.import_array()
 cdef enum:
     CELLS_AT_ONCE = 1 << 14  # of a stack, handed to a thread
     CELLS_PER_THREAD = 1 << 15  # with fewer, starting a thread costs more than it saves
+    # A workspace whose survey or work was larger is not kept.
+    FEW_WORDS = 256
     SMALL_WORK = 1 << 22
 
-cdef list spare_workspaces = []
+cdef list spares = []
+
+include "grid/constraints.pxi"
 
 
 @cython.final
-@cython.internal
 cdef class Workspace:
-    """A counter for one call. One that stayed small is kept for the next."""
-
-    cdef ViewCounter counter
-    cdef Worker worker
-
     def __dealloc__(self):
-        free_counter(&self.counter)
+        if self.memory:
+            self.clear(self.memory)
+            release(self.memory)
 
-    cdef int count(self, View view, Py_ssize_t mines, int64_t budget) noexcept nogil:
-        self.worker = lone_worker()
-        return count_view(&self.counter, view, mines, budget, &self.worker)
 
-    cdef int finish(self, int code, Py_ssize_t mines) except -1:
-        if code:
-            raise_failure(&self.counter, code, mines)
-        if stayed_small(&self.counter):
-            spare_workspaces.append(self)
-        return 0
+cdef Workspace take_workspace(Py_ssize_t size, Clear clear):
+    cdef Py_ssize_t i
+    with cython.critical_section(spares):
+        for i in range(len(spares) - 1, -1, -1):
+            if (<Workspace>spares[i]).clear == clear:
+                return spares.pop(i)
+    cdef Workspace work = Workspace.__new__(Workspace)
+    work.memory, work.clear = allocate(1, size), clear
+    if not work.memory:
+        raise MemoryError("no memory to count the layouts")
+    memset(work.memory, 0, size)
+    return work
+
+
+cdef Workspace view_workspace():
+    return take_workspace(sizeof(ViewCounter), clear_view_counter)
+
+
+cdef void clear_view_counter(void* counter) noexcept nogil:
+    free_counter(<ViewCounter*>counter)
+
+
+cdef int put_back(Workspace work, const ViewCounter* counter) except -1:
+    if stayed_small(counter):
+        spares.append(work)
+    return 0
+
+
+cdef int finish(Workspace work, int code, Py_ssize_t mines) except -1:
+    cdef const ViewCounter* counter = <ViewCounter*>work.memory
+    return raise_failure(counter, code, mines) if code else put_back(work, counter)
 
 
 cdef bint stayed_small(const ViewCounter* counter) noexcept:
@@ -136,9 +157,8 @@ def probabilities(view, mines, *, budget=None, threads=1):
     """
     cdef int64_t limit = read_budget(budget)
     cdef Py_ssize_t most_threads = as_count(threads, "threads", 1)
-    if not cnp.PyArray_Check(view) and PyObject_CheckBuffer(view):
-        view = np.asarray(memoryview(view))
-    if cnp.PyArray_Check(view) and (<cnp.ndarray>view).ndim == 3:
+    view = as_views(view, "view")
+    if (<cnp.ndarray>view).ndim == 3:
         return probabilities_of_stack(view, mines, limit, most_threads)
 
     cdef Py_ssize_t total = as_count(mines, "mines", 0)
@@ -147,13 +167,15 @@ def probabilities(view, mines, *, budget=None, threads=1):
     cdef cnp.npy_intp[2] shape = [cells.rows, cells.cols]
     cdef cnp.ndarray chances = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_FLOAT64)
     cdef double* out = <double*>cnp.PyArray_DATA(chances)
-    cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
+    cdef Workspace work = view_workspace()
+    cdef ViewCounter* counter = <ViewCounter*>work.memory
+    cdef Worker worker = lone_worker()
     cdef int code
     with nogil:
-        code = work.count(cells, total, limit) or find_chances(&work.counter)
+        code = count_view(counter, cells, total, limit, &worker) or find_chances(counter)
         if not code:
-            write_chances(&work.counter, out, cells.cols)
-    work.finish(code, total)
+            write_chances(counter, out, cells.cols)
+    finish(work, code, total)
     return chances
 
 
@@ -180,10 +202,11 @@ cdef object probabilities_of_stack(object views, object mines, int64_t budget, P
     for i in range(cnp.PyArray_SIZE(totals)):
         if given[i] < 0:
             as_count(given[i], f"mines[{i}]" if each_has_own else "mines", 0)
-    first = own[0] if n else np.broadcast_to(np.zeros((), own.dtype), (rows, cols))
-    cdef View first_view
-    read_view(first, &first_view)
+    cdef View first_view = View(
+        <uint8_t*>cnp.PyArray_DATA(own), rows, cols, own.strides[1], own.strides[2]
+    )
     cdef Stack stack = Stack(first_view, own.strides[0], given, each_has_own, budget, NULL)
+    check_total_cells(rows, cols)
     cdef Py_ssize_t size = rows * cols
     check_total_cells(n, size)
     cdef cnp.ndarray chances = np.empty((n, rows, cols))
@@ -285,13 +308,14 @@ def deduce(view, mines=None, *, logic=None, budget=None):
     record = new_record(Deductions)
     cdef View cells
     view = read_view(view, &cells)
-    cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
-    cdef Survey* survey = &work.counter.survey
+    cdef Workspace work = view_workspace()
+    cdef ViewCounter* counter = <ViewCounter*>work.memory
+    cdef Worker worker = lone_worker()
+    cdef Survey* survey = &counter.survey
     cdef int code
     with nogil:
-        work.worker = lone_worker()
-        work.counter.budget = new_budget(limit, &work.worker)
-        code = survey_view(survey, cells) or decide_at_level(&work.counter, level, total)
+        counter.budget = new_budget(limit, &worker)
+        code = survey_view(survey, cells) or decide_at_level(counter, level, total)
         if not code:
             # The survey is done with, so three of its sets can become the answers.
             for word in range(survey.words):
@@ -302,7 +326,7 @@ def deduce(view, mines=None, *, logic=None, budget=None):
         set_field(record, "safe", positions(survey, survey.maybe))
         set_field(record, "mines", positions(survey, survey.mines))
         set_field(record, "wrong_flags", positions(survey, survey.open))
-    work.finish(code, total)
+    finish(work, code, total)
     return record
 
 
@@ -343,12 +367,14 @@ def log_count(view, mines, *, budget=None):
     cdef Py_ssize_t total = as_count(mines, "mines", 0)
     cdef View cells
     view = read_view(view, &cells)
-    cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
+    cdef Workspace work = view_workspace()
+    cdef ViewCounter* counter = <ViewCounter*>work.memory
+    cdef Worker worker = lone_worker()
     cdef int code
     with nogil:
-        code = work.count(cells, total, limit)
-    cdef double result = -INFINITY if code else log_layouts(&work.counter)
-    work.finish(0 if code == CONTRADICTION else code, total)
+        code = count_view(counter, cells, total, limit, &worker)
+    cdef double result = -INFINITY if code else log_layouts(counter)
+    finish(work, 0 if code == CONTRADICTION else code, total)
     return result
 
 
@@ -395,10 +421,12 @@ def sample(view, mines, n=None, *, seed=None, budget=None):
     cdef int single = n is None
     cdef cnp.ndarray layouts = cnp.PyArray_SimpleNew(3 - single, &shape[single], cnp.NPY_BOOL)
     cdef uint8_t* out = <uint8_t*>cnp.PyArray_DATA(layouts)
-    cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
+    cdef Workspace work = view_workspace()
+    cdef ViewCounter* counter = <ViewCounter*>work.memory
+    cdef Worker worker = lone_worker()
     cdef int code
     with nogil:
-        code = work.count(cells, total, limit)
-        code = code or draw_layouts(&work.counter, chosen_seed, draws, out)
-    work.finish(code, total)
+        code = count_view(counter, cells, total, limit, &worker)
+        code = code or draw_layouts(counter, chosen_seed, draws, out)
+    finish(work, code, total)
     return layouts

@@ -71,7 +71,6 @@ cdef struct Walk:
     Py_ssize_t place
 
 cdef enum:
-    FEW_WORDS = 256  # a workspace for a survey of fewer is kept for the next call
     # A *vicinity* is a cell and its neighbours as bits: 8 for each row down, and 1 for each column.
     MIDDLE = 9
     LAST_NEIGHBOR = 18

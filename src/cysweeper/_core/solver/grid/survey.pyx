@@ -10,8 +10,6 @@ from cysweeper._core.solver.buffer cimport reserve
 
 cnp.import_array()
 
-include "constraints.pxi"
-
 
 cdef enum:
     SETS = 10
