@@ -11,12 +11,7 @@ from cysweeper._core.fill.arrays import reveal, reveal_changed
 from cysweeper._core.game import Game
 from cysweeper._core.layouts.generation import generate, grade, solvable
 from cysweeper._core.layouts.measures import mine_counts, stats
-<<<<<<< Updated upstream
-from cysweeper._core.solver.grid.survey import constraints
-from cysweeper._core.solver.queries import deduce, log_count, probabilities, sample
-=======
 from cysweeper._core.solver.queries import constraints, deduce, log_count, probabilities, sample
->>>>>>> Stashed changes
 from cysweeper.results import (
     BudgetError,
     Constraints,
