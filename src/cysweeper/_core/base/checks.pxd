@@ -23,6 +23,7 @@ cdef int as_choice(object value, str name, tuple choices) except -1
 cdef int check_total_cells(Py_ssize_t count, Py_ssize_t size) except -1
 cdef tuple as_pair(object pair, str name)
 cdef cnp.ndarray as_grid(object value, str name, int dtype)
+cdef cnp.ndarray as_views(object value, str name)
 cdef int check_shape(cnp.ndarray grid, str name) except -1
 cdef int check_writable(cnp.ndarray board) except -1
 cdef object unknown_cell(str name, Py_ssize_t row, Py_ssize_t col, object found)

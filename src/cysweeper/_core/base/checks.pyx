@@ -100,7 +100,22 @@ cdef tuple as_pair(object pair, str name):
 
 
 cdef cnp.ndarray as_grid(object value, str name, int dtype):
-    """A 2-D array of the given type, sharing the memory of an array or any other buffer."""
+    cdef cnp.ndarray grid = as_array(value, name, dtype)
+    check_shape(grid, name)
+    return grid
+
+
+cdef cnp.ndarray as_views(object value, str name):
+    """One view, or a stack of them with any number of axes. Its codes are not checked."""
+    cdef cnp.ndarray views = as_array(value, name, cnp.NPY_UINT8)
+    if views.ndim < 2 or not views.shape[views.ndim - 2] or not views.shape[views.ndim - 1]:
+        fault = "must be 2-D, or a stack" if views.ndim < 2 else "is empty"
+        raise ValueError(f"{name} {fault}: its shape is {(<object>views).shape}")
+    return views
+
+
+cdef cnp.ndarray as_array(object value, str name, int dtype):
+    """An array of the given type, sharing the memory of an array or any other buffer."""
     cdef cnp.ndarray grid
     if cnp.PyArray_Check(value):
         grid = value
@@ -116,7 +131,6 @@ cdef cnp.ndarray as_grid(object value, str name, int dtype):
             f"{name} must have dtype {cnp.PyArray_DescrFromType(dtype)}, not {grid.dtype}"
             f"{conversion_advice(value, name, dtype)}"
         )
-    check_shape(grid, name)
     return grid
 
 
@@ -126,7 +140,8 @@ cdef str conversion_advice(object value, str name, int dtype):
         return ""
     if isinstance(value, (str, bytes)):
         return ": read text with cysweeper.loads(text)"
-    return f": convert it with cysweeper.{'view_of' if name == 'view' else 'encode'}({name})"
+    function = "view_of" if name.startswith("view") else "encode"
+    return f": convert it with cysweeper.{function}({name})"
 
 
 cdef int check_shape(cnp.ndarray grid, str name) except -1:
