@@ -7,8 +7,8 @@ import sys
 from cysweeper import simulate
 
 LEVELS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (16, 30, 99)}
-SEED = 20261229  # the player is tuned on seeds below 100,000
-HEADLINE = ("expert", "safe", "lookahead")  # it gets four times the games
+SEED = 20261231  # the player is tuned on seeds below 100,000
+HEADLINE = ("expert", "safe", "lookahead")  # it gets 20 times the games
 
 
 def win_rate(games, **arguments):
@@ -24,7 +24,7 @@ def win_rate(games, **arguments):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=500_000)
+    parser.add_argument("--games", type=int, default=100_000)
     parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     arguments = vars(parser.parse_args())
@@ -34,7 +34,7 @@ def main():
         for start in ("safe", "opening"):
             rates = [
                 win_rate(
-                    4 * games if (level, start, strategy) == HEADLINE else games,
+                    20 * games if (level, start, strategy) == HEADLINE else games,
                     **arguments,
                     size=size,
                     first_click=start,

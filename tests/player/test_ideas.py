@@ -44,9 +44,9 @@ def in_the_corner_of_a_large_board(rows):
 @pytest.mark.parametrize(
     ("rows", "cells", "alone"),
     [
-        (["EEF", "36F", "FFF"], [(0, 0), (0, 1)], "fifty_fifties"),
-        (["EEF", "36F", "FFF"], [(0, 0), (0, 1)], "chains"),
-        (["FFFFF", "FE7EF", "FFFFF"], [(1, 1), (1, 3)], "chains"),
+        (["EEK", "36K", "KKK"], [(0, 0), (0, 1)], "fifty_fifties"),
+        (["EEK", "36K", "KKK"], [(0, 0), (0, 1)], "chains"),
+        (["KKKKK", "KE7EK", "KKKKK"], [(1, 1), (1, 3)], "chains"),
     ],
 )
 def test_an_unavoidable_fifty_fifty_is_taken_first(rows, cells, alone):
@@ -59,7 +59,7 @@ def test_an_unavoidable_fifty_fifty_is_taken_first(rows, cells, alone):
 
 
 def test_a_fifty_fifty_that_a_later_number_may_settle_is_left():
-    view = in_the_corner_of_a_large_board(["FFFFF", "FE7EF", "FFFFE"])
+    view = in_the_corner_of_a_large_board(["KKKKK", "KE7EK", "KKKKE"])
     assert probabilities(view, 30)[1, 1] == 0.5
     assert suggest(view, 30) not in [(1, 1), (1, 3)]
 

@@ -33,7 +33,7 @@ def test_the_endgame_against_a_plain_search():
     searched = not_the_safest = 0
     for view, _ in counting.views_from_play((5, 5, 7), range(500)):
         found = cs.deduce(view, 7)
-        view[*found.mines.T] = cs.Cell.FLAG
+        view[*found.mines.T] = cs.Cell.KNOWN_MINE
         if len(found.safe) or (view == HIDDEN).sum() > 13 or cs.log_count(view, 7) > np.log(70):
             continue
         layouts = counting.all_layouts(view)
@@ -43,9 +43,9 @@ def test_the_endgame_against_a_plain_search():
         total = (layouts.sum(axis=(1, 2)) == 7).sum()
         assert advice.win_chance == max(wins.values()) / total
         assert advice.reason == "endgame"
-        scores = [round(candidate.score * total) for candidate in advice.candidates]
+        scores = [round(candidate.score * max(wins.values())) for candidate in advice.candidates]
         assert scores == [wins[candidate.cell] for candidate in advice.candidates]
-        assert scores == sorted(wins.values(), reverse=True)[:5]
+        assert scores[:4] == sorted(wins.values(), reverse=True)[:4]  # the fifth may be the safest
         not_the_safest += wins[suggest(view, 7, strategy="safest")] < max(wins.values())
         searched += 1
     assert searched > 100
@@ -53,11 +53,13 @@ def test_the_endgame_against_a_plain_search():
 
 
 def test_win_chances_against_a_plain_search():
-    """With safe cells, proved mines and flags left in the view."""
+    """With safe cells, proved mines and known cells left in the view."""
     checked = with_safe_cells = 0
     for i, (view, layout) in enumerate(counting.views_from_play((4, 5, 5), range(160))):
         if i % 3 == 0:
-            view.flat[np.flatnonzero(layout)[0]] = cs.Cell.FLAG
+            view.flat[np.flatnonzero(layout)[0]] = cs.Cell.KNOWN_MINE
+        if i % 4 == 0:
+            view.flat[np.flatnonzero(~layout & (view == HIDDEN))[:1]] = cs.Cell.KNOWN_SAFE
         if (view == HIDDEN).sum() > 13 or cs.log_count(view, 5) > np.log(60):
             continue
         layouts = counting.all_layouts(view)

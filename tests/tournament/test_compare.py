@@ -1,13 +1,14 @@
 import functools
 import itertools
 import pickle
+from pathlib import Path
 from unittest import mock
 
 import numpy as np
 import pytest
 from scipy.stats import binom
 
-from cysweeper import Game, Status, compare, probabilities, simulate, suggest
+from cysweeper import Comparison, Game, Status, compare, probabilities, simulate, suggest
 from cysweeper._core.tournament import simulation
 from cysweeper._records.comparison import summarize
 from tests.tournament.policies import as_policy, first_safest, last_hidden, play
@@ -115,6 +116,16 @@ def test_disagreements_and_threads():
         ours = first_safest(found.view, probabilities(found.view, 16))
         assert found.moves == again.moves == (ours, suggest(found.view, 16))
         assert found.moves[0] != found.moves[1]
+
+
+def test_a_comparison_from_version_0_3_opens_and_prints():
+    path = Path(__file__).parents[1] / "fixtures" / "comparison-v1.pickle"
+    stored = pickle.loads(path.read_bytes())
+    assert isinstance(stored, Comparison)
+    assert stored.interval == pytest.approx((-0.131169, 0.264861), abs=1e-6)
+    assert stored.disagreements[1].moves == ((3, 0), (0, 4))
+    assert stored.disagreements[1].view[1, 1] == 4
+    assert "difference=0.0668" in str(stored)
 
 
 def test_compare_with_hardly_any_games():

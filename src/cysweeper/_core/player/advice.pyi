@@ -19,6 +19,7 @@ def advise(
     *,
     strategy: Literal["lookahead", "safest"] = "lookahead",
     budget: SupportsIndex | None = None,
+    first_click: Literal["any", "safe", "opening", "no_guess"] = "safe",
 ) -> Advice: ...
 def win_chances(
     view: NDArray[np.uint8], mines: SupportsIndex, *, budget: SupportsIndex | None = None

@@ -1,42 +1,39 @@
 """The player, for Python: a move, the reasons for it, and perfect play."""
 
-from cysweeper._records.advice import Advice
-from cysweeper._records.advice import Candidate as Record
 from cysweeper.results import BudgetError
 
 cimport cython
 cimport numpy as cnp
-from libc.math cimport isnan
 from libc.stdint cimport int64_t
 
 from cysweeper._core.base.checks cimport Position, as_count
 from cysweeper._core.base.threads cimport Worker, lone_worker
 from cysweeper._core.codes cimport OVER_BUDGET
 from cysweeper._core.player.player cimport (
+    FIRST_CLICK,
     NO_MOVE,
     SAFE_CELL,
-    Candidate,
     Player,
     Strategy,
-    chances_of,
     choose_move,
     free_player,
+    is_untouched,
     read_strategy,
     usual_first_click,
     write_win_chances,
 )
-from cysweeper._core.rules.setup cimport OPENING, FirstClick, read_setup
+from cysweeper._core.rules.setup cimport ANY, OPENING, FirstClick, read_first_click
 from cysweeper._core.solver.buffer cimport spare_or_new
-from cysweeper._core.solver.grid.survey cimport Survey, View, cell_at, has, read_view, size_of
+from cysweeper._core.solver.grid.survey cimport Survey, View, cell_at, has_flag, read_view
 from cysweeper._core.solver.queries cimport raise_failure, read_budget, stayed_small
 
 cnp.import_array()
 
+include "explanations.pxi"
+
 cdef enum:
-    CANDIDATES_SHOWN = 5
     FEW_MEMOS = 1 << 18
 
-cdef tuple REASONS = ("safe", "endgame", "fifty_fifty", "lookahead", "safest")
 cdef list spare_players = []
 
 
@@ -46,32 +43,34 @@ cdef class Workspace:
     """A player for one call. One that stayed small is kept for the next."""
 
     cdef Player player
+    cdef Worker worker
 
     def __dealloc__(self):
         free_player(&self.player)
 
-    cdef Py_ssize_t choose(self, view, mines, strategy, budget, bint lists_candidates) except -1:
+    cdef Py_ssize_t choose(self, view, mines, strategy, budget, FirstClick rule) except -1:
         cdef int64_t limit = read_budget(budget)
         cdef Strategy chosen = read_strategy(strategy)
         cdef Py_ssize_t place, total = as_count(mines, "mines", 0)
         cdef View cells
         view = read_view(view, &cells)
-        cdef Worker worker = lone_worker()
-        self.player.lists_candidates = lists_candidates
+        self.worker = lone_worker()
         with nogil:
-            place = choose_move(&self.player, cells, total, chosen, limit, &worker)
+            place = choose_move(&self.player, cells, total, chosen, limit, &self.worker)
         if place == NO_MOVE:
             raise ValueError("no hidden cell can be safe: the game is over")
         if place < 0:
             raise_failure(&self.player.position, <int>place, total)
-        return place
-
-    cdef object record_of(self, Candidate candidate):
-        cdef double safety = 1
+        cdef const Survey* survey = &self.player.position.survey
+        if rule == ANY or not is_untouched(survey):
+            return place
+        cdef Position at = usual_first_click(rule, survey.rows, survey.cols)
+        cdef Py_ssize_t usual = at.row * survey.stride + at.col
         if self.player.reason != SAFE_CELL:
-            safety -= chances_of(&self.player)[candidate.place]
-        cell = cell_at(&self.player.position.survey, candidate.place)
-        return Record(cell=cell, safety=safety, score=candidate.score)
+            self.player.reason = FIRST_CLICK
+        elif has_flag(survey, usual):  # with no mines at all, any other cell is as good
+            return place
+        return usual
 
     cdef int put_back(self) except -1:
         cdef const Player* player = &self.player
@@ -84,7 +83,8 @@ cdef class Workspace:
 def suggest(view, mines, *, strategy="lookahead", budget=None, first_click="safe"):
     """Return a hidden cell that is safe if there is one, and otherwise the best guess.
 
-    The result depends on the arguments alone. Flags are taken to be right.
+    The result depends on the arguments alone. A flagged cell is a hidden cell like any other,
+    except that among safe cells one with no flag comes first.
 
     Parameters
     ----------
@@ -98,8 +98,8 @@ def suggest(view, mines, *, strategy="lookahead", budget=None, first_click="safe
         As for `probabilities`. The view may be counted a second time, without its proved mines.
         Looking ahead has as much again, up to about 10**8, and stops early if that runs out.
     first_click : {"safe", "any", "opening", "no_guess"}
-        What the game promises of its first click. It matters only on a view with nothing open,
-        where the move is the first click that `simulate` makes by default.
+        What the game promises of its first click. It matters only while every cell is hidden,
+        when the move is the first click that `simulate` makes by default.
 
     Returns
     -------
@@ -123,19 +123,15 @@ def suggest(view, mines, *, strategy="lookahead", budget=None, first_click="safe
     >>> suggest(Game(16, 30, 99).view, 99, first_click="opening")
     (3, 3)
     """
-    cdef FirstClick rule = read_setup(1, 1, 0, first_click).first_click
+    cdef FirstClick rule = read_first_click(first_click)
     cdef Workspace work = spare_or_new(spare_players, Workspace)
-    cdef const Survey* survey = &work.player.position.survey
-    cell = cell_at(survey, work.choose(view, mines, strategy, budget, False))
-    cdef Position at = usual_first_click(rule, survey.rows, survey.cols)
-    if rule >= OPENING and not size_of(survey, survey.open):
-        if has(survey.hidden, at.row * survey.stride + at.col):
-            cell = at.row, at.col
+    place = work.choose(view, mines, strategy, budget, rule)
+    cell = cell_at(&work.player.position.survey, place)
     work.put_back()
     return cell
 
 
-def advise(view, mines, *, strategy="lookahead", budget=None):
+def advise(view, mines, *, strategy="lookahead", budget=None, first_click="safe"):
     """Return the move that `suggest` gives, with the reason for it and the best other moves.
 
     The arguments and errors are those of `suggest`. Scoring the other moves may take as much of
@@ -151,24 +147,10 @@ def advise(view, mines, *, strategy="lookahead", budget=None):
     >>> advice.move, advice.reason, round(advice.win_chance, 2)
     ((0, 2), 'endgame', 0.33)
     """
+    cdef FirstClick rule = read_first_click(first_click)
     cdef Workspace work = spare_or_new(spare_players, Workspace)
-    cdef const Player* player = &work.player
-    cdef Py_ssize_t i, place = work.choose(view, mines, strategy, budget, True)
-    cdef Candidate other
-    candidates = [work.record_of(Candidate(place, player.score))]
-    for i in range(player.candidates.size):
-        other = player.candidates.best[i]
-        if other.place != place and len(candidates) < CANDIDATES_SHOWN:
-            # Scores that differ only by rounding count as equal, and are shown so.
-            ahead = candidates[len(candidates) - 1].score
-            other.score = ahead if other.score > ahead - 1e-9 else other.score
-            candidates.append(work.record_of(other))
-    advice = Advice(
-        move=candidates[0].cell,
-        reason=REASONS[<int>player.reason],
-        candidates=tuple(candidates),
-        win_chance=None if isnan(player.win_chance) else player.win_chance,
-    )
+    place = work.choose(view, mines, strategy, budget, rule)
+    advice = advice_on(&work.player, place, rule >= OPENING)
     work.put_back()
     return advice
 
@@ -190,7 +172,7 @@ def win_chances(view, mines, *, budget=None):
     Returns
     -------
     float64 array
-        Of the view's shape, with NaN on cells that are not hidden.
+        Of the view's shape, with NaN on cells that are neither hidden nor flagged.
 
     Raises
     ------

@@ -12,7 +12,7 @@ from cysweeper._core.codes cimport NO_MEMORY, OUTSIDE, OVER_BUDGET
 from cysweeper._core.rules.setup cimport FirstClick
 from cysweeper._core.solver.budget cimport Budget
 from cysweeper._core.solver.buffer cimport Buffer, reserve
-from cysweeper._core.solver.grid.survey cimport MIDDLE, Survey, View, vicinity
+from cysweeper._core.solver.grid.survey cimport MIDDLE, Survey, View, size_of, vicinity
 from cysweeper._core.solver.grid.view_counter cimport ViewCounter
 
 
@@ -22,6 +22,7 @@ cdef extern from *:
 cdef enum:
     NO_MOVE = OUTSIDE
     MOST_CANDIDATES = 24
+    LONGEST_CHAIN = 32
     OUTLOOK_SIZE = 43  # a chance, and the measures of network/outlooks.pxi
 
 # A set of ideas for guessing, with a bit for each of IDEAS in player.pyx.
@@ -34,8 +35,8 @@ cdef enum Strategy:
     CLOSE_CALLS = 16
     LOOKAHEAD = 31
 
-cdef enum Reason:  # in the order of REASONS in advice.pyx
-    SAFE_CELL, ENDGAME, FIFTY_FIFTY, BEST_OUTLOOK, LOWEST_CHANCE
+cdef enum Reason:  # in the order of REASONS in explanations.pxi
+    SAFE_CELL, FIRST_CLICK, ENDGAME, FIFTY_FIFTY, BEST_OUTLOOK, LOWEST_CHANCE
 
 cdef struct Candidate:
     Py_ssize_t place
@@ -44,6 +45,12 @@ cdef struct Candidate:
 cdef struct Shortlist:  # in order of the scores
     Candidate best[MOST_CANDIDATES]
     int size
+
+# Cells that may have two arrangements which no number can tell apart.
+cdef struct FiftyFifty:
+    Py_ssize_t cells[LONGEST_CHAIN]
+    int size
+    double chance  # that they have
 
 # A click that is supposed to survive. `try_next_number` goes through the numbers that it may show.
 cdef struct Click:
@@ -91,12 +98,11 @@ cdef struct Player:
     Buffer bonuses  # see guesses/fifty_fifties.pxi
     Search search
     Py_ssize_t mines  # the total, during a guess
-    bint lists_candidates  # the caller may set it; it takes longer, and never changes the move
     # Why the last move was chosen.
     Reason reason
-    double score
     double win_chance  # NaN unless every line of play was searched
-    Shortlist candidates  # the move may be among them
+    Shortlist candidates  # for BEST_OUTLOOK, the guesses that were scored last
+    FiftyFifty fifty_fifty  # for FIFTY_FIFTY
 
 
 # player.pyx
@@ -116,7 +122,6 @@ cdef int note_chances(const ViewCounter* counter, Buffer* chances) noexcept nogi
 cdef Py_ssize_t safe_cell(const Survey* survey) noexcept nogil
 cdef double lowest_chance(const Survey* survey, const double* chances) noexcept nogil
 cdef Py_ssize_t safest_cell(const Survey* survey, const double* chances) noexcept nogil
-cdef Py_ssize_t guess_safest(Player* player) noexcept nogil
 # For a position that is too hard to count.
 cdef Py_ssize_t guess_roughly(Player* player, Py_ssize_t mines) noexcept nogil
 
@@ -129,10 +134,12 @@ cdef int try_next_number(Player* player, Click* click, double negligible) noexce
 
 # guesses/chains.pxi and guesses/fifty_fifties.pxi
 cdef Py_ssize_t find_chain(Player* player) noexcept nogil
-cdef Py_ssize_t weigh_fifty_fifties(Player* player) noexcept nogil
+# With a place to watch it sets no bonus, but notes the likeliest 50/50 that the place settles.
+cdef Py_ssize_t weigh_fifty_fifties(Player* player, Py_ssize_t watched) noexcept nogil
 
 # guesses/lookahead.pxi
 cdef int look_ahead(Player* player, double margin) noexcept nogil
+cdef double worth_of(ViewCounter* trial) noexcept nogil  # it also applies the trial's proofs
 cdef double risk_of_next_guess(const ViewCounter* trial) noexcept nogil
 cdef void put_undecided_in_frontier(Survey* survey) noexcept nogil
 cdef uint64_t telling_cells(const Survey* survey, Py_ssize_t word) noexcept nogil
@@ -168,6 +175,10 @@ cdef inline double* trial_chances_of(const Player* player) noexcept nogil:
 
 cdef inline double* bonuses_of(const Player* player) noexcept nogil:
     return <double*>player.bonuses.data
+
+
+cdef inline bint is_untouched(const Survey* survey) noexcept nogil:
+    return size_of(survey, survey.hidden) == survey.rows * survey.cols
 
 
 cdef inline uint32_t undecided_neighbors(const Survey* survey, Py_ssize_t place) noexcept nogil:

@@ -6,7 +6,7 @@ from cysweeper._core.base.checks cimport as_choice
 from cysweeper._core.rules.setup cimport NO_GUESS, OPENING
 from cysweeper._core.solver.budget cimport new_budget, renew
 from cysweeper._core.solver.buffer cimport free_buffer
-from cysweeper._core.solver.grid.survey cimport has_safe_cell, settle, size_of, survey_view
+from cysweeper._core.solver.grid.survey cimport has_safe_cell, settle, survey_view
 from cysweeper._core.solver.grid.view_counter cimport (
     apply_proofs, count, find_chances, free_counter, write_chances
 )
@@ -80,7 +80,7 @@ cdef Py_ssize_t guess(Player* player, Strategy strategy, Py_ssize_t mines) noexc
         min(position.budget.allowance // 3, GUESS_BUDGET), position.budget.worker
     )
     player.mines, player.trial.budget = mines, share
-    player.win_chance, player.candidates.size = NAN, 0
+    player.win_chance, player.candidates.size, player.fifty_fifty.size = NAN, 0, 0
     if place == NO_MOVE and strategy & ENDGAME_SEARCH:
         place = search_endgame(player, share)
     if place == NO_MOVE and strategy & CHAINS:
@@ -88,10 +88,13 @@ cdef Py_ssize_t guess(Player* player, Strategy strategy, Py_ssize_t mines) noexc
     if place == NO_MOVE and strategy != SAFEST:
         place = clear_bonuses(player) or NO_MOVE
     if place == NO_MOVE and strategy & FIFTY_FIFTIES:
-        place = weigh_fifty_fifties(player)
+        place = weigh_fifty_fifties(player, NO_MOVE)
     if place == NO_MOVE and strategy & ONE_MOVE_AHEAD:
         place = weigh_candidates(player, CLOSE if strategy & CLOSE_CALLS else 1)
-    return guess_safest(player) if place == NO_MOVE or place == OVER_BUDGET else place
+    if place != NO_MOVE and place != OVER_BUDGET:
+        return place
+    player.reason = LOWEST_CHANCE
+    return safest_cell(&position.survey, chances_of(player))
 
 
 cdef int clear_bonuses(Player* player) noexcept nogil:
@@ -111,13 +114,8 @@ cdef Py_ssize_t weigh_candidates(Player* player, double margin) noexcept nogil:
         code = settle_close_call(player)
     if code and code != OVER_BUDGET or not candidates.size:
         return code or NO_MOVE
-    cdef Candidate best = candidates.best[0]
-    player.reason, player.score = BEST_OUTLOOK, best.score
-    if not code and player.lists_candidates and candidates.size == 1:
-        candidates.size = 0
-        renew(&player.trial.budget)
-        code = look_ahead(player, 0)
-    return best.place if code in (0, OVER_BUDGET) else code
+    player.reason = BEST_OUTLOOK
+    return candidates.best[0].place
 
 
 cdef Py_ssize_t choose_move(
@@ -137,11 +135,9 @@ cdef Py_ssize_t choose_move(
         renew(&position.budget)
         code = count(position, mines) or find_chances(position)
     if code in (0, OVER_BUDGET) and has_safe_cell(&position.survey):
-        player.reason, player.score, player.win_chance = SAFE_CELL, 1, NAN
-        player.candidates.size = 0
+        player.reason, player.win_chance, player.fifty_fifty.size = SAFE_CELL, NAN, 0
         return safe_cell(&position.survey)
     if code or not position.n_undecided:
         return code or NO_MOVE
     # A game begins in a corner, which is where the rule of the safest cell leads.
-    cdef bint untouched = size_of(&position.survey, position.survey.hidden) == view.rows * view.cols
-    return guess(player, SAFEST if untouched else strategy, mines)
+    return guess(player, SAFEST if is_untouched(&position.survey) else strategy, mines)

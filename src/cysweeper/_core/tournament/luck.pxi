@@ -23,7 +23,9 @@ from cysweeper._core.solver.counter.counter cimport Component, components_of, gr
 from cysweeper._core.solver.grid.survey cimport (
     Walk, advance, copy_survey, decide, has, index_of, put, take_place, walk_over
 )
-from cysweeper._core.solver.grid.view_counter cimport ViewCounter, anchor_of, count, draw_layouts, group_cells
+from cysweeper._core.solver.grid.view_counter cimport (
+    ViewCounter, anchor_of, count, draw_layouts, group_cells
+)
 
 
 cdef double LIGHT = 0.05

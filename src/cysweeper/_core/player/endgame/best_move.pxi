@@ -24,24 +24,7 @@ cdef Py_ssize_t search_endgame(Player* player, Budget budget) noexcept nogil:
     if code:
         return NO_MOVE if code == OVER_BUDGET else code
     player.reason, player.win_chance = ENDGAME, wins / <double>search.n_layouts
+    if search.move >= 0:
+        return search.places[search.move]
     # If no move wins two layouts, any that can survive wins one.
-    cdef Py_ssize_t place = search.places[search.move] if search.move >= 0 else safest_cell(
-        &position.survey, chances_of(player)
-    )
-    player.score = player.win_chance
-    if player.lists_candidates:
-        search.budget = budget
-        return list_winning_cells(player, search) or place
-    return place
-
-
-cdef int list_winning_cells(Player* player, Search* search) noexcept nogil:
-    """The search for a move only shows that the other cells are no better. This finds how good."""
-    cdef int cell
-    cdef double chance
-    for cell in range(search.n_cells):
-        chance = chance_of_winning(search, cell)
-        if search.code:
-            return 0 if search.code == OVER_BUDGET else search.code
-        add_candidate(&player.candidates, Candidate(search.places[cell], chance))
-    return 0
+    return safest_cell(&position.survey, chances_of(player))

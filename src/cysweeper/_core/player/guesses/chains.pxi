@@ -13,9 +13,6 @@ from cysweeper._core.solver.counter.counter cimport numbers_of
 from cysweeper._core.solver.grid.survey cimport are_neighbors, take_place
 
 
-cdef enum:
-    LONGEST_CHAIN = 32
-
 cdef struct Chain:
     int size
     Py_ssize_t cells[LONGEST_CHAIN]
@@ -34,7 +31,8 @@ cdef Py_ssize_t find_chain(Player* player) noexcept nogil:
             place = take_place(survey, number.label, &pair)
             if fabs(chances_of(player)[place] - 0.5) < ROUNDING:
                 if follow_chain(survey, place, &chain) and is_undecidable(survey, &chain):
-                    player.reason, player.score = FIFTY_FIFTY, 0.5
+                    player.reason = FIFTY_FIFTY
+                    player.fifty_fifty = FiftyFifty(chain.cells, chain.size, 1)
                     return place
     return NO_MOVE
 

@@ -18,6 +18,7 @@ from cysweeper._core.solver.grid.view_counter cimport log_layouts
 
 cdef double WORTH_COUNTING = 0.006  # a trap's chance, if its mines were independent
 cdef double WORTH_A_BONUS = 0.002
+cdef double WORTH_NOTING = 0.02  # in advice
 
 # Cells as distances from the first. The first half of `cells` are the mines, or else the second.
 cdef struct Trap:
@@ -27,9 +28,9 @@ cdef struct Trap:
     Py_ssize_t walls[6]
 
 
-cdef Py_ssize_t weigh_fifty_fifties(Player* player) noexcept nogil:
+cdef Py_ssize_t weigh_fifty_fifties(Player* player, Py_ssize_t watched) noexcept nogil:
     cdef const Survey* survey = &player.position.survey
-    cdef Py_ssize_t i, word, place, down = survey.stride
+    cdef Py_ssize_t i, word, start, place, down = survey.stride
     cdef Trap[3] traps
     traps[0] = Trap(2, 6, [0, 1, 0, 0], [-down - 1, -1, down - 1, 2 - down, 2, down + 2])
     traps[1] = Trap(
@@ -43,10 +44,11 @@ cdef Py_ssize_t weigh_fifty_fifties(Player* player) noexcept nogil:
         for i in range(3 if undecided(survey, word) else 0):
             starts = possible_traps(survey, &traps[i], word)
             while starts:
-                place = weigh_trap(player, &traps[i], 64 * word + lowest_bit(starts))
-                if place != NO_MOVE:
-                    return place
-                starts &= starts - 1
+                start, starts = 64 * word + lowest_bit(starts), starts & starts - 1
+                if watched == NO_MOVE or is_part_of(&traps[i], watched - start):
+                    place = weigh_trap(player, &traps[i], start, watched != NO_MOVE)
+                    if place != NO_MOVE:
+                        return place
     return NO_MOVE
 
 
@@ -69,7 +71,24 @@ cdef uint64_t possible_traps(
     return starts
 
 
-cdef Py_ssize_t weigh_trap(Player* player, const Trap* trap, Py_ssize_t start) noexcept nogil:
+cdef bint is_part_of(const Trap* trap, Py_ssize_t distance) noexcept nogil:
+    cdef int i
+    for i in range(trap.n_walls):
+        if distance == trap.walls[i] or i < trap.n_cells and distance == trap.cells[i]:
+            return True
+    return False
+
+
+cdef void note_trap(Player* player, const Trap* trap, Py_ssize_t start, double loss) noexcept nogil:
+    cdef int i
+    player.fifty_fifty.size, player.fifty_fifty.chance = trap.n_cells, 2 * loss
+    for i in range(trap.n_cells):
+        player.fifty_fifty.cells[i] = start + trap.cells[i]
+
+
+cdef Py_ssize_t weigh_trap(
+    Player* player, const Trap* trap, Py_ssize_t start, bint only_note
+) noexcept nogil:
     cdef const Survey* survey = &player.position.survey
     cdef const double* chances = chances_of(player)
     cdef double* bonuses = bonuses_of(player)
@@ -94,9 +113,14 @@ cdef Py_ssize_t weigh_trap(Player* player, const Trap* trap, Py_ssize_t start) n
     code = count_trial(player, log_layouts(&player.position), &loss)
     if code:
         return code
+    if only_note:
+        if 2 * loss > (player.fifty_fifty.chance if player.fifty_fifty.size else WORTH_NOTING):
+            note_trap(player, trap, start, loss)
+        return NO_MOVE
     for i in range(trap.n_cells):
         if chances[start + trap.cells[i]] < loss * (1 + 1e-7):
-            player.reason, player.score = FIFTY_FIFTY, 1 - chances[start + trap.cells[i]]
+            player.reason = FIFTY_FIFTY
+            note_trap(player, trap, start, loss)
             return start + trap.cells[i]
     if loss < WORTH_A_BONUS:
         return NO_MOVE

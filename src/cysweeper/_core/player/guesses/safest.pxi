@@ -3,7 +3,7 @@
 
 from cysweeper._core.base.primitives cimport count_bits, lowest_bit
 from cysweeper._core.solver.grid.survey cimport (
-    Tally, Walk, advance, has, number_at, proved_safe, take_place, tally, undecided, walk_over
+    Tally, Walk, advance, flagged, number_at, proved_safe, take_place, tally, undecided, walk_over
 )
 
 
@@ -29,12 +29,17 @@ cdef inline void find_loneliest(
 
 
 cdef Py_ssize_t safe_cell(const Survey* survey) noexcept nogil:
-    cdef Loneliest best = Loneliest(-1, 9)
+    """One with a flag only if there is no other, since it cannot be opened as it is."""
+    cdef Loneliest plain = Loneliest(-1, 9), with_flag = plain
     cdef Py_ssize_t word
+    cdef uint64_t cells
     for word in range(survey.words):
-        if proved_safe(survey, word):
-            find_loneliest(survey, word, proved_safe(survey, word), &best)
-    return best.place
+        cells = proved_safe(survey, word) & ~flagged(survey, word)
+        if cells:
+            find_loneliest(survey, word, cells, &plain)
+        elif proved_safe(survey, word):
+            find_loneliest(survey, word, proved_safe(survey, word), &with_flag)
+    return plain.place if plain.place >= 0 else with_flag.place
 
 
 cdef double lowest_chance(const Survey* survey, const double* chances) noexcept nogil:
@@ -64,18 +69,6 @@ cdef Py_ssize_t safest_cell(const Survey* survey, const double* chances) noexcep
         if safest:
             find_loneliest(survey, word, safest, &best)
     return best.place
-
-
-cdef Py_ssize_t guess_safest(Player* player) noexcept nogil:
-    cdef const Survey* survey = &player.position.survey
-    cdef const double* chances = chances_of(player)
-    cdef Py_ssize_t place = safest_cell(survey, chances)
-    player.reason, player.score, player.candidates.size = LOWEST_CHANCE, 1 - chances[place], 0
-    cdef Walk walk = walk_over(survey, survey.maybe)
-    while player.lists_candidates and advance(&walk):
-        if not has(survey.mines, walk.place):
-            add_candidate(&player.candidates, Candidate(walk.place, 1 - chances[walk.place]))
-    return place
 
 
 cdef Py_ssize_t guess_roughly(Player* player, Py_ssize_t mines) noexcept nogil:
