@@ -158,6 +158,13 @@ def test_advice_from_version_0_3_opens_and_prints():
     assert "With perfect play it wins 33.3%" in str(stored[1])
 
 
+def test_stored_advice_keeps_its_figures():
+    advice = pickle.loads((FIXTURES / "advice-v2.pickle").read_bytes())
+    assert (advice.flagged, len(advice.fifty_fifty), advice.fifty_fifty_chance) == (True, 4, 1)
+    assert (advice.candidates[0].progress, advice.candidates[0].opening) == (1, 0)
+    assert "(0, 7) is safer" in str(advice)
+
+
 def test_advice_is_a_plain_record():
     advice = advise(encode(["1EE", "EEE"]), 2)
     assert pickle.loads(pickle.dumps(advice)) == advice
