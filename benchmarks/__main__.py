@@ -28,6 +28,7 @@ PARTS = {
         reasons.growth,
         playing.players,
         playing.policies,
+        playing.large_comparisons,
         playing.perfect_play,
         playing.no_guess,
         files.files,
