@@ -2,11 +2,10 @@
 
 from cysweeper.results import BudgetError
 
-cimport cython
 cimport numpy as cnp
 from libc.stdint cimport int64_t
 
-from cysweeper._core.base.checks cimport Position, as_count
+from cysweeper._core.base.checks cimport as_count
 from cysweeper._core.base.threads cimport Worker, lone_worker
 from cysweeper._core.codes cimport OVER_BUDGET
 from cysweeper._core.player.player cimport (
@@ -23,9 +22,10 @@ from cysweeper._core.player.player cimport (
     write_win_chances,
 )
 from cysweeper._core.rules.setup cimport ANY, OPENING, FirstClick, read_first_click
-from cysweeper._core.solver.buffer cimport spare_or_new
 from cysweeper._core.solver.grid.survey cimport Survey, View, cell_at, has_flag, read_view
-from cysweeper._core.solver.queries cimport raise_failure, read_budget, stayed_small
+from cysweeper._core.solver.queries cimport (
+    Workspace, put_back, raise_failure, read_budget, stayed_small, take_workspace
+)
 
 cnp.import_array()
 
@@ -34,50 +34,46 @@ include "explanations.pxi"
 cdef enum:
     FEW_MEMOS = 1 << 18
 
-cdef list spare_players = []
+
+cdef void clear_player(void* player) noexcept nogil:
+    free_player(<Player*>player)
 
 
-@cython.final
-@cython.internal
-cdef class Workspace:
-    """A player for one call. One that stayed small is kept for the next."""
+cdef int put_player_back(Workspace work) except -1:
+    cdef const Player* player = <Player*>work.memory
+    if stayed_small(&player.trial) and player.search.memos.capacity < FEW_MEMOS:
+        put_back(work, &player.position)
+    return 0
 
-    cdef Player player
-    cdef Worker worker
 
-    def __dealloc__(self):
-        free_player(&self.player)
-
-    cdef Py_ssize_t choose(self, view, mines, strategy, budget, FirstClick rule) except -1:
-        cdef int64_t limit = read_budget(budget)
-        cdef Strategy chosen = read_strategy(strategy)
-        cdef Py_ssize_t place, total = as_count(mines, "mines", 0)
-        cdef View cells
-        view = read_view(view, &cells)
-        self.worker = lone_worker()
-        with nogil:
-            place = choose_move(&self.player, cells, total, chosen, limit, &self.worker)
-        if place == NO_MOVE:
-            raise ValueError("no hidden cell can be safe: the game is over")
-        if place < 0:
-            raise_failure(&self.player.position, <int>place, total)
-        cdef const Survey* survey = &self.player.position.survey
-        if rule == ANY or not is_untouched(survey):
-            return place
-        cdef Position at = usual_first_click(rule, survey.rows, survey.cols)
-        cdef Py_ssize_t usual = at.row * survey.stride + at.col
-        if self.player.reason != SAFE_CELL:
-            self.player.reason = FIRST_CLICK
-        elif has_flag(survey, usual):  # with no mines at all, any other cell is as good
-            return place
-        return usual
-
-    cdef int put_back(self) except -1:
-        cdef const Player* player = &self.player
-        if stayed_small(&player.position) and stayed_small(&player.trial):
-            if player.search.memos.capacity < FEW_MEMOS:
-                spare_players.append(self)
-        return 0
+cdef object ask_player(view, mines, strategy, budget, first_click, bint explained):
+    """A cell, or advice."""
+    cdef FirstClick rule = read_first_click(first_click)
+    cdef int64_t limit = read_budget(budget)
+    cdef Strategy chosen = read_strategy(strategy)
+    cdef Py_ssize_t place, total = as_count(mines, "mines", 0)
+    cdef View cells
+    view = read_view(view, &cells)
+    cdef Workspace work = take_workspace(sizeof(Player), clear_player)
+    cdef Player* player = <Player*>work.memory
+    cdef const Survey* survey = &player.position.survey
+    cdef Worker worker = lone_worker()
+    with nogil:
+        place = choose_move(player, cells, total, chosen, limit, &worker)
+    if place == NO_MOVE:
+        raise ValueError("no hidden cell can be safe: the game is over")
+    if place < 0:
+        raise_failure(&player.position, <int>place, total)
+    if rule != ANY and is_untouched(survey):
+        at = usual_first_click(rule, survey.rows, survey.cols)
+        usual = at.row * survey.stride + at.col
+        if player.reason != SAFE_CELL:
+            player.reason, place = FIRST_CLICK, usual
+        elif not has_flag(survey, usual):  # with no mines at all, any other cell is as good
+            place = usual
+    answer = advice_on(player, place, rule >= OPENING) if explained else cell_at(survey, place)
+    put_player_back(work)
+    return answer
 
 
 def suggest(view, mines, *, strategy="lookahead", budget=None, first_click="safe"):
@@ -123,12 +119,7 @@ def suggest(view, mines, *, strategy="lookahead", budget=None, first_click="safe
     >>> suggest(Game(16, 30, 99).view, 99, first_click="opening")
     (3, 3)
     """
-    cdef FirstClick rule = read_first_click(first_click)
-    cdef Workspace work = spare_or_new(spare_players, Workspace)
-    place = work.choose(view, mines, strategy, budget, rule)
-    cell = cell_at(&work.player.position.survey, place)
-    work.put_back()
-    return cell
+    return ask_player(view, mines, strategy, budget, first_click, False)
 
 
 def advise(view, mines, *, strategy="lookahead", budget=None, first_click="safe"):
@@ -147,12 +138,7 @@ def advise(view, mines, *, strategy="lookahead", budget=None, first_click="safe"
     >>> advice.move, advice.reason, round(advice.win_chance, 2)
     ((0, 2), 'endgame', 0.33)
     """
-    cdef FirstClick rule = read_first_click(first_click)
-    cdef Workspace work = spare_or_new(spare_players, Workspace)
-    place = work.choose(view, mines, strategy, budget, rule)
-    advice = advice_on(&work.player, place, rule >= OPENING)
-    work.put_back()
-    return advice
+    return ask_player(view, mines, strategy, budget, first_click, True)
 
 
 def win_chances(view, mines, *, budget=None):
@@ -193,17 +179,18 @@ def win_chances(view, mines, *, budget=None):
     cdef cnp.npy_intp[2] shape = [cells.rows, cells.cols]
     cdef cnp.ndarray chances = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_FLOAT64)
     cdef double* out = <double*>cnp.PyArray_DATA(chances)
-    cdef Workspace work = spare_or_new(spare_players, Workspace)
+    cdef Workspace work = take_workspace(sizeof(Player), clear_player)
+    cdef Player* player = <Player*>work.memory
     cdef Worker worker = lone_worker()
     cdef int code
     with nogil:
-        code = write_win_chances(&work.player, cells, total, limit, &worker, out)
+        code = write_win_chances(player, cells, total, limit, &worker, out)
     if code == OVER_BUDGET:
         raise BudgetError(
             f"the position is too large to search with a budget of {limit} "
             "(no budget goes past 4 million layouts or 512 cells in play)"
         )
     if code:
-        raise_failure(&work.player.position, code, total)
-    work.put_back()
+        raise_failure(&player.position, code, total)
+    put_player_back(work)
     return chances

@@ -30,7 +30,7 @@ from cysweeper._core.player.player cimport (
     weigh_fifty_fifties,
     worth_of,
 )
-from cysweeper._core.solver.budget cimport Budget, new_budget
+from cysweeper._core.solver.budget cimport renew
 from cysweeper._core.solver.grid.survey cimport (
     Survey, Walk, advance, cell_at, has_flag, has_safe_cell, number_at, walk_over
 )
@@ -192,8 +192,8 @@ cdef Prospect foresee(Player* player, Py_ssize_t place) except *:
 cdef void begin_part(Player* player) noexcept:
     cdef int64_t words = player.position.survey.words
     cdef int64_t most = ADVICE_BUDGET + ADVICE_BUDGET_PER_WORD * words
-    cdef const Budget* whole = &player.position.budget
-    player.trial.budget = new_budget(min(whole.allowance // 2, most), whole.worker)
+    player.trial.budget.allowance = min(player.position.budget.allowance // 2, most)
+    renew(&player.trial.budget)
 
 
 cdef bint within_budget(const Player* player, int code) except -1:
