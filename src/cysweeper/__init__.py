@@ -12,6 +12,7 @@ from cysweeper._core.game import Game
 from cysweeper._core.layouts.generation import generate, grade, solvable
 from cysweeper._core.layouts.measures import mine_counts, stats
 from cysweeper._core.solver.queries import constraints, deduce, log_count, probabilities, sample
+from cysweeper._records.moves import Move
 from cysweeper.results import (
     BudgetError,
     Constraints,
@@ -39,14 +40,17 @@ __all__ = [
     "Disagreement",
     "Game",
     "Grade",
+    "Move",
     "Outcomes",
     "Picture",
     "Proof",
+    "Review",
     "Saved",
     "Solution",
     "Stats",
     "Status",
     "Step",
+    "Verdict",
     "advise",
     "compare",
     "constraints",
@@ -67,6 +71,7 @@ __all__ = [
     "render",
     "reveal",
     "reveal_changed",
+    "review",
     "sample",
     "save",
     "simulate",
@@ -82,6 +87,8 @@ __all__ = [
 _ON_DEMAND = {
     "cysweeper._records.advice": ("Advice", "Candidate"),
     "cysweeper._records.comparison": ("Comparison", "Disagreement"),
+    "cysweeper._records.review": ("Review", "Verdict"),
+    "cysweeper._core.game.review": ("review",),
     "cysweeper._core.player.advice": ("advise", "suggest", "win_chances"),
     "cysweeper._core.tournament.simulation": ("compare", "simulate"),
     "cysweeper._core.solver.proofs.prover": ("explain",),
@@ -108,11 +115,13 @@ if _typing.TYPE_CHECKING:
     from cysweeper._boards.formats import load, load_all, loads, save
     from cysweeper._boards.pictures import Picture, render
     from cysweeper._core.episodes.one_hot import one_hot
+    from cysweeper._core.game.review import review
     from cysweeper._core.player.advice import advise, suggest, win_chances
     from cysweeper._core.solver.proofs.prover import explain
     from cysweeper._core.tournament.simulation import compare, simulate
     from cysweeper._records.advice import Advice, Candidate
     from cysweeper._records.comparison import Comparison, Disagreement
+    from cysweeper._records.review import Review, Verdict
     from cysweeper.proofs import Proof, Step
 else:
 

@@ -17,12 +17,22 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def stored_games():
-    """What fixtures/games-v1.pickle and games-v2.pickle hold."""
+    """What fixtures/games-v1.pickle and games-v2.pickle hold, but for the moves."""
     played = Game(5, 7, 6, seed=2**64 - 1, first_click="opening")
     played.flag(4, 6), played.reveal(1, 1)
     lost = Game.from_layout(np.eye(3, dtype=bool), cascade=False)
     lost.reveal_many([(0, 2), (1, 1)])
     return [played, lost, Game(2, 2, 1, seed=5, first_click="any")]
+
+
+def stored_games_with_moves():
+    """What fixtures/games-v3.pickle holds."""
+    redrawn = Game(1, 5, 1, seed=4)
+    redrawn.flag(0, 4), redrawn.reveal(0, 1), redrawn.redraw(mines=[(0, 0)])
+    view = cysweeper.encode(["EEE", "1EE", "EEF"])
+    resumed = Game.from_layout(np.diag([True, False, False]), view=view)
+    resumed.play([("unflag", 2, 2), ("flag", 0, 0), ("chord", 1, 0)]), resumed.undo()
+    return [*stored_games(), redrawn, resumed]
 
 
 def stored_batch():
@@ -42,12 +52,21 @@ def stored_mixed_batch():
     return batch
 
 
+def test_stored_games_keep_their_moves():
+    games = pickle.loads((FIXTURES / "games-v3.pickle").read_bytes())
+    assert [len(game.moves) for game in games] == [2, 2, 0, 2, 2]
+    for loaded, expected in zip(games, stored_games_with_moves(), strict=True):
+        assert (game_state(loaded), loaded.moves) == (game_state(expected), expected.moves)
+        loaded.undo(len(loaded.moves)), expected.undo(len(expected.moves))
+        assert game_state(loaded) == game_state(expected)
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_stored_games(version):
     games = pickle.loads((FIXTURES / f"games-v{version}.pickle").read_bytes())
     assert [game.status for game in games] == [Status.PLAYING, Status.LOST, Status.PLAYING]
     for loaded, expected in zip(games, stored_games(), strict=True):
-        assert game_state(loaded) == game_state(expected)
+        assert (game_state(loaded), loaded.moves) == (game_state(expected), ())
         for game in (loaded, expected):
             game.reset(seed=1), game.reveal(0, 0)
         assert game_state(loaded) == game_state(expected)
@@ -193,6 +212,8 @@ def test_damage_is_refused_or_leaves_a_consistent_game(call):
             check_consistent(loaded.view, loaded.layout, loaded.n_mines)
             assert (loaded.changed < loaded.shape).all()
             loaded.reveal_many(np.ndindex(loaded.shape))
+            loaded.undo(len(loaded.moves))
+            check_consistent(loaded.view, loaded.layout, loaded.n_mines)
         else:
             for game in zip(loaded.views, loaded.layouts, loaded.n_mines, strict=True):
                 check_consistent(*game)

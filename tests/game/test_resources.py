@@ -54,7 +54,21 @@ def new_batch():
     return batch
 
 
+def game_with_moves():
+    """Its log of moves is full, and its last call was an undo."""
+    game = Game(80, 3, 0, seed=1)
+    game.flag_many([(row, 2) for row in range(32)]), game.undo()
+    return game
+
+
+MOVES = [("unflag", 0, 2), ("reveal", 0, 0), ("unflag", 1, 2)]
 CALLS = {
+    "reveal, after other moves": (game_with_moves, lambda game: game.reveal(0, 0)),
+    "play": (game_with_moves, lambda game: game.play(MOVES)),
+    "moves": (game_with_moves, lambda game: game.moves),
+    "storing a game": (game_with_moves, Game.__reduce__),
+    "redraw": (new_game, lambda game: game.redraw(seed=1)),
+    "redraw of a batch": (new_batch, Batch.redraw),
     "flag_many": (lambda: Game.from_layout(LAYOUT), lambda game: game.flag_many(MINES)),
     "reveal_safe": (new_game, Game.reveal_safe),
     "reveal_safe of a batch": (new_batch, Batch.reveal_safe),

@@ -13,8 +13,8 @@ import cysweeper
 SOURCE = Path(__file__).parents[2] / "src"
 # From the bottom up. Each is a module or a folder in cysweeper, and "" is its `__init__`.
 LAYERS = [
-    *("_stored", "_boards", "_boards.codes", "results", "_records", "proofs", "reference"),
-    *("_core", "_core.codes", "_core.pickles", "_core.base", "_core.fill", "_core.rules"),
+    *("_stored", "_boards", "_boards.codes", "results", "_records", "proofs", "_records.review"),
+    *("reference", "_core", "_core.codes", "_core.pickles", "_core.base", "_core.fill", "_core.rules"),
     *("_core.solver", "_core.layouts", "_core.player", "_core.tournament"),
     *("_boards.characters", "_boards.pictures", "_boards.formats"),
     *("_core.game", "_core.batch", "_core.episodes"),
@@ -55,7 +55,7 @@ def import_graph(modules):
 def height(module):
     """A new folder or top-level module has no layer, and fails here until it is given one."""
     parts = module.split(".")[1:]
-    has_layers = parts[:1] in (["_core"], ["_boards"])
+    has_layers = parts[:1] in (["_core"], ["_boards"]) or parts == ["_records", "review"]
     return LAYERS.index(".".join(parts[: 1 + has_layers]))
 
 

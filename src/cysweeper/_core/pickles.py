@@ -20,6 +20,11 @@ def _pack_changed_cells(state: _State) -> _State:
     return *settings, view, layout, np.packbits(cells, bitorder="little").tobytes()
 
 
+def _start_history(state: _State) -> _State:
+    """Game, from 2 to 3: it has no moves since the stored view, and was never redrawn."""
+    return *state, b"", False
+
+
 def _give_slots_their_totals(state: _State) -> _State:
     """Batch, from 1 to 2: every slot has the batch's total, and was started from its seed."""
     _, _, _, mines, _, _, _, seeds, _, _ = state
@@ -39,7 +44,7 @@ def _give_slots_totals_of_their_own(state: _State) -> _State:
 
 
 # Each takes the state of one version to the next, starting from version 1.
-GAME_MIGRATIONS = (_pack_changed_cells,)
+GAME_MIGRATIONS = (_pack_changed_cells, _start_history)
 BATCH_MIGRATIONS = (_give_slots_their_totals, _give_slots_totals_of_their_own)
 GAME_VERSION = len(GAME_MIGRATIONS) + 1
 BATCH_VERSION = len(BATCH_MIGRATIONS) + 1

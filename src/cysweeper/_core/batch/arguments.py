@@ -4,12 +4,13 @@ Only the entries under the mask are looked at, and an error names the first slot
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cysweeper._core.rules.setup import as_layout, read_seed
+from cysweeper._core.rules.setup import as_layout, read_seed, read_total
 
 Mask = NDArray[np.bool_]
 
@@ -22,10 +23,11 @@ def read_seeds(seeds: Any, mask: Mask) -> tuple[NDArray[np.uint64], Mask]:
     return _integers(seeds, mask, read_seed, np.uint64), mask
 
 
-def read_totals(mines: Any, mask: Mask, read_total: Callable[[Any], int]) -> NDArray[np.intp]:
+def read_totals(mines: Any, mask: Mask, rows: int, cols: int, first_click: str) -> NDArray[np.intp]:
+    read = partial(read_total, rows, cols, first_click)
     if not isinstance(mines, Sequence) and np.ndim(mines) == 0:
-        return np.full(len(mask), read_total(mines), np.intp)
-    return _integers(_entries(mines, "mines", len(mask)), mask, read_total, np.intp)
+        return np.full(len(mask), read(mines), np.intp)
+    return _integers(_entries(mines, "mines", len(mask)), mask, read, np.intp)
 
 
 def read_layouts(layouts: Any, mask: Mask, rows: int, cols: int) -> NDArray[np.bool_]:

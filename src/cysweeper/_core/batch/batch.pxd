@@ -4,6 +4,7 @@ from libc.stdint cimport uint8_t
 from cysweeper._core.base.block cimport Block
 from cysweeper._core.base.threads cimport Work
 from cysweeper._core.batch.slots cimport Slots
+from cysweeper._core.batch.solving cimport Search
 
 
 @cython.final
@@ -24,6 +25,7 @@ cdef class Batch:
     cdef int allocate(self, Py_ssize_t n) except -1
     cdef Batch copy_slots(self, const Py_ssize_t* indices, Py_ssize_t n)
     cdef int lay_ahead(self, const Py_ssize_t* moves) except -1
+    cdef tuple solve(self, Work work, Search* search, object mask, str call)
     cdef int run(self, Work work, void* task) except -1
     cdef int raise_failure(self, int code, Py_ssize_t i) except -1
     cdef object all_seeds(self)

@@ -1,11 +1,8 @@
 """Many games of one size, stepped together without the GIL."""
 
-from functools import partial
-
 import numpy as np
 
 from cysweeper._core.batch import arguments
-from cysweeper._core.rules.setup import read_total
 from cysweeper.results import BudgetError
 
 cimport cython
@@ -19,25 +16,28 @@ from cysweeper._core.base.gil cimport MANY_CELLS
 from cysweeper._core.base.threads cimport Failure, Job, Worker, lone_worker, run_in_parallel
 from cysweeper._core.batch.slots cimport (
     FROM_LAYOUT,
+    REDRAWN,
     Lay,
     Reset,
     Step,
     Take,
+    has_own_rule,
     lay_slots,
     reset_slots,
     slot,
+    slot_with_total,
     step_slots,
     take_slots,
     use_rules_of_slot,
 )
-from cysweeper._core.batch.solving cimport Search, search_slots
+from cysweeper._core.batch.solving cimport grid_of_item, open_safe_slots, redraw_slots
 from cysweeper._core.game.entries cimport (
     ANY_LENGTH, bytes_in, indices_in, raise_search_error, read_indices, read_mask
 )
 from cysweeper._core.game.game cimport game_from_state
-from cysweeper._core.game.safe_cells cimport adopt_view, free_finder
+from cysweeper._core.game.safe_cells cimport free_finder
 from cysweeper._core.layouts.generation cimport mine_layer_for, raise_move_error
-from cysweeper._core.rules.moves cimport PLAYING, Progress, Rules
+from cysweeper._core.rules.moves cimport PLAYING, Progress, Rules, count_opened, is_under_way
 from cysweeper._core.rules.setup cimport (
     NO_GUESS, Setup, check_any_click_fits, first_click_name, read_seed, read_setup
 )
@@ -50,7 +50,7 @@ cdef enum:
     GAME_OVERHEAD = 256  # a game's fixed cost, in cells
     CELLS_PER_THREAD = 1 << 21  # with less work, starting a thread costs more than it saves
     CELLS_AT_ONCE = 1 << 19  # how much work a thread takes at a time
-    CELLS_SOLVED_AT_ONCE = 1 << 14  # the same for `reveal_safe`, whose cells cost far more
+    CELLS_SOLVED_AT_ONCE = 1 << 14  # the same for the solver, whose cells cost far more
 
 
 @cython.final
@@ -190,25 +190,52 @@ cdef class Batch:
         >>> (batch.step([40, -1]) + batch.reveal_safe()).tolist(), batch.status.tolist()
         ([71, 0], [1, 0])
         """
-        chosen, opened = np.flatnonzero(self.chosen(mask)), np.zeros(self.n, np.intp)
+        opened = np.zeros(self.n, np.intp)
+        cdef Search search = Search(&self.slots, NULL, NULL, indices_in(opened), 0)
+        chosen, _views = self.solve(open_safe_slots, &search, mask, "reveal_safe")
         cdef Py_ssize_t item, i, n = len(chosen), cells = self.slots.rules.setup.cells
-        cdef Block views = new_block(n, cells)
-        cdef Search search = Search(&self.slots, indices_in(chosen), views.data, indices_in(opened))
-        cdef Py_ssize_t grain = 1 + CELLS_SOLVED_AT_ONCE // (cells + GAME_OVERHEAD)
-        cdef Job job = Job(search_slots, &search, sizeof(search), n, grain, True, free_finder, NULL)
-        cdef Failure failure = run_in_parallel(&job, self.threads)
-        if failure.code:
-            try:
-                raise_search_error(failure.code)
-            except (MemoryError, RuntimeError) as error:
-                raise arguments.in_slot(error, search.chosen[failure.item])
         with nogil:
             for item in range(n):
                 i = search.chosen[item]
-                state = slot(&self.slots, i, &self.slots.rules)
-                adopt_view(state, search.grids + item * cells, search.opened[i])
-                self.slots.status[i] = state.progress.status
+                memcpy(self.slots.views + i * cells, grid_of_item(&search, item), cells)
+                count_opened(self.slots.progress + i, search.opened[i])
+                self.slots.status[i] = self.slots.progress[i].status
         return opened
+
+    def redraw(self, mask=None, *, seed=None):
+        """In each game, lay the hidden mines afresh, as `Game.redraw` does.
+
+        It passes over a game that has ended or has no open cell. The others' `seeds` become 0.
+
+        Parameters
+        ----------
+        mask : (n,) bool, optional
+            The slots to redraw. By default, all.
+        seed : int, optional
+            From 0 to 2**64 - 1. The slots draw independently of one another.
+
+        Raises
+        ------
+        BudgetError
+            If a position is too hard to count. No slot changes then.
+
+        Examples
+        --------
+        >>> batch = Batch.from_layouts(np.array([[[1, 0, 0]]], bool))
+        >>> _ = batch.step([1])
+        >>> guesses = batch.take([0] * 100)
+        >>> guesses.redraw(seed=1)
+        >>> guesses.layouts.any(axis=0).tolist()
+        [[True, False, True]]
+        """
+        cdef Search search = Search(&self.slots, NULL, NULL, NULL, read_seed(seed))
+        chosen, _layouts = self.solve(redraw_slots, &search, mask, "redraw")
+        cdef Py_ssize_t item, i, n = len(chosen), cells = self.slots.rules.setup.cells
+        with nogil:
+            for item in range(n):
+                i = search.chosen[item]
+                memcpy(self.slots.layouts + i * cells, grid_of_item(&search, item), cells)
+                self.slots.origins[i] = REDRAWN if has_own_rule(&self.slots, i) else FROM_LAYOUT
 
     def reset(self, mask=None, *, seed=None, seeds=None, mines=None, layouts=None):
         """Start new games. With no seed, each slot derives its new seed from its last one.
@@ -253,8 +280,8 @@ cdef class Batch:
         if seeds is not None:
             seeds, seeded = arguments.read_seeds(seeds, mask)
         if mines is not None:
-            read = partial(read_total, setup.rows, setup.cols, first_click_name(setup.first_click))
-            mines = arguments.read_totals(mines, mask, read)
+            rule = first_click_name(setup.first_click)
+            mines = arguments.read_totals(mines, mask, setup.rows, setup.cols, rule)
         if layouts is not None:
             layouts = arguments.read_layouts(layouts, mask, setup.rows, setup.cols)
         cdef Reset job = Reset(
@@ -301,7 +328,7 @@ cdef class Batch:
         Returns
         -------
         Game
-            Its `changed` is empty, since a batch keeps no last move.
+            Its `moves` and `changed` are empty, since a batch keeps no history.
 
         Raises
         ------
@@ -319,8 +346,8 @@ cdef class Batch:
             raise IndexError(f"slot {show(i)} is outside the batch of {self.n}")
         cdef Rules rules = self.slots.rules
         use_rules_of_slot(&rules, &self.slots, index)
-        has_seed = self.slots.origins[index] != FROM_LAYOUT
-        return game_from_state(slot(&self.slots, index, &rules), has_seed)
+        state, origin = slot(&self.slots, index, &rules), self.slots.origins[index]
+        return game_from_state(state, origin != FROM_LAYOUT, origin == REDRAWN)
 
     def copy(self):
         """Return an independent batch in the same state.
@@ -372,8 +399,9 @@ cdef class Batch:
 
     @property
     def seeds(self):
-        """A uint64 copy of the seeds with which `Game` replays the games; 0 for a given layout."""
-        return self.all_seeds() * (np.frombuffer(self.origin_memory, np.uint8) != FROM_LAYOUT)
+        """A uint64 copy of the seeds with which `Game` replays the games; 0 where none does."""
+        origins = np.frombuffer(self.origin_memory, np.uint8)
+        return self.all_seeds() * ((origins != FROM_LAYOUT) & (origins != REDRAWN))
 
     @property
     def layouts(self):
@@ -442,6 +470,27 @@ cdef class Batch:
             if failure.code:
                 self.raise_failure(failure.code, waiting[failure.item])
         return 0
+
+    cdef tuple solve(self, Work work, Search* search, object mask, str call):
+        """Do slow work on the games under way. Returns the memory of `chosen` and of `grids`."""
+        mask = self.chosen(mask).copy()
+        cdef uint8_t* wanted = bytes_in(mask)
+        cdef Rules rules = self.slots.rules
+        for i in range(self.n):
+            wanted[i] = wanted[i] and is_under_way(slot_with_total(&self.slots, i, &rules))
+        chosen = np.flatnonzero(mask)
+        cdef Py_ssize_t n = len(chosen)
+        cdef Block grids = new_block(n, rules.setup.cells)
+        search.chosen, search.grids = indices_in(chosen), grids.data
+        cdef Py_ssize_t grain = 1 + CELLS_SOLVED_AT_ONCE // (rules.setup.cells + GAME_OVERHEAD)
+        cdef Job job = Job(work, search, sizeof(Search), n, grain, True, free_finder, NULL)
+        cdef Failure failure = run_in_parallel(&job, self.threads)
+        if failure.code:
+            try:
+                raise_search_error(failure.code, call)
+            except (MemoryError, RuntimeError) as error:
+                raise arguments.in_slot(error, search.chosen[failure.item])
+        return chosen, grids
 
     cdef int run(self, Work work, void* task) except -1:
         """Do quick work on every slot. Ctrl-C waits for it."""

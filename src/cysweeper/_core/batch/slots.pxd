@@ -29,6 +29,7 @@ cdef enum:  # Where a slot's game came from. Pickles store these values.
     SEEDED = 0  # It is random, with the batch's rule for the first click.
     FROM_LAYOUT = 1  # Its mines were given. Its seed is used only to derive the next game's.
     AFTER_LAYOUT = 2  # It is random, with a layout's total and the rule from `rule_after_layout`.
+    REDRAWN = 3  # It was SEEDED, but its seed no longer gives its mines.
 
 cdef enum:
     LOOK_AHEAD = 8  # A step prefetches the cell that it will click this many slots later.
@@ -76,11 +77,23 @@ cdef inline GameState slot(const Slots* slots, Py_ssize_t i, const Rules* rules)
     return GameState(rules, slots.views + offset, slots.layouts + offset, slots.progress + i)
 
 
+cdef inline GameState slot_with_total(
+    const Slots* slots, Py_ssize_t i, Rules* rules
+) noexcept nogil:
+    """`rules` is a copy of the batch's, and takes the slot's total."""
+    rules.setup.mines = slots.totals[i]
+    return slot(slots, i, rules)
+
+
+cdef inline bint has_own_rule(const Slots* slots, Py_ssize_t i) noexcept nogil:
+    return slots.origins[i] == SEEDED or slots.origins[i] == REDRAWN
+
+
 cdef inline void use_rules_of_slot(Rules* rules, const Slots* slots, Py_ssize_t i) noexcept nogil:
     """Adjust a copy of the batch's rules to one slot. Moves need this only to lay the mines."""
     rules.setup.mines = slots.totals[i]
     # If threads reset a batch at once, a total may not suit the origin. The mines must still fit.
-    if slots.origins[i] == SEEDED and rules.setup.mines <= most_mines(&slots.rules.setup):
+    if has_own_rule(slots, i) and rules.setup.mines <= most_mines(&slots.rules.setup):
         rules.setup.first_click, rules.lay = slots.rules.setup.first_click, slots.rules.lay
     else:
         rules.setup.first_click = rule_after_layout(rules.setup.mines, rules.setup.cells)
@@ -168,9 +181,9 @@ cdef inline int reset_slots(
         if reset.layouts:
             slots.totals[i] = copy_layout(state.layout, reset.layouts + i * cells, cells)
             slots.origins[i] = FROM_LAYOUT
-        elif reset.totals or slots.has_settings:
+        elif reset.totals or slots.has_settings or has_own_rule(slots, i):
             slots.totals[i], slots.origins[i] = slots.own_totals[i], SEEDED
-        elif slots.origins[i] == FROM_LAYOUT:
+        else:
             slots.origins[i] = AFTER_LAYOUT
         rules.setup.mines = slots.totals[i]
         restart(state, seed)
@@ -200,8 +213,8 @@ cdef inline bint restore_slot(
     """Resume a new slot whose origin and layout came from a pickle too, if they all agree."""
     cdef Rules rules = slots.rules
     cdef Py_ssize_t cells = rules.setup.cells
-    cdef bint fits = total == slots.totals[i] if slots.origins[i] == SEEDED else 0 <= total <= cells
-    if slots.origins[i] > AFTER_LAYOUT or not fits:
+    cdef bint fits = total == slots.totals[i] if has_own_rule(slots, i) else 0 <= total <= cells
+    if slots.origins[i] > REDRAWN or not fits:
         return False
     slots.totals[i] = rules.setup.mines = total
     cdef GameState state = slot(slots, i, &rules)

@@ -9,11 +9,12 @@ from cysweeper._core.base.checks cimport Position
 
 
 cdef Block read_positions(object cells, Py_ssize_t rows, Py_ssize_t cols)
+cdef Block read_moves(object moves, Py_ssize_t rows, Py_ssize_t cols, bytearray actions)
 cdef cnp.ndarray read_indices(
     object values, str name, Py_ssize_t n, Py_ssize_t least, Py_ssize_t stop
 )
 cdef cnp.ndarray read_mask(object mask, Py_ssize_t n)
-cdef int raise_search_error(Py_ssize_t code) except -1
+cdef int raise_search_error(int code, str call) except -1
 
 cdef enum:
     ANY_LENGTH = -1  # as the `n` of `read_indices`

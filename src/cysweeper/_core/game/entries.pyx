@@ -7,10 +7,11 @@ from cysweeper.results import BudgetError
 from cpython.exc cimport PyErr_CheckSignals
 from libc.string cimport memcpy
 
-from cysweeper._core.base.block cimport resize_block
-from cysweeper._core.base.checks cimport as_integers, as_pair, read_position, show
+from cysweeper._core.base.block cimport new_block, resize_block
+from cysweeper._core.base.checks cimport as_choice, as_integers, as_pair, read_position, show
 from cysweeper._core.base.threads cimport raise_interruption
 from cysweeper._core.codes cimport INTERRUPTED, NO_MEMORY, OVER_BUDGET
+from cysweeper._core.game.history cimport action_names
 
 cnp.import_array()
 
@@ -85,6 +86,35 @@ cdef int read_pair(
         raise
 
 
+cdef Block read_moves(object moves, Py_ssize_t rows, Py_ssize_t cols, bytearray actions):
+    """Check (action, row, col) triples. Return their positions, and append their actions."""
+    if not np.iterable(moves):
+        raise TypeError(f"moves must be (action, row, col) triples, not {type(moves).__name__}")
+    cdef bytearray found = bytearray()
+    cdef Position at
+    for move in moves:
+        PyErr_CheckSignals()
+        try:
+            name, row, col = as_triple(move)
+            read_position(row, col, rows, cols, &at)
+            actions.append(as_choice(name, "action", action_names()))
+        except (TypeError, ValueError, IndexError) as error:
+            error.args = (f"moves[{len(actions)}]: {error}",)
+            raise
+        found += (<char*>&at)[:sizeof(at)]
+    cdef Block positions = new_block(len(actions), sizeof(Position))
+    memcpy(positions.data, <char*>found, positions.size)
+    return positions
+
+
+cdef object as_triple(object move):
+    ordered = isinstance(move, (tuple, list, np.ndarray))
+    if ordered and len(move) == 3:
+        return move
+    error = ValueError if ordered else TypeError
+    raise error(f"a move must be an (action, row, col) triple, not {show(move)}")
+
+
 cdef cnp.ndarray read_indices(
     object values, str name, Py_ssize_t n, Py_ssize_t least, Py_ssize_t stop
 ):
@@ -114,15 +144,15 @@ cdef cnp.ndarray read_mask(object mask, Py_ssize_t n):
     return chosen
 
 
-cdef int raise_search_error(Py_ssize_t code) except -1:
-    """Raise what a negative result of `find_safe_cells` stands for."""
+cdef int raise_search_error(int code, str call) except -1:
+    """Raise what an error code of the solver stands for, in a call of Game or Batch."""
     if code == INTERRUPTED:
         raise_interruption()
     if code == OVER_BUDGET:
-        raise BudgetError("reveal_safe met a position that is too hard for the default budget")
+        raise BudgetError(f"{call} met a position that is too hard for the default budget")
     if code == NO_MEMORY:
-        raise MemoryError("no memory to find the safe cells")
-    raise RuntimeError("another thread changed the game during reveal_safe")
+        raise MemoryError(f"no memory for {call}")
+    raise RuntimeError(f"another thread changed the game during {call}")
 
 
 cdef int check_length(cnp.ndarray values, str name, Py_ssize_t n) except -1:

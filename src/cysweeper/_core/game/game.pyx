@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cysweeper._records.moves import Move
 from cysweeper.results import Status
 
 cimport cython
@@ -10,44 +11,48 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
 from cysweeper._core.base.block cimport new_block, read_only_array
-from cysweeper._core.base.checks cimport as_grid, read_position, unknown_cell
-from cysweeper._core.base.threads cimport Worker, lone_worker
-from cysweeper._core.codes cimport EXPLODED, KNOWN_MINE, KNOWN_SAFE, LAST_CODE, MINE
-from cysweeper._core.fill.changes cimport (
-    changes_add,
-    changes_copy,
-    changes_free,
-    changes_init,
-    changes_move,
-    changes_reserve,
-    changes_to_array,
+from cysweeper._core.base.checks cimport (
+    Position, as_count, as_grid, read_position, show, unknown_cell
 )
+from cysweeper._core.codes cimport EXPLODED, KNOWN_MINE, KNOWN_SAFE, LAST_CODE, MINE, NO_MEMORY
+from cysweeper._core.fill.changes cimport changes_copy, changes_free, changes_init, changes_to_array
 from cysweeper._core.fill.click cimport uncovered
 from cysweeper._core.fill.grid cimport Grid
 from cysweeper._core.game.entries cimport (
-    bytes_in, count_positions, positions_in, raise_search_error, read_positions
+    bytes_in, count_positions, positions_in, read_moves, read_positions
 )
-from cysweeper._core.game.safe_cells cimport adopt_view, find_safe_cells, free_finder
+from cysweeper._core.game.history cimport (
+    CHORD,
+    LIFT_FLAG,
+    MARKER,
+    PUT_FLAG,
+    REVEAL,
+    action_names,
+    add_moves,
+    count_moves,
+    entries_of,
+    log_changed_cells,
+    make_move,
+    start_of_last_moves,
+    take_back,
+)
+from cysweeper._core.game.safe_cells cimport safe_cells_in_order
 from cysweeper._core.layouts.generation cimport mine_layer_for, raise_move_error
 from cysweeper._core.rules.moves cimport (
-    chord_move,
-    copy_game,
-    copy_layout,
-    flag_move,
-    grid_of,
-    restart,
-    resume,
-    reveal_move,
-    rule_after_layout,
+    PLAYING, copy_game, copy_layout, grid_of, is_under_way, restart, resume, rule_after_layout
 )
 from cysweeper._core.rules.seeds cimport next_seed
-from cysweeper._core.rules.setup cimport as_layout, check_any_click_fits, read_seed, read_setup
+from cysweeper._core.rules.setup cimport (
+    ANY, Setup, as_layout, check_any_click_fits, read_seed, read_setup
+)
 
 cnp.import_array()
 
+include "redrawing.pxi"
 include "stored.pxi"
 
 cdef tuple STATUSES = tuple(Status)
+cdef object new_tuple = tuple.__new__  # several times as fast as a named tuple's own constructor
 
 
 @cython.final
@@ -85,7 +90,7 @@ cdef class Game:
     """
 
     def __cinit__(self, rows, cols, mines, *, seed=None, first_click="safe", bint cascade=True):
-        changes_init(&self.last_move)
+        changes_init(&self.history.log)
         cdef Setup setup = read_setup(rows, cols, mines, first_click)
         check_any_click_fits(&setup)
         cdef uint64_t first_seed = read_seed(seed)
@@ -99,7 +104,7 @@ cdef class Game:
         restart(self.state, first_seed)
 
     def __dealloc__(self):
-        changes_free(&self.last_move)
+        changes_free(&self.history.log)
 
     @staticmethod
     def from_layout(layout, *, bint cascade=True, view=None):
@@ -169,10 +174,7 @@ cdef class Game:
         >>> game.reveal(0, 1), game.status
         (1, <Status.LOST: 2>)
         """
-        cdef Position at = self.position(row, col)
-        cdef Changes move
-        changes_init(&move)
-        return self.record_move(&move, reveal_move(self.state, at.row, at.col, &move))
+        return self.move_once(REVEAL, row, col)
 
     def reveal_many(self, cells):
         """Reveal (row, col) positions in order until the game ends. All are checked first.
@@ -197,23 +199,14 @@ cdef class Game:
         >>> game.reveal_many([(0, 0), (0, 2)]), game.status
         (2, <Status.WON: 1>)
         """
-        cdef Block positions = self.positions(cells)
-        cdef const Position* at = positions_in(positions)
-        cdef Py_ssize_t i, changed, total = 0
-        cdef Changes move
-        changes_init(&move)
-        for i in range(count_positions(positions)):
-            changed = reveal_move(self.state, at[i].row, at[i].col, &move)
-            if changed < 0:
-                return self.record_move(&move, changed)
-            total += changed
-        return self.record_move(&move, total)
+        return self.move_at_each(REVEAL, read_cells(self, cells))
 
     def reveal_safe(self):
         """Open every cell that can be proved safe, and repeat until a win or a forced guess.
 
         The proofs use the number of mines, and do not trust flags. A flagged cell is never opened.
-        Before the first click this does nothing.
+        Before the first click this does nothing. `moves` gains a reveal for each click, in an order
+        in which each was proved safe.
 
         Returns
         -------
@@ -231,20 +224,7 @@ cdef class Game:
         >>> game.reveal(8, 15) + game.reveal_safe(), game.status
         (381, <Status.WON: 1>)
         """
-        cdef Block view = new_block(self.rules.setup.cells, 1)
-        cdef Worker worker = lone_worker()
-        with nogil:
-            opened = find_safe_cells(self.state, view.data, &worker)
-            free_finder(worker.scratch)
-        if opened < 0:
-            raise_search_error(opened)
-        cdef Changes move
-        changes_init(&move)
-        if opened:
-            bits = np.packbits(np.asarray(view) != self.view.ravel(), bitorder="little")
-            log_bits(&move, &self.rules.setup, bytes_in(bits))
-        adopt_view(self.state, view.data, opened)
-        return self.record_move(&move, opened)
+        return self.move_at_each(REVEAL, safe_cells_in_order(self.state))
 
     def chord(self, row, col):
         """If an open cell has as many flags around it as its number, open its other neighbours.
@@ -269,10 +249,7 @@ cdef class Game:
         >>> game.reveal(0, 1), game.flag(0, 0), game.chord(0, 1)
         (1, 1, 1)
         """
-        cdef Position at = self.position(row, col)
-        cdef Changes move
-        changes_init(&move)
-        return self.record_move(&move, chord_move(self.state, at.row, at.col, &move))
+        return self.move_once(CHORD, row, col)
 
     def flag(self, row, col, bint on=True):
         """Put a flag on a hidden cell, or take it off with ``on=False``.
@@ -298,8 +275,7 @@ cdef class Game:
         >>> game.flag(0, 0), game.reveal(0, 0), game.n_flags
         (1, 0, 1)
         """
-        cdef Position at = self.position(row, col)
-        return self.set_flags(&at, 1, on)
+        return self.move_once(PUT_FLAG if on else LIFT_FLAG, row, col)
 
     def flag_many(self, cells, bint on=True):
         """Put flags on hidden cells, or take them off with ``on=False``. All are checked first.
@@ -325,8 +301,102 @@ cdef class Game:
         >>> game.flag_many([(0, 0), (0, 1), (0, 0)]), game.n_flags
         (2, 2)
         """
-        cdef Block positions = self.positions(cells)
-        return self.set_flags(positions_in(positions), count_positions(positions), on)
+        return self.move_at_each(PUT_FLAG if on else LIFT_FLAG, read_cells(self, cells))
+
+    def play(self, moves):
+        """Make some moves in order, such as another game's `moves`. All are checked first.
+
+        Parameters
+        ----------
+        moves : iterable of (action, row, col)
+            The action is "reveal", "chord", "flag" or "unflag".
+
+        Returns
+        -------
+        int
+            How many cells differ from what they were before the call.
+
+        Raises
+        ------
+        IndexError, ValueError
+            If a position is outside the board, or an action is unknown. No cell changes then.
+
+        Examples
+        --------
+        >>> game, again = Game(9, 9, 10, seed=1), Game(9, 9, 10, seed=1)
+        >>> game.play([("flag", 0, 0), ("reveal", 4, 4)]) == again.play(game.moves)
+        True
+        """
+        cdef bytearray actions = bytearray()
+        positions = read_moves(moves, self.rules.setup.rows, self.rules.setup.cols, actions)
+        return self.make_moves(positions, actions, 1)
+
+    def undo(self, n=1):
+        """Take back the last moves, a losing one too. `changed` then lists the restored cells.
+
+        Undoing the reveal that laid the mines takes them up again.
+
+        Parameters
+        ----------
+        n : int
+            How many of `moves` to take back.
+
+        Raises
+        ------
+        ValueError
+            If there are not that many. No cell changes then.
+
+        Examples
+        --------
+        >>> game = Game.from_layout(np.array([[False, True]]))
+        >>> game.reveal(0, 1), game.undo(), game.status, game.changed.tolist()
+        (1, None, <Status.PLAYING: 0>, [[0, 1]])
+        """
+        cdef Py_ssize_t start, count = as_count(n, "n", 0)
+        cdef History* history = &self.history
+        with cython.critical_section(self):
+            start = start_of_last_moves(history, count)
+            if start >= 0:
+                self.restore(entries_of(&history.log, start, history.standing))
+                history.log.size = history.standing
+                history.standing = history.last_call = start
+        if start < 0:
+            raise ValueError(f"n is {show(n)}, but the game has {len(self.move_codes())} to undo")
+
+    def redraw(self, *, safe=(), mines=(), seed=None):
+        """Lay the hidden mines afresh, uniformly among the layouts that fit the view.
+
+        The view and the moves stay, and the game's `seed` becomes None. After the end of the game
+        this does nothing.
+
+        Parameters
+        ----------
+        safe, mines : iterable of (row, col), or (n, 2) integer array
+            Cells that must be safe, and cells that must be mines.
+        seed : int, optional
+            As for `sample`.
+
+        Raises
+        ------
+        ContradictionError
+            If no such layout fits. The game stays as it was, as it does after a `BudgetError`.
+        ValueError
+            If no cell is open yet.
+
+        Examples
+        --------
+        >>> game = Game.from_layout(np.array([[True, False, False]]))
+        >>> game.reveal(0, 1), game.redraw(safe=[(0, 0)]), game.layout.tolist()
+        (1, None, [[False, False, True]])
+        """
+        safe, mines, seed = read_cells(self, safe), read_cells(self, mines), read_seed(seed)
+        if self.progress.status != PLAYING:
+            return
+        if not is_under_way(self.state):
+            raise ValueError("there is nothing to redraw before the first reveal")
+        layout = layout_that_fits(self, safe, mines, seed)
+        memcpy(self.state.layout, bytes_in(layout), self.rules.setup.cells)
+        self.redrawn = True
 
     def reset(self, *, seed=None):
         """Start a new random game. With no seed, the new seed is derived from the last one.
@@ -354,12 +424,13 @@ cdef class Game:
             restart(self.state, next_seed(self.progress.seed))
         else:
             restart(self.state, read_seed(seed))
-        self.flags, self.has_seed = 0, True
+        self.flags, self.has_seed, self.redrawn = 0, True, False
         with cython.critical_section(self):
-            changes_free(&self.last_move)
+            changes_free(&self.history.log)
+            self.history.standing = self.history.last_call = 0
 
     def copy(self):
-        """Return an independent game in the same state.
+        """Return an independent game in the same state, with the same moves.
 
         Examples
         --------
@@ -367,10 +438,25 @@ cdef class Game:
         >>> game.copy().flag(0, 0), game.n_flags
         (1, 0)
         """
-        cdef Game twin = game_from_state(self.state, self.has_seed)
+        cdef Game twin = game_from_state(self.state, self.has_seed, self.redrawn)
         twin.flags = self.flags
-        self.copy_last_move(&twin.last_move)
+        with cython.critical_section(self):
+            if not changes_copy(&twin.history.log, &self.history.log):
+                raise MemoryError("no memory for the moves")
+            twin.history.standing = self.history.standing
+            twin.history.last_call = self.history.last_call
         return twin
+
+    def _rewound(self):
+        """A copy from before the moves, but on the present mines, and whether its first reveal was
+        protected from them.
+        """
+        cdef Game twin = self.copy()
+        cdef bint laid = twin.progress.laid
+        twin.undo(len(twin.move_codes()))
+        protected = laid and not twin.progress.laid and twin.rules.setup.first_click != ANY
+        twin.progress.laid = laid
+        return twin, protected
 
     def __copy__(self):
         return self.copy()
@@ -400,14 +486,25 @@ cdef class Game:
 
     @property
     def changed(self):
-        """The cells that the last move changed: a new (n, 2) intp array in row-major order."""
+        """The cells that the last call changed: a new (n, 2) intp array in row-major order."""
         cdef Changes move
         changes_init(&move)
         try:
-            self.copy_last_move(&move)
+            self.log_last_call(&move)
             return changes_to_array(&move, self.rules.setup.cols)
         finally:
             changes_free(&move)
+
+    @property
+    def moves(self):
+        """A tuple with a `Move` for each click that changed something, in order."""
+        cdef tuple names = action_names()
+        cdef uint64_t code, cols = self.rules.setup.cols
+        cdef list moves = []
+        for code in self.move_codes().tolist():
+            fields = names[code & 3], (code >> 2) // cols, (code >> 2) % cols
+            moves.append(new_tuple(Move, fields))
+        return tuple(moves)
 
     @property
     def status(self):
@@ -443,33 +540,12 @@ cdef class Game:
 
     @property
     def seed(self):
-        """The seed that replays this game, or None after `from_layout`."""
-        return self.progress.seed if self.has_seed else None
-
-    cdef inline Position position(self, object row, object col) except *:
-        cdef Position at
-        read_position(row, col, self.rules.setup.rows, self.rules.setup.cols, &at)
-        return at
-
-    cdef inline Block positions(self, object cells):
-        return read_positions(cells, self.rules.setup.rows, self.rules.setup.cols)
+        """The seed that replays this game, or None after `from_layout` or `redraw`."""
+        return self.progress.seed if self.has_seed and not self.redrawn else None
 
     cdef object picture(self):
         from cysweeper._boards.pictures import render  # late, to keep `import cysweeper` quick
         return render(self.view)
-
-    cdef inline Py_ssize_t set_flags(self, const Position* at, Py_ssize_t n, bint on) except -1:
-        cdef Py_ssize_t i, index
-        cdef Changes move
-        changes_init(&move)
-        if not changes_reserve(&move, n):
-            raise MemoryError("no memory for the changed cells")
-        for i in range(n):
-            index = at[i].row * self.rules.setup.cols + at[i].col
-            if flag_move(self.state, index, on):
-                changes_add(&move, index, 1)
-        self.flags += move.size if on else -move.size
-        return self.record_move(&move, move.size)
 
     cdef int resume_at(self, object view) except -1:
         view = np.ascontiguousarray(as_grid(view, "view", cnp.NPY_UINT8))
@@ -483,30 +559,82 @@ cdef class Game:
         self.flags = resumed.flags
         return 0
 
-    cdef inline Py_ssize_t record_move(self, Changes* move, Py_ssize_t changed) except -1:
-        """Keep a move's log unless it failed without changing anything. Raise if it failed."""
-        if changed < 0 and not move.size:
-            changes_free(move)
-        else:
-            with cython.critical_section(self):
-                changes_move(&self.last_move, move)
-        if changed < 0:
-            raise_move_error(changed, &self.rules.setup)
-        return changed
+    cdef inline Py_ssize_t move_once(self, int action, object row, object col) except -1:
+        cdef Position at
+        read_position(row, col, self.rules.setup.rows, self.rules.setup.cols, &at)
+        cdef Changes made
+        changes_init(&made)
+        return self.record(&made, make_move(self.state, action, at, &made, &self.flags))
 
-    cdef int copy_last_move(self, Changes* empty) except -1:
+    cdef Py_ssize_t move_at_each(self, uint8_t action, Block positions) except -1:
+        return self.make_moves(positions, &action, 0)
+
+    cdef Py_ssize_t make_moves(
+        self, Block positions, const uint8_t* actions, Py_ssize_t step
+    ) except -1:
+        cdef const Position* at = positions_in(positions)
+        cdef Py_ssize_t i, changed, total = 0
+        cdef bint lifted = False
+        cdef Changes made, cells
+        changes_init(&made)
+        for i in range(count_positions(positions)):
+            changed = make_move(self.state, actions[i * step], at[i], &made, &self.flags)
+            if changed < 0:
+                return self.record(&made, changed)
+            total, lifted = total + changed, lifted or actions[i * step] == LIFT_FLAG
+        if lifted and step:  # Only then can a cell have changed twice.
+            changes_init(&cells)
+            total = NO_MEMORY
+            try:
+                if log_changed_cells(entries_of(&made, 0, made.size), &cells):
+                    total = len(changes_to_array(&cells, self.rules.setup.cols))
+            except MemoryError:
+                pass
+            changes_free(&cells)
+        return self.record(&made, total)
+
+    cdef inline Py_ssize_t record(self, Changes* made, Py_ssize_t changed) except -1:
+        """Add a call's moves to the history. If that or the call failed, take them back."""
         with cython.critical_section(self):
-            if not changes_copy(empty, &self.last_move):
+            if changed >= 0 and add_moves(&self.history, made):
+                return changed
+        self.restore(entries_of(made, 0, made.size))
+        changes_free(made)
+        return raise_move_error(changed, &self.rules.setup)
+
+    cdef void restore(self, Entries entries) noexcept:
+        take_back(self.state, entries, &self.flags)
+        if entries.size and self.has_seed and not is_under_way(self.state):
+            self.progress.laid = self.redrawn = False
+
+    cdef int log_last_call(self, Changes* empty) except -1:
+        cdef Changes* log = &self.history.log
+        with cython.critical_section(self):
+            if not log_changed_cells(entries_of(log, self.history.last_call, log.size), empty):
                 raise MemoryError("no memory for the changed cells")
         return 0
 
+    cdef object move_codes(self):
+        cdef Py_ssize_t i, n = 0
+        with cython.critical_section(self):
+            entries = entries_of(&self.history.log, 0, self.history.standing)
+            codes = new_block(count_moves(entries), sizeof(uint64_t))
+            for i in range(entries.size):
+                if entries.first[i].start == MARKER:
+                    (<uint64_t*>codes.data)[n], n = entries.first[i].cells, n + 1
+        return np.frombuffer(codes, np.int64)
 
-cdef Game game_from_state(GameState source, bint has_seed):
+
+cdef Game game_from_state(GameState source, bint has_seed, bint redrawn):
     cdef Game game = Game(source.rules.setup.rows, source.rules.setup.cols, 0, seed=0)
-    game.rules, game.has_seed = source.rules[0], has_seed
+    game.rules, game.has_seed, game.redrawn = source.rules[0], has_seed, redrawn
     game.rules.release_gil = True
     copy_game(game.state, source)
     return game
+
+
+cdef inline Block read_cells(Game game, object cells):
+    return read_positions(cells, game.rules.setup.rows, game.rules.setup.cols)
 
 
 cdef object disagreement(GameState state, Py_ssize_t index):

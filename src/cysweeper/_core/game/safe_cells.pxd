@@ -1,70 +1,63 @@
-# `reveal_safe`, for Game and Batch. It has two stages, so that a failure changes nothing:
-# `find_safe_cells` works out the view that logic leads to, and `adopt_view` makes it the game's.
+# `reveal_safe`, for Game and Batch. The referee first plays the game in the solver's survey alone,
+# so that a failure changes nothing.
 
-from libc.stdint cimport uint8_t
-from libc.string cimport memcpy
-
+from cysweeper._core.base.block cimport Block, new_block, resize_block
+from cysweeper._core.base.checks cimport Position
 from cysweeper._core.base.memory cimport release
-from cysweeper._core.base.threads cimport Worker, scratch_of
-from cysweeper._core.codes cimport HIDDEN, NO_MEMORY
+from cysweeper._core.base.threads cimport Worker, lone_worker, scratch_of
+from cysweeper._core.codes cimport NO_MEMORY
+from cysweeper._core.game.entries cimport positions_in, raise_search_error
 from cysweeper._core.layouts.referee cimport Referee, play_by_logic, start_game
-from cysweeper._core.rules.moves cimport PLAYING, GameState, count_opened
+from cysweeper._core.rules.moves cimport GameState, is_under_way
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
 from cysweeper._core.solver.buffer cimport free_buffer
-from cysweeper._core.solver.grid.survey cimport (
-    Survey, View, Walk, advance, flagged, index_of, number_at, survey_view, walk_over
-)
+from cysweeper._core.solver.grid.survey cimport Survey, View, flagged, survey_view
 from cysweeper._core.solver.grid.view_counter cimport ViewCounter, free_counter
 
 
-cdef struct Finder:  # a workspace; all zeros is an empty one
+cdef struct Finder:  # a worker's scratch; all zeros is an empty one
     ViewCounter counter
     Referee referee
 
 
-cdef inline Py_ssize_t find_safe_cells(
-    GameState state, uint8_t* view, Worker* worker
-) noexcept nogil:
-    """Return how many cells logic opens, or an error code. If it opens any, `view` shows them.
-
-    The worker's scratch becomes a `Finder`, which `free_finder` frees.
-    """
-    cdef Py_ssize_t rows = state.rules.setup.rows, cols = state.rules.setup.cols
-    cdef Py_ssize_t index, opened = 0, mines = state.rules.setup.mines
-    if state.progress.status != PLAYING or state.progress.safe_left == rows * cols - mines:
-        return 0
-    cdef Finder* finder = <Finder*>scratch_of(worker, sizeof(Finder))
-    if not finder:
-        return NO_MEMORY
+cdef inline int open_in_survey(Finder* finder, GameState state, Worker* worker) noexcept nogil:
+    """Open all that logic opens in a game that is under way. Returns 0 or an error code."""
     cdef Survey* survey = &finder.counter.survey
-    memcpy(view, state.view, rows * cols)
+    cdef Py_ssize_t word, rows = state.rules.setup.rows, cols = state.rules.setup.cols
     cdef int code = start_game(&finder.referee, survey, state.layout, rows, cols)
-    code = code or survey_view(survey, View(view, rows, cols, cols, 1))
+    code = code or survey_view(survey, View(state.view, rows, cols, cols, 1))
     if code:
         return code
-    for index in range(survey.words):  # the referee opens only hidden cells, and so no flagged one
-        survey.hidden[index] &= ~flagged(survey, index)
-    finder.referee.total, finder.counter.budget = mines, new_budget(DEFAULT_BUDGET, worker)
-    code = play_by_logic(&finder.referee, &finder.counter)
+    for word in range(survey.words):  # A click on a flag does nothing, even if the flag is wrong.
+        survey.hidden[word] &= ~flagged(survey, word)
+    finder.referee.total = state.rules.setup.mines
+    finder.counter.budget = new_budget(DEFAULT_BUDGET, worker)
+    return play_by_logic(&finder.referee, &finder.counter)
+
+
+cdef inline Block safe_cells_in_order(GameState state):
+    """The `Position` of each cell that logic opens. Those before it prove that it is safe."""
+    if not is_under_way(state):
+        return new_block(0, sizeof(Position))
+    cdef Block cells = new_block(state.rules.setup.cells, sizeof(Position))
+    cdef Position* first = positions_in(cells)
+    cdef Py_ssize_t n = 0
+    cdef Worker worker = lone_worker()
+    cdef int code = NO_MEMORY
+    with nogil:
+        finder = <Finder*>scratch_of(&worker, sizeof(Finder))
+        if finder:
+            finder.referee.log = first
+            code = open_in_survey(finder, state, &worker)
+            n = finder.referee.log - first
+            free_finder(finder)
     if code:
-        return code
-    cdef Walk walk = walk_over(survey, survey.open)
-    while advance(&walk):
-        index = index_of(survey, walk.place)
-        if view[index] == HIDDEN:
-            view[index] = number_at(survey, walk.place)
-            opened += 1
-    return opened
-
-
-cdef inline void adopt_view(GameState state, const uint8_t* view, Py_ssize_t opened) noexcept nogil:
-    if opened:
-        memcpy(state.view, view, state.rules.setup.cells)
-        count_opened(state.progress, opened)
+        raise_search_error(code, "reveal_safe")
+    resize_block(cells, n, sizeof(Position))
+    return cells
 
 
 cdef inline void free_finder(void* finder) noexcept nogil:
-    if finder:
-        free_counter(&(<Finder*>finder).counter)
-        free_buffer(&(<Finder*>finder).referee.memory)
-        release(finder)
+    free_counter(&(<Finder*>finder).counter)
+    free_buffer(&(<Finder*>finder).referee.memory)
+    release(finder)

@@ -4,21 +4,24 @@ import numpy as np
 
 from cysweeper._core import pickles
 
-cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
+from cysweeper._core.base.block cimport new_block
+from cysweeper._core.base.checks cimport Position
 from cysweeper._core.base.primitives cimport bit, lowest_bit
 from cysweeper._core.fill.changes cimport (
-    Span, changes_add, changes_free, changes_reserve, changes_spans
+    Span, changes_add, changes_free, changes_init, changes_reserve, changes_spans
 )
-from cysweeper._core.game.entries cimport bytes_in
+from cysweeper._core.game.entries cimport bytes_in, positions_in
+from cysweeper._core.game.history cimport PUT_FLAG
 from cysweeper._core.rules.moves cimport is_consistent, resume
-from cysweeper._core.rules.setup cimport first_click_name, read_setup
+from cysweeper._core.rules.setup cimport Setup, first_click_name, read_setup
 
 
 cdef tuple stored_form(Game game):
     cdef Setup setup = game.rules.setup
+    cdef Game start = game._rewound()[0]
     return _load, (
         pickles.GAME_VERSION,
         setup.rows,
@@ -26,10 +29,12 @@ cdef tuple stored_form(Game game):
         setup.mines,
         first_click_name(setup.first_click),
         game.rules.cascade,
-        game.seed,
-        game.state.view[:setup.cells],
-        game.state.layout[:setup.cells] if game.progress.laid else None,
+        start.progress.seed if start.has_seed else None,
+        start.state.view[:setup.cells],
+        start.state.layout[:setup.cells] if start.progress.laid else None,
         changed_bits(game),
+        game.move_codes().astype("<i8").tobytes(),
+        game.redrawn,
     )
 
 
@@ -40,7 +45,7 @@ def _load(version, *state):
 
 def _restore(
     rows, cols, mines, first_click, cascade, seed, bytes view not None, bytes layout,
-    bytes changed not None
+    bytes changed not None, moves, bint redrawn
 ):
     cdef Setup setup = read_setup(rows, cols, mines, first_click)
     cdef Py_ssize_t cells = setup.cells
@@ -63,8 +68,28 @@ def _restore(
     if not is_consistent(game.state, resumed) or game.progress.laid != (layout is not None):
         raise ValueError("the view, the layout and the number of mines do not agree")
     game.flags = resumed.flags
-    log_bits(&game.last_move, &setup, changed)
+    replay(game, moves)
+    game.history.last_call, game.redrawn = game.history.standing, redrawn and layout is not None
+    log_bits(&game.history.log, &setup, changed)
     return game
+
+
+cdef int replay(Game game, object stored) except -1:
+    codes = np.frombuffer(stored, "<u8").astype(np.uint64)
+    cdef Py_ssize_t i, index, n = len(codes), cols = game.rules.setup.cols
+    cdef Block positions = new_block(n, sizeof(Position)), actions = new_block(n, 1)
+    for i in range(n):
+        code = (<uint64_t*>bytes_in(codes))[i]
+        if code >> 2 >= <uint64_t>game.rules.setup.cells:
+            raise ValueError("a move is outside the board")
+        if code & 3 < PUT_FLAG and not game.progress.laid:
+            raise ValueError("a game with a reveal needs a layout")
+        index, actions.data[i] = <Py_ssize_t>(code >> 2), code & 3
+        positions_in(positions)[i] = Position(index // cols, index % cols)
+    game.make_moves(positions, actions.data, 1)
+    if len(game.move_codes()) != len(codes):
+        raise ValueError("a move changes nothing")
+    return 0
 
 
 cdef bytes changed_bits(Game game):
@@ -73,13 +98,16 @@ cdef bytes changed_bits(Game game):
     cdef uint8_t* out = bytes_in(bits)
     cdef Span span
     cdef Py_ssize_t i, index
-    with cython.critical_section(game):
-        for i in range(game.last_move.size):
-            span = changes_spans(&game.last_move)[i]
-            while span.cells:
-                index = span.start + lowest_bit(span.cells)
-                out[index >> 3] |= bit(index & 7)
-                span.cells &= span.cells - 1
+    cdef Changes changed
+    changes_init(&changed)
+    game.log_last_call(&changed)
+    for i in range(changed.size):
+        span = changes_spans(&changed)[i]
+        while span.cells:
+            index = span.start + lowest_bit(span.cells)
+            out[index >> 3] |= bit(index & 7)
+            span.cells &= span.cells - 1
+    changes_free(&changed)
     return bits.tobytes()
 
 
@@ -93,7 +121,6 @@ cdef int log_bits(Changes* log, const Setup* setup, const uint8_t* bits) except 
             cells |= <uint64_t>(bits[i >> 3] >> (i & 7) & 1) << (i - start)
         if cells:
             if not changes_reserve(log, 1):
-                changes_free(log)
                 raise MemoryError("no memory for the changed cells")
             changes_add(log, start, cells)
         start = stop

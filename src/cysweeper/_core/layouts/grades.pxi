@@ -13,7 +13,7 @@ from cysweeper._core.solver.grid.view_counter cimport ViewCounter, free_counter
 
 
 cdef int play_with_weakest_logic(
-    const Referee* referee, ViewCounter* game, Py_ssize_t* needed
+    Referee* referee, ViewCounter* game, Py_ssize_t* needed
 ) noexcept nogil:
     """Play on from where single numbers are stuck, and count the uses of each stronger level.
 

@@ -5,6 +5,7 @@
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
+from cysweeper._core.base.checks cimport Position
 from cysweeper._core.base.primitives cimport lowest_bit
 from cysweeper._core.codes cimport NO_MEMORY
 from cysweeper._core.solver.budget cimport renew, spend_freely
@@ -13,7 +14,7 @@ from cysweeper._core.solver.counter.counter cimport ANY_TOTAL
 from cysweeper._core.solver.grid.levels cimport PAIRS, PRICE_OF_WORD, TOTAL, Logic
 from cysweeper._core.solver.grid.pairs cimport Pair, place_in_frame, settle_pair, wait_for_pairs
 from cysweeper._core.solver.grid.survey cimport (
-    Survey, decide, dequeue, has, proved_safe, read_layout, settle_word, show_numbers,
+    Survey, decide, dequeue, has, position_of, proved_safe, read_layout, settle_word, show_numbers,
     survey_hidden, tally
 )
 from cysweeper._core.solver.grid.view_counter cimport ViewCounter, apply_proofs, count, find_chances
@@ -26,6 +27,7 @@ cdef enum:
 cdef struct Referee:
     uint64_t* mines  # a set of the survey's places
     Py_ssize_t total
+    Position* log  # NULL, or where to list the next cell that opens
     Buffer memory
 
 
@@ -52,7 +54,7 @@ cdef inline bint survives(const Referee* referee, Survey* survey, Py_ssize_t pla
     return True
 
 
-cdef inline int play_by_logic(const Referee* referee, ViewCounter* counter) noexcept nogil:
+cdef inline int play_by_logic(Referee* referee, ViewCounter* counter) noexcept nogil:
     """Open what is proved safe until nothing is, which ends at one view whatever the order.
 
     The counter then has that view's chances, and its survey knows every proved mine. The game is
@@ -62,7 +64,7 @@ cdef inline int play_by_logic(const Referee* referee, ViewCounter* counter) noex
 
 
 cdef inline int play_at_level(
-    const Referee* referee, ViewCounter* counter, Logic logic
+    Referee* referee, ViewCounter* counter, Logic logic
 ) noexcept nogil:
     """The same with any level of logic. SINGLE and PAIRS count nothing, so ask `is_won`."""
     cdef Survey* survey = &counter.survey
@@ -82,7 +84,7 @@ cdef inline int play_at_level(
 
 
 cdef inline int play_locally(
-    const Referee* referee, ViewCounter* counter, bint with_pairs
+    Referee* referee, ViewCounter* counter, bint with_pairs
 ) noexcept nogil:
     """Open what single numbers show to be safe and, where they are stuck, what pairs show."""
     cdef Survey* survey = &counter.survey
@@ -120,7 +122,11 @@ cdef inline int charge(ViewCounter* counter, Py_ssize_t words) noexcept nogil:
 
 
 cdef inline void open_safe_cells(
-    const Referee* referee, Survey* survey, Py_ssize_t word
+    Referee* referee, Survey* survey, Py_ssize_t word
 ) noexcept nogil:
-    if proved_safe(survey, word):
-        show_numbers(survey, word, proved_safe(survey, word), tally(survey, referee.mines, word))
+    cdef uint64_t cells = proved_safe(survey, word)
+    if cells:
+        show_numbers(survey, word, cells, tally(survey, referee.mines, word))
+    while cells and referee.log:
+        referee.log[0] = position_of(survey, 64 * word + lowest_bit(cells))
+        referee.log, cells = referee.log + 1, cells & (cells - 1)

@@ -64,6 +64,12 @@ cdef inline void restart(GameState state, uint64_t seed) noexcept nogil:
     state.progress[0] = Progress(seed, safe, PLAYING if safe else WON, False)
 
 
+cdef inline bint is_under_way(GameState state) noexcept nogil:
+    """Whether a cell is open, and the game has not ended."""
+    cdef Py_ssize_t safe = state.rules.setup.cells - state.rules.setup.mines
+    return state.progress.status == PLAYING and state.progress.safe_left != safe
+
+
 cdef inline FirstClick rule_after_layout(Py_ssize_t mines, Py_ssize_t cells) noexcept nogil:
     """The rule of the random games that follow one on a given layout."""
     return SAFE if mines < cells else ANY
