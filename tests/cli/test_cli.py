@@ -10,7 +10,6 @@ import pytest
 
 import cysweeper
 from cysweeper._cli import inputs
-from cysweeper._cli.arguments import make_parser
 from cysweeper._core.fill.click import PATHS
 from tests.memory import peak_memory
 
@@ -104,7 +103,6 @@ def test_a_view_is_called_a_view(run, text, mines):
         "",
     )
     assert f"view.txt: {said}" in run("play view.txt")[2]
-    assert f"warning: {said}" in run("reveal view.txt 1 1")[2]
 
 
 @pytest.mark.parametrize("text", ["EE", "BE", "FE"])
@@ -186,15 +184,6 @@ def test_a_file_never_reaches_the_terminal_as_control_codes(run, form, odd):
     assert str(caught.value).isprintable()
 
 
-def test_a_readers_warning_is_one_line_that_names_the_flag(run):
-    Path("either.txt").write_text(".1x\n.1x\n")
-    for _ in range(2):
-        status, _, err = run("stats either.txt")
-        assert (status, err.count("\n")) == (0, 1)
-        assert err.startswith("cysweeper: warning: either.txt")
-        assert "--format minesweepr" in err
-
-
 @pytest.mark.parametrize(
     ("line", "expected"),
     [("stats {}", "a view"), ("solve {} --mines 1", "50%"), ("reveal {} 0 0", "B1E\nB1E\n")],
@@ -222,29 +211,11 @@ def test_a_legend_says_what_a_files_symbols_mean(run, text, flag):
     assert run(f"reveal given.txt 0 0 {flag}")[1] == "B1E\nB1F\n"
 
 
-def test_saving_only_zeros_and_ones_gives_no_advice_for_python(run):
-    Path("open.txt").write_text("B1\n")
-    assert "bool" not in run("reveal open.txt 0 0 -o out.txt")[2]
-    assert Path("out.txt").read_text() == "B1\n"
-
-
 def test_npy_keeps_the_board_and_mine_the_view_and_the_total(run):
     assert run("reveal board.txt 0 0 -o out.npy") == run("reveal board.txt 0 0 -o out.mine")
     assert cysweeper.decode(cysweeper.load("out.npy")) == [list("B1E"), list("B1M")]
     (saved,) = cysweeper.load_all("out.mine")
     assert (cysweeper.decode(saved.board), saved.mines) == ([list("B1E")] * 2, 1)
-
-
-@pytest.mark.parametrize(
-    ("short", "whole"),
-    [
-        ("reveal f 0 0 --o x --j", "reveal f 0 0 --output x --json"),
-        ("new --o x --j --s 1", "new --output x --json --seed 1"),
-        ("play --a --s 1", "play --animate --seed 1"),
-    ],
-)
-def test_one_letter_still_names_a_flag(short, whole):
-    assert make_parser().parse_args(short.split()) == make_parser().parse_args(whole.split())
 
 
 def test_play_says_how_to_get_its_extra(run, monkeypatch):

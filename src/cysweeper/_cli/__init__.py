@@ -5,7 +5,6 @@ import io
 import re
 import shlex
 import sys
-import warnings
 from collections.abc import Sequence
 
 from cysweeper import BudgetError
@@ -27,9 +26,7 @@ _IN_FLAGS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        with warnings.catch_warnings(action="default", category=UserWarning):
-            warnings.showwarning = _show_warning
-            _run(argv)
+        _run(argv)
     except BrokenPipeError:
         return 141
     except KeyboardInterrupt:
@@ -55,10 +52,6 @@ def _run(argv: Sequence[str] | None) -> None:
         output.write(printed.getvalue())
     else:
         arguments.run(arguments)
-
-
-def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    _complain(f"cysweeper: warning: {message}")
 
 
 def _complain(message: str) -> None:

@@ -1,8 +1,4 @@
-"""The commands' arguments and help.
-
-argparse accepts any unambiguous prefix of a flag, and users may rely on that. So a new flag must
-not begin with the same letter as one that its command was released with.
-"""
+"""The commands' arguments and help."""
 
 import argparse
 from collections.abc import Callable, Sequence

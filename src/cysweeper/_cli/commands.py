@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-import warnings
 from argparse import Namespace
 from importlib.util import find_spec
 from typing import Literal
@@ -38,8 +37,6 @@ def new(arguments: Namespace) -> None:
 
 def reveal(arguments: Namespace) -> None:
     saved = inputs.read(arguments.file, arguments)
-    if inputs.why_no_layout(saved) == inputs.ONLY_A_VIEW:
-        warnings.warn(f"{inputs.ONLY_A_VIEW}, so the click meets none", stacklevel=1)
     board = saved.board.copy()
     cysweeper.reveal(board, arguments.row, arguments.col)
     _deliver(board, inputs.total_mines(saved), arguments)
@@ -153,11 +150,9 @@ def _deliver(
 def _save(
     name: str, board: NDArray[np.uint8], mines: int | None, start: tuple[int, int] | None
 ) -> None:
-    # `save` warns that 0s and 1s alone may be meant as a layout. Here they never are.
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        if not name.lower().endswith(".mine"):
-            cysweeper.save(name, board, mines=mines if start else None, click=start)
-        elif mines is None:
-            raise ValueError(f"{name}: it needs the total, which the input lacks")
-        else:
-            cysweeper.save(name, cysweeper.view_of(board), mines=mines, click=start)
+    if not name.lower().endswith(".mine"):
+        cysweeper.save(name, board, mines=mines if start else None, click=start)
+    elif mines is None:
+        raise ValueError(f"{name}: it needs the total, which the input lacks")
+    else:
+        cysweeper.save(name, cysweeper.view_of(board), mines=mines, click=start)
