@@ -17,11 +17,12 @@ _IN_FLAGS = {
     r"""\b(format|logic)=["'](\w+)["']""": r"--\1 \2",
     r"first_click='(\w+)'": r"the first-click rule '\1'",
     r"^cysweeper: first_click must": "cysweeper: --first-click must",
-    r"^cysweeper: (seed|strategy|threads|logic) must": r"cysweeper: --\1 must",
+    r"^cysweeper: (seed|strategy|threads|logic|density) must": r"cysweeper: --\1 must",
     r"; (use sys\.set_int_max_str_digits|or pass a function policy).*": "",
     r", which load_all reads": ", and a command takes only one",
     r", which `load` refuses; use numpy.save": ", which is the limit for a board file",
 }
+_LEGEND_ENTRY = r'"((?:[^"\\]|\\.)*)": "(\w)"'
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -58,12 +59,13 @@ def _complain(message: str) -> None:
     """Print one line to standard error, with any advice in terms of flags."""
     for python, flags in _IN_FLAGS.items():
         message = re.sub(python, flags, message)
-    message = re.sub(r'legend=\{"((?:[^"\\]|\\.)*)": "(\w)"\}', _legend_flag, message)
+    message = re.sub(rf"legend=\{{(?:{_LEGEND_ENTRY}(?:, )?)+\}}", _legend_flag, message)
     with contextlib.suppress(OSError):  # there is nowhere left to report it
         output.tell(printable(message) + "\n")
 
 
 def _legend_flag(example: re.Match[str]) -> str:
     """The flag for a legend that a message gives as a Python dict."""
-    symbol = re.sub(r'\\(["\\])', r"\1", example[1])  # control characters stay escaped
-    return f"--legend {shlex.quote(f'{symbol}={example[2]}')}"
+    pairs = ",".join(map("=".join, re.findall(_LEGEND_ENTRY, example[0])))
+    pairs = re.sub(r'\\(["\\])', r"\1", pairs)  # control characters stay escaped
+    return f"--legend {shlex.quote(pairs)}"

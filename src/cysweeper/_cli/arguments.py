@@ -26,8 +26,8 @@ _EPILOG = "\n".join(
         "examples:",
         *(f"  cysweeper {name} {example}" for name, example in _EXAMPLES.items()),
         "  cysweeper new 5 12 6 | cysweeper reveal - 0 0 --json",
-        "\nCells are M (mine), E (hidden), B (blank), 1-8, X (exploded) and F (flag).",
-        "Rows and columns count from 0.",
+        "\nCells are M (mine), E (hidden), B (blank), 1-8, X (exploded), F (flag),",
+        "K (known mine) and S (known safe). Rows and columns count from 0.",
     ]
 )
 
@@ -90,8 +90,15 @@ def make_parser() -> argparse.ArgumentParser:
     reveal.add_argument("row", metavar="ROW", type=int, help="from 0, at the top")
     reveal.add_argument("col", metavar="COL", type=int, help="from 0, at the left")
 
-    solve.add_argument("--mines", metavar="N", type=int, help="the total, flagged or not")
-    solve.add_argument("--ignore-flags", action="store_true", help="treat flags as hidden cells")
+    amount, flags = solve.add_mutually_exclusive_group(), solve.add_mutually_exclusive_group()
+    amount.add_argument("--mines", metavar="N", type=int, help="the total, flagged or not")
+    amount.add_argument(
+        "--density", metavar="P", type=float, help="with no total: each cell's chance of a mine"
+    )
+    flags.add_argument(
+        "--ignore-flags", action="store_true", help="take flags for hidden cells (the default)"
+    )
+    flags.add_argument("--trust-flags", action="store_true", help="take flags for known mines")
     solve.add_argument(
         "--why", metavar=("ROW", "COL"), type=int, nargs=2, help="explain this cell, not the move"
     )
@@ -129,9 +136,9 @@ def make_parser() -> argparse.ArgumentParser:
         sub.add_argument(
             "--legend", metavar="PAIRS", type=parse_legend, help="the file's symbols: '*=E,-1=F'"
         )
-    for sub in (new, reveal):
+    for sub, last in ((new, ".mbf"), (reveal, ".mine")):
         sub.add_argument(
-            "-o", "--output", metavar="OUT", help="save to .txt, .csv, .json, .mbf, .npy or .mine"
+            "-o", "--output", metavar="OUT", help=f"save to .txt, .csv, .json, .npy or {last}"
         )
     for sub in (new, reveal, solve, simulate):
         sub.add_argument("--json", action="store_true", help="print JSON")

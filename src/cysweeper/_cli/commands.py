@@ -11,46 +11,68 @@ import numpy as np
 from numpy.typing import NDArray
 
 import cysweeper
-from cysweeper import BudgetError, Cell, Game
-from cysweeper._boards.formats import json_lists
+from cysweeper import BudgetError, Cell, Game, Saved
+from cysweeper._boards.formats import check_save, json_lists
 from cysweeper._cli import inputs, output
+from cysweeper._cli.mines import UnknownMines, find_mines, resume
 
 
 def new(arguments: Namespace) -> None:
     rows, cols, mines = inputs.parse_size(arguments.size)
     if arguments.with_start and not arguments.no_guess:
         raise ValueError("--with-start needs --no-guess: other boards have no cell to start from")
+    first_click = _first_click(arguments)
     start = (rows // 2, cols // 2) if arguments.no_guess else None
+    stored_start = start if arguments.with_start else None
+    if name := _output_file(arguments):  # now, since the search for a board can take minutes
+        if _has_suffix(name, ".mine"):
+            raise ValueError(f"{name}: .mine holds only what a player sees, and would lose the mines")
+        check_save(name, (rows, cols), click=stored_start)
     layout = cysweeper.generate(
         rows,
         cols,
         mines,
         seed=arguments.seed,
         click=start,
-        first_click=_first_click(arguments) if arguments.no_guess or arguments.logic else "any",
+        first_click=first_click if start else "any",
         logic=arguments.logic or "total",
     )
-    _deliver(cysweeper.encode(layout), mines, arguments, start if arguments.with_start else None)
+    board, total = cysweeper.encode(layout), mines if stored_start else None
+    if name:
+        cysweeper.save(name, board, mines=total, click=stored_start)
+    _print_board(board, arguments, total, stored_start)
     if start:  # on standard error, so that the board can be piped
         output.tell(f"start from {output.place(start)}\n")
 
 
 def reveal(arguments: Namespace) -> None:
     saved = inputs.read(arguments.file, arguments)
-    board = saved.board.copy()
+    try:
+        layout = find_mines(saved).layout
+    except UnknownMines as error:
+        name = "standard input" if arguments.file == "-" else arguments.file
+        raise ValueError(f"{name}: {error}, so it cannot be clicked; try cysweeper solve") from None
+    # The library counts only `M`, so every other mine is one while the numbers are written.
+    board, marked = saved.board, layout & (saved.board != Cell.MINE)
+    marks = board[marked]
+    board[marked] = Cell.MINE
     cysweeper.reveal(board, arguments.row, arguments.col)
-    _deliver(board, inputs.total_mines(saved), arguments)
+    board[marked] = marks
+    if output_name := _output_file(arguments):
+        _save_position(output_name, saved, int(layout.sum()), arguments.file)
+    _print_board(board, arguments)
 
 
 def stats(arguments: Namespace) -> None:
     saved = inputs.read(arguments.file, arguments)
     rows, cols = saved.board.shape
     fields: dict[str, object] = {"rows": rows, "cols": cols}
-    if cause := inputs.why_no_layout(saved):
+    try:
+        layout = find_mines(saved).layout
+    except UnknownMines as error:
         fields["mines"] = "unknown" if saved.mines is None else saved.mines
-        fields["3BV"] = f"unknown: {cause}"
+        fields["3BV"] = f"unknown: {error}"
     else:
-        layout = inputs.layout_of(saved)
         found = cysweeper.stats(layout)
         fields |= {"mines": layout.sum(), "3BV": found.bbbv}
         fields |= {"openings": found.openings, "islands": found.islands}
@@ -119,7 +141,7 @@ def _first_game(arguments: Namespace) -> tuple[Game, tuple[int, int] | None]:
         flag = "--no-guess" if arguments.no_guess else "--logic" if arguments.logic else "--seed"
         raise ValueError(f"{flag} is for a random board, and {name} already has its mines")
     saved = inputs.read(name, arguments)
-    game = inputs.resume(saved, name)
+    game = resume(saved, name)
     if saved.click and saved.board[saved.click] == Cell.HIDDEN:
         game.reveal(*saved.click)
     return game, saved.click
@@ -131,28 +153,45 @@ def _first_click(arguments: Namespace) -> Literal["no_guess", "safe"]:
     return "no_guess" if arguments.no_guess else "safe"
 
 
-def _deliver(
+def _output_file(arguments: Namespace) -> str | None:
+    if arguments.output == "":
+        raise ValueError("-o needs the name of a file")
+    return None if arguments.output == "-" else arguments.output  # type: ignore[no-any-return]
+
+
+def _has_suffix(name: str, suffix: str) -> bool:
+    return name.lower().endswith(suffix)
+
+
+def _print_board(
     board: NDArray[np.uint8],
-    mines: int | None,
     arguments: Namespace,
+    mines: int | None = None,
     start: tuple[int, int] | None = None,
 ) -> None:
-    """Save the board, print it, or both. Only JSON can carry the cell to start from."""
-    printed = arguments.output in (None, "-")
-    if not printed:
-        _save(arguments.output, board, mines, start)
-    if arguments.json or (printed and start):
+    """A board that was saved is printed only with --json. Only JSON can carry a start cell."""
+    is_saved = _output_file(arguments) is not None
+    if arguments.json or (start and not is_saved):
         output.write(b"".join(json_lists.write(board, mines, start)).decode())
-    elif printed:
+    elif not is_saved:
         output.write_board(board)
 
 
-def _save(
-    name: str, board: NDArray[np.uint8], mines: int | None, start: tuple[int, int] | None
-) -> None:
-    if not name.lower().endswith(".mine"):
-        cysweeper.save(name, board, mines=mines if start else None, click=start)
-    elif mines is None:
-        raise ValueError(f"{name}: it needs the total, which the input lacks")
+def _save_position(name: str, saved: Saved, total: int, source: str) -> None:
+    """Save all that the format can hold. The file that was read is never replaced with less."""
+    if _has_suffix(name, ".json"):
+        cysweeper.save(name, saved.board, mines=saved.mines, click=saved.click)
+        return
+    is_view = _has_suffix(name, ".mine")
+    losses = {
+        "mines": is_view and Cell.MINE in saved.board,
+        "start cell": saved.click,
+        "total": not is_view and saved.mines is not None and Cell.FLAG in saved.board,
+    }
+    lost = [what for what, is_lost in losses.items() if is_lost]
+    if lost and source != "-" and os.path.exists(name) and os.path.samefile(name, source):
+        raise ValueError(f"{name}: it would lose its {' and '.join(lost)}; save to a .json file")
+    if is_view:
+        cysweeper.save(name, cysweeper.view_of(saved.board), mines=total)
     else:
-        cysweeper.save(name, cysweeper.view_of(board), mines=mines, click=start)
+        cysweeper.save(name, saved.board)
