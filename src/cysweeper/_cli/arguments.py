@@ -118,6 +118,7 @@ def make_parser() -> argparse.ArgumentParser:
 
     play.add_argument("size", metavar="BOARD", nargs="*", help=f"a file, {SIZE_HELP}")
     play.add_argument("--animate", action="store_true", help="show openings spread cell by cell")
+    play.add_argument("--fair", action="store_true", help="a guess that is forced never loses")
 
     for sub in (new, simulate, play):
         sub.add_argument("--seed", metavar="N", type=int, help="the same seed gives the same mines")

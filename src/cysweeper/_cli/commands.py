@@ -15,6 +15,7 @@ from cysweeper import BudgetError, Cell, Game, Saved
 from cysweeper._boards.formats import check_save, json_lists
 from cysweeper._cli import inputs, output
 from cysweeper._cli.mines import UnknownMines, find_mines, resume
+from cysweeper._cli.play.session import Session, opened_at
 
 
 def new(arguments: Namespace) -> None:
@@ -112,9 +113,13 @@ def play(arguments: Namespace) -> None:
         raise ValueError("play needs Textual: pip install textual (or '.[play]' in a clone)")
     if not (output.is_terminal(sys.stdin) and output.is_terminal(sys.stdout)):
         raise ValueError("play needs a terminal")
-    from cysweeper._cli.play import PlayApp
+    from cysweeper._cli.play.app import INTERRUPTED, PlayApp
 
-    PlayApp(game, animate=arguments.animate, start=start, logic=arguments.logic).run()
+    rules = {"logic": arguments.logic, "fair": arguments.fair, "animated": arguments.animate}
+    app = PlayApp(Session(game, start=start, **rules))
+    app.run()
+    if app.return_code != 0:  # Textual has printed the cause of a crash.
+        sys.exit(INTERRUPTED if app.return_code is None else app.return_code)
 
 
 def _grade(layout: NDArray[np.bool_], start: tuple[int, int]) -> str:
@@ -143,7 +148,7 @@ def _first_game(arguments: Namespace) -> tuple[Game, tuple[int, int] | None]:
     saved = inputs.read(name, arguments)
     game = resume(saved, name)
     if saved.click and saved.board[saved.click] == Cell.HIDDEN:
-        game.reveal(*saved.click)
+        game = opened_at(game, saved.click)
     return game, saved.click
 
 
