@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 import cysweeper
-from cysweeper._cli import inputs
 from cysweeper._core.fill.click import PATHS
 from tests.memory import peak_memory
 
@@ -35,6 +34,23 @@ def test_new(run, words, size):
     assert run(f"new {words} --seed 7 -o new.mbf") == (0, "", "")
     expected = cysweeper.encode(cysweeper.generate(*size, seed=7))
     assert np.array_equal(cysweeper.load("new.mbf"), expected)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("-o x.mine", "would lose the mines"),
+        ("-o x.png", "suffix"),
+        ("-o missing/x.txt", "missing/x.txt: No such"),
+        ("--with-start -o x.txt", "only .json"),
+        ("300 300 9 -o x.mbf", "255"),
+        ("99999 9999 9 -o x.txt", "256 MiB"),
+    ],
+)
+def test_new_checks_its_output_before_it_searches(run, monkeypatch, line, message):
+    monkeypatch.delattr(cysweeper, "generate")
+    status, _, error = run(f"new --no-guess {line}")
+    assert (status, message in error, os.listdir()) == (1, True, ["board.txt"])
 
 
 def test_stats_count_an_exploded_mine(run):
@@ -71,6 +87,9 @@ def test_stats_count_an_exploded_mine(run):
         ("play --logic pairs", "--logic needs --no-guess"),
         ("play board.txt --logic pairs", "--logic is for a random board"),
         ("new --no-guess --logic deep", "'deep'"),
+        ("solve board.txt --mines 1 --density 0.2", "not allowed with"),
+        ("solve board.txt --ignore-flags --trust-flags", "not allowed with"),
+        ("solve board.txt --density 1", "density"),
         ("new --with-start", "needs --no-guess"),
         ("new --no-guess --with-start -o out.txt", "only .json"),
         ("play board.txt --format json", "board.txt: line 1"),
@@ -89,55 +108,6 @@ def test_a_mistake_is_one_line(run, line, message):
     assert status
     assert (out, err.count("\n")) == ("", 1)
     assert message in err
-
-
-@pytest.mark.parametrize(
-    ("text", "mines"), [("1E\nEE\n", "unknown"), ("2x2x3\nHH\nHH\n", 3), ("2X\nEE\n", "unknown")]
-)
-def test_a_view_is_called_a_view(run, text, mines):
-    Path("view.txt").write_text(text)
-    said = "the file is a view, with no mines in it"
-    assert run("stats view.txt") == (
-        0,
-        f"rows: 2\ncols: 2\nmines: {mines}\n3BV: unknown: {said}\n",
-        "",
-    )
-    assert f"view.txt: {said}" in run("play view.txt")[2]
-
-
-@pytest.mark.parametrize("text", ["EE", "BE", "FE"])
-def test_a_board_without_mines_is_no_view(run, text):
-    Path("empty.txt").write_text(text)
-    assert "mines: 0\n3BV: 1\n" in run("stats empty.txt")[1]
-
-
-@pytest.mark.parametrize(
-    ("text", "total"),
-    [
-        ("F1EE\n11EM", 2),
-        ("1MEEF", 2),
-        ("1XEFM", 3),
-        ('{"board": ["1MEEF"], "mines": 2}', 2),
-    ],
-)
-def test_every_command_counts_the_same_mines(run, text, total):
-    Path("flagged.txt").write_text(text)
-    assert f"mines: {total}\n" in run("stats flagged.txt")[1]
-    assert json.loads(run("solve flagged.txt --json")[1])["total"] == total
-    doubting = json.loads(run("solve flagged.txt --ignore-flags --json")[1])["total"]
-    assert inputs.resume(*cysweeper.load_all("flagged.txt"), "file").n_mines == doubting
-
-
-def test_a_flag_beside_a_satisfied_number_is_no_mine(run):
-    Path("flagged.txt").write_text("M1FE")
-    assert "mines: 1\n" in run("stats flagged.txt")[1]
-    assert json.loads(run("solve flagged.txt --ignore-flags --json")[1])["total"] == 1
-
-
-def test_a_total_that_the_cells_do_not_show_is_kept(run):
-    Path("some.json").write_text('{"board": ["1MEEF"], "mines": 3}')
-    assert "mines: 3\n3BV: unknown: the file's total is 3" in run("stats some.json")[1]
-    assert "cannot be played" in run("play some.json")[2]
 
 
 @pytest.mark.parametrize(
@@ -186,7 +156,7 @@ def test_a_file_never_reaches_the_terminal_as_control_codes(run, form, odd):
 
 @pytest.mark.parametrize(
     ("line", "expected"),
-    [("stats {}", "a view"), ("solve {} --mines 1", "50%"), ("reveal {} 0 0", "B1E\nB1E\n")],
+    [("stats {}", "a view"), ("solve {} --mines 1", "50%")],
 )
 def test_format_says_how_to_read_a_file_or_standard_input(run, monkeypatch, line, expected):
     Path("either.txt").write_text(".1x\n.1x\n")
@@ -207,8 +177,8 @@ def test_format_says_how_to_read_a_file_or_standard_input(run, monkeypatch, line
     ],
 )
 def test_a_legend_says_what_a_files_symbols_mean(run, text, flag):
-    Path("given.txt").write_text(text)
-    assert run(f"reveal given.txt 0 0 {flag}")[1] == "B1E\nB1F\n"
+    Path("given.txt").write_text(text), Path("plain.txt").write_text("B1E\nB1F\n")
+    assert run(f"solve given.txt --mines 1 {flag}") == run("solve plain.txt --mines 1")
 
 
 def test_npy_keeps_the_board_and_mine_the_view_and_the_total(run):

@@ -45,6 +45,8 @@ def test_solve_prints_the_chances_the_certain_cells_and_the_move_with_its_reason
     )
     assert json.loads(solve("1E1EEE", "--mines 2 --json")[1]) == {
         "total": 2,
+        "density": None,
+        "wrong_flags": [],
         "probabilities": [pytest.approx([0, 1, 0, 0, 0.5, 0.5])],
         "safe": [[0, 3]],
         "mines": [[0, 1]],
@@ -58,11 +60,12 @@ def test_solve_prints_the_chances_the_certain_cells_and_the_move_with_its_reason
 
 @pytest.mark.parametrize("total", ["", "--mines 3"])
 def test_why_explains_any_cell(solve, total):
-    proof = json.loads(solve("1E1EEEF", f"{total} --why 0 1 --json")[1])["proof"]
+    proof = json.loads(solve("1F1EEEKS", f"{total} --why 0 1 --json")[1])["proof"]
     assert (proof["cell"], proof["is_mine"], proof["logic"]) == ([0, 1], True, "single")
-    for col, said in ((0, "is already open"), (4, "cannot be proved"), (6, "is flagged")):
-        assert f"why: (0, {col}) {said}" in solve("1E1EEEF", f"{total} --why 0 {col}")[1]
-        assert json.loads(solve("1E1EEEF", f"{total} --why 0 {col} --json")[1])["proof"] is None
+    said = {0: "is already open", 4: "cannot be proved", 6: "is known to be a mine", 7: "is known"}
+    for col, text in said.items():
+        assert f"why: (0, {col}) {text}" in solve("1F1EEEKS", f"{total} --why 0 {col}")[1]
+        assert json.loads(solve("1F1EEEKS", f"{total} --why 0 {col} --json")[1])["proof"] is None
 
 
 def test_solve_gives_the_advice_for_a_guess(solve):
@@ -112,10 +115,8 @@ def test_solve_sees_only_what_a_player_would(solve):
         ('{"board": ["1MEEF"], "mines": 3}', "", 3),
         ('{"board": ["1MEEF"], "mines": 2}', "--ignore-flags", 2),
         ("1XEEM", "", 2),
-        ("1FEEM", "", 2),
-        ("1FEEM", "--ignore-flags", 2),  # the number shows that the flag erased a mine
-        ("1MEEF", "", 2),
-        ("1MEEF", "--ignore-flags", 1),
+        ("1FEEM", "", 2),  # the number shows that the flag erased a mine
+        ("1MEEF", "--trust-flags", 2),
     ],
 )
 def test_solve_takes_the_total_from_the_file(solve, rows, flags, total):
@@ -137,9 +138,38 @@ def test_solve_without_a_total_gives_what_is_certain(solve):
     assert json.loads(solve("1E/EE", "--json")[1])["move"] is None
 
 
-def test_solve_can_ignore_a_wrong_flag(solve):
-    assert "try --ignore-flags" in solve("BF1E", "--mines 1")[2]
-    assert "safe: (0,1)\nmines: (0,3)" in solve("BF1E", "--mines 1 --ignore-flags")[1]
+@pytest.mark.parametrize("flags", ["", "--mines 1", "--density 0.2", "--ignore-flags"])
+def test_solve_names_a_wrong_flag(solve, flags):
+    out = solve("BF1E", flags)[1]
+    assert "safe: none\nmines: (0,3)\nwrong flags: (0,1)\nmove: row 0, col 1 (safe; lift" in out
+    assert json.loads(solve("BF1E", f"{flags} --json")[1])["wrong_flags"] == [[0, 1]]
+    assert json.loads(solve("BF/BE/EE", f"{flags} --json".replace("1", "0"))[1])["move"] != [0, 1]
+
+
+def test_only_a_trusted_flag_proves_anything(solve):
+    found = json.loads(solve("1F/EM", "--json")[1])
+    assert found["safe"] == found["wrong_flags"] == []
+    assert found["probabilities"] == json.loads(solve("1E/EM", "--json")[1])["probabilities"]
+    assert "safe: (1,0) (1,1)" in solve("1F/EE", "--trust-flags")[1]
+    assert solve("1F/EE", "--trust-flags --json") == solve("1K/EE", "--json")
+
+
+def test_a_flag_that_may_have_erased_a_mine_leaves_the_total_unknown(solve):
+    out = words(solve("1MEEF")[1])
+    assert "safe: none" in out
+    assert "a flag may cover a mine, so pass --mines" in out
+
+
+def test_with_a_density_the_move_is_the_safest_cell(solve):
+    found = json.loads(solve("1EE/EEE", "--density 0.25 --json")[1])
+    assert found["probabilities"] == [
+        pytest.approx([0, 1 / 3, 0.25]),
+        pytest.approx([1 / 3, 1 / 3, 0.25]),
+    ]
+    assert (found["total"], found["density"], found["move"]) == (None, 0.25, [0, 2])
+    assert solve("1ME/EEE", "--density 0.25") == solve("1EE/EEE", "--density 0.25")
+    assert "a guess: its chance of a mine is 25%" in solve("1EE/EEE", "--density 0.25")[1]
+    assert "no hidden cell can be safe" in solve("1E", "--density 0.25")[1]
 
 
 @pytest.mark.parametrize(
@@ -162,7 +192,7 @@ def test_what_cannot_be_solved_is_one_line(solve, rows, flags, message):
 
 def test_a_position_too_hard_is_one_line(solve, monkeypatch):
     real = cysweeper.probabilities
-    monkeypatch.setattr(cysweeper, "probabilities", lambda *given: real(*given, budget=1))
+    monkeypatch.setattr(cysweeper, "probabilities", lambda *given, **_: real(*given, budget=1))
     with pytest.raises(BudgetError) as caught:
         cysweeper.probabilities(cysweeper.encode(["E1E", "EEE", "E1E"]), 2)
     assert solve("E1E/EEE/E1E", "--mines 2") == (1, "", f"cysweeper: {caught.value}\n")

@@ -32,6 +32,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 141
     except KeyboardInterrupt:
         return 130
+    except SystemExit as leaving:  # from a command that has already given its reason
+        return int(leaving.code or 0)
     except UsageError as error:
         _complain(str(error))
         return 2
