@@ -55,8 +55,7 @@ class Engine:
         frame_mode = _LIST_MODES.get(render_mode, render_mode)
         task = Task(batch.views.shape[1:], mines, observation, rewards, frame_mode)
         engine = cls(batch, task, max_episode_steps)
-        if render_mode in _LIST_MODES:
-            engine.frames = [[] for _ in range(len(batch))]
+        engine.frames = [[] for _ in range(len(batch))] if render_mode in _LIST_MODES else None
         return engine
 
     @classmethod

@@ -133,9 +133,10 @@ class MinesweeperEnv(FixedSettings, gymnasium.Env[Observation, SupportsIndex]):
             seeded = Game(*seeded.shape, mines, seed=seeded.seed, **rules)
             self._task.check_playable(seeded.n_mines)
         seeded.reset(seed=game_seed(seed))
-        self._game, self._stand_in = (seeded, None) if given is None else (given, seeded)
+        game, stand_in = (seeded, None) if given is None else (given, seeded)
+        # Here and in `step`, going through `__setattr__` would take a fifth of the time.
+        self.__dict__.update(_game=game, _stand_in=stand_in, _steps=0, _needs_reset=False)
         super().reset(seed=seed)
-        self._steps, self._needs_reset = 0, False
         return self._observe(self._game.status)
 
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, Info]:
@@ -174,7 +175,7 @@ class MinesweeperEnv(FixedSettings, gymnasium.Env[Observation, SupportsIndex]):
             changed = game.reveal(*divmod(action, task.shape[1]))
         except IndexError:
             raise IndexError(f"action is {action}, not from 0 to {task.cells - 1}") from None
-        self._steps += 1
+        self.__dict__["_steps"] += 1
         status = game.status
         earned = reward(task.rewards, changed, status, task.cells - game.n_mines)
         observation, info = self._observe(status)

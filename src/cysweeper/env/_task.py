@@ -24,9 +24,9 @@ Observation = NDArray[Any]
 ID = "cysweeper/Minesweeper-v0"
 RENDER_MODES = ("ansi", "rgb_array")
 METADATA: Info = {"render_modes": list(RENDER_MODES), "render_fps": 4}
-_SETTINGS = {"rows", "cols", "shape", "mines", "n_mines", "layout", "layouts", "game", "threads"}
-_SETTINGS |= {"first_click", "cascade", "observation", "rewards", "max_episode_steps"}
-_SHOWN_SETTINGS = {"num_envs", "autoreset_mode"}  # these are attributes too, which are set once
+_SETTINGS = {"num_envs", "rows", "cols", "shape", "mines", "n_mines", "layout", "layouts", "game"}
+_SETTINGS |= {"first_click", "cascade", "observation", "rewards", "max_episode_steps", "threads"}
+_SETTINGS |= {"autoreset_mode"}
 
 
 @dataclass(frozen=True)
@@ -118,22 +118,18 @@ class FixedSettings:
     """Refuses to set a setting, which would change no game. A subclass's attributes are its own."""
 
     def __setattr__(self, name: str, value: Any) -> None:
-        is_setting = name in _SETTINGS or (name in _SHOWN_SETTINGS and name in vars(self))
-        if is_setting and FixedSettings in type(self).__bases__:
-            raise _fixed(name)
+        # Stable-Baselines3's constructor sets `num_envs`, so that may be set once.
+        if FixedSettings in type(self).__bases__ and (name != "num_envs" or hasattr(self, name)):
+            refuse_setting(name)
         object.__setattr__(self, name, value)
 
 
 def refuse_setting(name: str) -> None:
-    if name in _SETTINGS or name in _SHOWN_SETTINGS:
-        raise _fixed(name)
-
-
-def _fixed(name: str) -> AttributeError:
-    return AttributeError(
-        f"{name!r} cannot be set: pass settings to a new environment, or change the mines with "
-        "the options of reset, as in options={'mines': 10}"
-    )
+    if name in _SETTINGS:
+        raise AttributeError(
+            f"{name!r} cannot be set: pass settings to a new environment, or change the mines "
+            "with the options of reset, as in options={'mines': 10}"
+        )
 
 
 def _read_rewards(rewards: Rewards | Mapping[str, float] | None) -> Rewards:

@@ -98,7 +98,7 @@ class MinesweeperVectorEnv(FixedSettings, VectorEnv[Observation, ArrayLike, NDAr
             render_mode=render_mode,
         )
         self.num_envs, self.render_mode = len(engine.batch), render_mode
-        self.autoreset_mode = _read_mode(autoreset_mode)
+        object.__setattr__(self, "autoreset_mode", _read_mode(autoreset_mode))
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         if engine.frames is not None:
             self.metadata["render_modes"] = [*self.metadata["render_modes"], render_mode]
