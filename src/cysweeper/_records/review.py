@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from cysweeper._records.advice import _percent as percent
+from cysweeper._records.advice import percent
 from cysweeper._records.moves import Move
 from cysweeper.proofs import Proof
 from cysweeper.results import Status
