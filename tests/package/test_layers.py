@@ -14,7 +14,15 @@ SOURCE = Path(__file__).parents[2] / "src"
 # From the bottom up. Each is a module or a folder in cysweeper, and "" is its `__init__`.
 LAYERS = [
     *("_stored", "_boards", "_boards.codes", "results", "_records", "proofs", "_records.review"),
-    *("reference", "_core", "_core.codes", "_core.pickles", "_core.base", "_core.fill", "_core.rules"),
+    *(
+        "reference",
+        "_core",
+        "_core.codes",
+        "_core.pickles",
+        "_core.base",
+        "_core.fill",
+        "_core.rules",
+    ),
     *("_core.solver", "_core.layouts", "_core.player", "_core.tournament"),
     *("_boards.characters", "_boards.pictures", "_boards.formats"),
     *("_core.game", "_core.batch", "_core.episodes"),

@@ -258,7 +258,7 @@ def look_up_numbers(numbers: NDArray[Any], table: dict[str, int]) -> NDArray[np.
 def _as_array(cells: Any, symbols: Iterable[str]) -> NDArray[Any]:
     """A 2-D array of the cells as they were given."""
     if isinstance(cells, list | tuple):
-        rows = [split_symbols(row, symbols) if isinstance(row, str) else row for row in cells]
+        rows = [[*split_symbols(row, symbols)] if isinstance(row, str) else row for row in cells]
         for index, row in enumerate(rows):
             if not isinstance(row, list | tuple) and np.ndim(row) != 1:
                 raise ValueError(f"board must be 2-D, but row {index} is {reprlib.repr(row)}")

@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final, SupportsIndex, TypeAlias, final
 
 import numpy as np
@@ -72,7 +72,8 @@ def legend_codes(legend: Legend) -> dict[str, int]:
     return codes
 
 
-def split_symbols(row: str, symbols: Iterable[str]) -> list[str]:
+def split_symbols(row: str, symbols: Iterable[str]) -> Iterator[str]:
     """Split a row with no separators into characters, keeping any longer `symbols` whole."""
     longest_first = sorted((each for each in symbols if len(each) > 1), key=len, reverse=True)
-    return re.findall("|".join([*map(re.escape, longest_first), "."]), row, re.DOTALL)
+    pattern = "|".join([*map(re.escape, longest_first), "."])
+    return (found[0] for found in re.finditer(pattern, row, re.DOTALL))

@@ -27,7 +27,9 @@ def new(arguments: Namespace) -> None:
     stored_start = start if arguments.with_start else None
     if name := _output_file(arguments):  # now, since the search for a board can take minutes
         if _has_suffix(name, ".mine"):
-            raise ValueError(f"{name}: .mine holds only what a player sees, and would lose the mines")
+            raise ValueError(
+                f"{name}: .mine holds only what a player sees, and would lose the mines"
+            )
         check_save(name, (rows, cols), click=stored_start)
     layout = cysweeper.generate(
         rows,

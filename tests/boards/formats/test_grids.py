@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from cysweeper import Cell, encode, generate, load, load_all, mine_counts
-from cysweeper._boards.formats import doubts
 from tests.boards.formats.support import boards, records, short
 
 ROWS = ["EEM1", "12XF", "MEE1"]

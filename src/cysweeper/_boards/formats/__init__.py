@@ -1,7 +1,7 @@
 """Loading and saving boards.
 
 `table` picks the module that reads a file. Readers of text, JSON and arrays first find a `Grid`
-of symbols, and `spellings` then decides what the symbols mean.
+of `symbols`, whose meaning is then the first in which the board is `possible`.
 """
 
 import contextlib
@@ -9,8 +9,6 @@ import io
 import itertools
 import operator
 import os
-import sys
-import warnings
 from collections.abc import Iterable
 from typing import Any, BinaryIO, SupportsIndex
 
@@ -19,21 +17,22 @@ from numpy.typing import NDArray
 
 from cysweeper._boards.characters import Cells, as_board, holds_integers
 from cysweeper._boards.codes import Cell, Legend, legend_codes
+from cysweeper._boards.formats.advice import advice
+from cysweeper._boards.formats.possible import shows_every_mine
 from cysweeper._boards.formats.replace import check_replace, replace
-from cysweeper._boards.formats.source import NO_LINE, Fault, Source, printable
-from cysweeper._boards.formats.spellings import shows_every_mine
+from cysweeper._boards.formats.source import MOST_BYTES, Source, printable
+from cysweeper._boards.formats.symbols import NO_LINE, Fault
 from cysweeper._boards.formats.table import FORMATS, WRITERS, read_boards
 from cysweeper._core.base.checks import checked_click
 from cysweeper.results import Saved
 
 _Path = str | os.PathLike[str]
-_MOST_BYTES = 256 << 20
 
 
 def load(
     path: _Path, *, format: str | None = None, legend: Legend | None = None
 ) -> NDArray[np.uint8]:
-    """Read the board in a file.
+    """Read the board in a file. It loads if exactly one reading of it is a possible board.
 
     Parameters
     ----------
@@ -44,7 +43,7 @@ def load(
         "tatham", "pttacg" or "npy". By default the suffix or the content decides.
     legend
         A dict from the file's own symbols to cells, as for `encode`: ``{"*": "E", -1: "F"}``.
-        With one, the meaning of the cells is not guessed, and there is no warning.
+        With a `format`, or a legend that names every symbol, the numbers are not checked.
 
     Returns
     -------
@@ -58,11 +57,6 @@ def load(
         names the line and the cause.
     OSError
         If the file cannot be read.
-
-    Warns
-    -----
-    UserWarning
-        If the file loads, but was probably meant as another format.
 
     Examples
     --------
@@ -78,7 +72,7 @@ def loads(
 ) -> NDArray[np.uint8]:
     """Read the board in a string, or in bytes, as `load` reads a file.
 
-    The keywords, the result, the errors and the warnings are those of `load`.
+    The keywords, the result and the errors are those of `load`.
 
     Examples
     --------
@@ -98,7 +92,7 @@ def load_all(
 ) -> list[Saved]:
     """Read every board in a file, with its total of mines and its start cell if it has them.
 
-    The arguments, the errors and the warnings are those of `load`. The result is a list of
+    The arguments and the errors are those of `load`. The result is a list of up to a million
     `Saved` records, in the file's order. One bad board fails the whole file.
 
     Examples
@@ -154,15 +148,16 @@ def save(
     """
     name, suffix = printable(os.fsdecode(path)), _suffix(path)
     # The shape alone refuses a board that is too large, before any cell is read.
-    check_save(path, _claimed_shape(board) or (1, 1), click=click)
+    check_save(path, _claimed_shape(board), click=click)
     codes = as_board(board)
     if holds_integers(board) and codes.max() == 1:
         raise ValueError(
             f"{name}: the integers 0 and 1 are open cells, so no mine would be saved: "
             "if 1 is a mine, pass np.array(board, bool)"
         )
-    write = WRITERS[suffix][1]
-    extras = _extras(name, suffix, codes, mines, click)
+    start = None if click is None else checked_click(click, *codes.shape)
+    stored = {"mines": _stored_total(name, suffix, codes, mines), "click": start}
+    write, extras = WRITERS[suffix][1], {key: it for key, it in stored.items() if it is not None}
     is_layout = isinstance(board, np.ndarray) and board.dtype == bool
     blocks = write(codes == Cell.MINE if is_layout and suffix == ".npy" else codes, **extras)
     first = next(blocks)  # a writer refuses a board before it yields anything
@@ -174,7 +169,7 @@ def check_save(path: _Path, shape: tuple[int, int], *, click: object = None) -> 
     name, suffix = printable(os.fsdecode(path)), _suffix(path)
     if suffix not in WRITERS:
         raise ValueError(f"{name}: the suffix must be one of {', '.join(WRITERS)}")
-    if WRITERS[suffix][0](*shape) > _MOST_BYTES:
+    if WRITERS[suffix][0](*shape) > MOST_BYTES:
         raise ValueError(f"{name}: it would be over 256 MiB, which `load` refuses; use numpy.save")
     if click is not None and suffix != ".json":
         raise ValueError(f"{name}: only .json can store the cell to start from")
@@ -185,8 +180,7 @@ def read_file(
     path: _Path, format: str | None, legend: Legend | None, only_one: bool
 ) -> list[Saved]:
     with open(os.fspath(path), "rb") as file:
-        name = printable(os.fsdecode(path))
-        return read_stream(file, name, _suffix(path), format, legend, only_one)
+        return read_stream(file, os.fsdecode(path), _suffix(path), format, legend, only_one)
 
 
 def read_stream(
@@ -199,91 +193,55 @@ def read_stream(
 ) -> list[Saved]:
     if format is not None and not (isinstance(format, str) and format in FORMATS):
         raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
-    codes = None if legend is None else legend_codes(legend)
-    source = Source(_content(file, name), format, codes, only_one)
+    source = Source(b"", format, None if legend is None else legend_codes(legend), only_one)
+    size = 0  # a pipe or a device has none
+    with contextlib.suppress(OSError):
+        size = os.fstat(file.fileno()).st_size
     try:
-        boards = source.collect(read_boards(source, suffix))
-        for saved in boards:
-            _check_record(saved)
+        source.data = file.read(-1 if size else MOST_BYTES + 1) if size <= MOST_BYTES else b""
+        if max(size, len(source.data)) > MOST_BYTES:
+            raise ValueError("the file is over 256 MiB")
+        return [_checked(saved) for saved in read_boards(source, suffix)]
     except ValueError as error:
-        where = ""
+        cause = f"{error}{advice(source, error, lambda trial: read_boards(trial, suffix))}"
         if isinstance(error, Fault) and error.at != NO_LINE:
             line = source.text.count("\n", 0, error.at) + 1 + error.below
-            where = f"line {line}: "
-        raise ValueError(printable(f"{name}: {where}{error}")) from None
-    if source.doubts and source.is_guessed:
-        _warn(f"{name}: {source.doubts[0]}")
-    return boards
+            cause = f"line {line}: {cause}"
+        raise ValueError(printable(f"{name}: {cause}")) from None
 
 
 def _suffix(path: _Path) -> str:
     return os.path.splitext(os.fsdecode(path))[1].lower()
 
 
-def _content(file: BinaryIO, name: str) -> bytes:
-    size = 0  # a pipe or a device has none
-    with contextlib.suppress(OSError):
-        size = os.fstat(file.fileno()).st_size
-    if (
-        size <= _MOST_BYTES
-        and len(data := file.read(-1 if size else _MOST_BYTES + 1)) <= _MOST_BYTES
-    ):
-        return data
-    raise ValueError(f"{name}: the file is over 256 MiB")
-
-
-def _check_record(saved: Saved) -> None:
-    rows, cols = saved.board.shape
-    if saved.mines is not None:
-        _check_total(saved.mines, saved.board)
-    if saved.click and not (0 <= saved.click[0] < rows and 0 <= saved.click[1] < cols):
-        row, col = saved.click
-        raise ValueError(f"the start at row {row}, col {col} is outside the {rows}x{cols} board")
-
-
-def _check_total(mines: int, board: NDArray[np.uint8]) -> None:
-    if not 0 <= mines <= board.size:
+def _checked(saved: Saved) -> Saved:
+    (rows, cols), (row, col), mines = saved.board.shape, saved.click or (0, 0), saved.mines or 0
+    if not 0 <= mines <= rows * cols:
         shown = mines if abs(mines) < 1 << 64 else "so many"
-        raise ValueError(f"mines must be from 0 to the {board.size} cells, not {shown}")
+        raise ValueError(f"mines must be from 0 to the {rows * cols} cells, not {shown}")
+    if not (0 <= row < rows and 0 <= col < cols):
+        raise ValueError(f"the start at row {row}, col {col} is outside the {rows}x{cols} board")
+    return saved
 
 
-def _claimed_shape(board: Any) -> tuple[int, int] | None:
-    """The shape, without reading any cell. It is None for a non-grid, which `as_board` refuses."""
-    if isinstance(board, np.ndarray):
-        return (board.shape[0], board.shape[1]) if board.ndim == 2 else None
+def _claimed_shape(board: Any) -> tuple[int, int]:
+    """The shape, without reading any cell. `as_board` refuses what has none."""
     with contextlib.suppress(TypeError, LookupError):
         return len(board), len(board[0])
-    return None
+    return 1, 1
 
 
-def _extras(
-    name: str, suffix: str, board: NDArray[np.uint8], mines: Any, click: object
-) -> dict[str, object]:
-    """Check the total and the start cell, and return those that the format is to store."""
-    extras: dict[str, object] = (
-        {} if click is None else {"click": checked_click(click, *board.shape)}
-    )
+def _stored_total(name: str, suffix: str, board: NDArray[np.uint8], mines: Any) -> int | None:
+    """Check the total, and return it if the format stores it."""
+    if mines is None and suffix == ".mine":
+        raise ValueError(f"{name}: this format needs mines, the total on the board")
     if mines is None:
-        if suffix == ".mine":
-            raise ValueError(f"{name}: this format needs mines, the total on the board")
-        return extras
+        return None
     if not isinstance(mines, SupportsIndex):
         raise TypeError(f"mines must be an integer, not {type(mines).__name__}")
-    _check_total(total := operator.index(mines), board)
+    _checked(Saved(board=board, mines=(total := operator.index(mines)), click=None))
     shown = sum(np.count_nonzero(board == it) for it in (Cell.MINE, Cell.EXPLODED, Cell.KNOWN_MINE))
-    if suffix == ".mine" or (suffix == ".json" and (total == shown or not shows_every_mine(board))):
-        return extras | {"mines": total}
-    if total != shown:
-        raise ValueError(
-            f"{name}: the board shows {shown} mines, not {total}; a view's total can be stored "
-            "in .json or .mine"
-        )
-    return extras
-
-
-def _warn(message: str) -> None:
-    """Attribute the warning to the first caller outside this module."""
-    frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_globals is globals():
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, UserWarning, stacklevel=level)
+    if total != shown and suffix != ".mine" and (suffix != ".json" or shows_every_mine(board)):
+        hint = "a view's total can be stored in .json or .mine"
+        raise ValueError(f"{name}: the board shows {shown} mines, not {total}; {hint}")
+    return total if suffix in (".json", ".mine") else None

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cysweeper._boards.characters import encode
-from cysweeper._boards.formats.source import HEAD, Fault, Source, excerpt, line_end
-from cysweeper._boards.formats.titles import is_prose, skip_blank_lines
+from cysweeper._boards.formats.notes import is_prose, skip_blank_lines
+from cysweeper._boards.formats.source import HEAD, MOST_BOARDS, Source, line_end
+from cysweeper._boards.formats.symbols import Fault
 from cysweeper.results import Saved
 
 # An ID is WIDTHxHEIGHT:X,Y, then m (masked) or u (unmasked), then the mines in hexadecimal.
@@ -17,15 +18,14 @@ from cysweeper.results import Saved
 _SIZE = r"[ \t\"']*+(?:[^\s#]+#)?([0-9]{1,9})x([0-9]{1,9})(?:n[0-9]+)?a?"
 _TATHAM = re.compile(_SIZE + r":(?:([0-9]{1,9}),([0-9]{1,9}),)?([mu]?)(\w*)[\s\"',;]*\Z")
 _NOT_LAID = re.compile(_SIZE + r"(?::r[0-9]+,|#[0-9]+\s*$)", re.MULTILINE)
-_TATHAM_SIGN = re.compile(
-    r"^" + _SIZE + r"(?::(?:[0-9]+,[0-9]+,|[mu][0-9a-f]+\b|r[0-9]+,)|#[0-9]+$)", re.MULTILINE
-)
+_TATHAM_SIGN = re.compile(rf"(?m)^{_SIZE}(?::(?:[0-9]+,[0-9]+,|[mu][0-9a-f]+\b|r[0-9]+,)|#[0-9]+$)")
 _PTTACG_SIGN = re.compile(r"^[ \t\"']*+(?:[^\s?]*\?(?:\S*&)?)?(?:b=[0-9]+&|m=\w+&b=)", re.MULTILINE)
 _B, _M = (re.compile(rf"\b{name}=(\w*)(?![^&#\s\"',;])") for name in "bm")
 _COMMENT = re.compile(r"[ \t]*(?:#|//|```|~~~|sep=)")
 _PART_OF_AN_ID = re.compile(r"[=,]\w|:[0-9]")
 
 _STANDARD_SIZES = {"1": (9, 9), "2": (16, 16), "3": (30, 16)}  # width, height
+_EXAMPLES = {"tatham": "a Tatham ID such as 3x2:2,1,u80", "pttacg": "a link such as ?b=32&m=g0"}
 _DIGITS = "0123456789abcdefghijklmnopqrstuv"
 
 
@@ -35,33 +35,29 @@ def recognises(source: Source) -> bool:
     return has_marks and bool(_TATHAM_SIGN.search(head) or _PTTACG_SIGN.search(head))
 
 
-def read(source: Source) -> Iterator[Saved]:
-    text, at, found = source.text, 0, False
+def read(source: Source) -> list[Saved]:
+    if source.text.count("\n") >= MOST_BOARDS:
+        source.limit_boards(r"\n[^\n #]++(?<=[0-9a-v])(?![^\n])")  # a line with no space is an ID
+    if boards := source.collect(_boards(source)):
+        return boards
+    raise Fault("there is no game ID", 0)
+
+
+def _boards(source: Source) -> Iterator[Saved]:
+    text, at = source.text, 0
     while (at := skip_blank_lines(source, at)) < len(text):
-        end = line_end(text, at)
+        end, line = line_end(text, at), text[at : at + 1000].partition("\n")[0]
+        is_title = not _PART_OF_AN_ID.search(line)
         if source.format != "tatham" and _PTTACG_SIGN.match(text, at, end):
             yield _read_pttacg(text, at, end)
-            found = True
         elif source.format != "pttacg" and (game := _TATHAM.match(text, at, end)):
             yield _read_tatham(game)
-            found = True
         elif _NOT_LAID.match(text, at, end):
-            raise Fault(at, "this is a seed, with no mines laid: copy the game ID after a click")
-        elif not _COMMENT.match(text, at) and not _is_title(text, at, end, found):
-            raise Fault(
-                at,
-                "expected a Tatham ID such as 3x2:2,1,u80 or a PTTACG link such as ?b=32&m=g0, "
-                f"{f'as format={source.format!r} says, ' if source.format else ''}"
-                f"and found {excerpt(text, at)}",
-            )
+            raise Fault("this is a seed, with no mines laid: copy the game ID after a click", at)
+        elif not _COMMENT.match(line) and not (is_title and is_prose(source.symbols, line)):
+            expected = _EXAMPLES.get(source.format or "", " or ".join(_EXAMPLES.values()))
+            raise Fault(f"expected {expected}, and found {line[:30]!r}", at)
         at = end
-    if not found:
-        raise Fault(0, "there is no game ID")
-
-
-def _is_title(text: str, at: int, end: int, after_a_board: bool) -> bool:
-    line = text[at : min(end, at + 1000)]
-    return (after_a_board or at < HEAD) and not _PART_OF_AN_ID.search(line) and is_prose(line)
 
 
 def _read_tatham(game: re.Match[str]) -> Saved:
@@ -89,9 +85,9 @@ def _unmask(half: NDArray[np.uint8], key: NDArray[np.uint8]) -> None:
 def _read_pttacg(text: str, at: int, end: int) -> Saved:
     size, mines = _B.search(text, at, end), _M.search(text, at, end)
     if not size or not mines or not re.fullmatch(r"[123]|[0-9]{2,18}", size[1]):
-        raise Fault(at, "a PTTACG link needs b, the size in digits, and m, the mines in base 32")
+        raise Fault("a PTTACG link needs b, the size in digits, and m, the mines in base 32", at)
     if second := _M.search(text, mines.end(), end):
-        raise Fault(second.start(), "there are two links on the line: give each its own")
+        raise Fault("there are two links on the line: give each its own", second.start())
     # The width and the height are run together. Of an odd number of digits, the width has fewer.
     both, half = size[1], len(size[1]) // 2
     cols, rows = _STANDARD_SIZES.get(both) or (int(both[:half]), int(both[half:]))
@@ -102,16 +98,14 @@ def _read_pttacg(text: str, at: int, end: int) -> Saved:
 def _to_bytes(at: int, digits: str, base: int, rows: int, cols: int) -> NDArray[np.uint8]:
     """Decode digits that hold a bit for each cell. The last byte is padded with zeros."""
     if unknown := digits.lstrip(_DIGITS[:base]):
-        raise Fault(at, f"{unknown[0]!r} is not a digit of base {base}")
+        raise Fault(f"{unknown[0]!r} is not a digit of base {base}", at)
     if not rows or not cols:
-        raise Fault(at, f"the board is empty: {rows}x{cols}")
+        raise Fault(f"the board is empty: {rows}x{cols}", at)
     width = base.bit_length() - 1
     needed = -(-rows * cols // width)
     if len(digits) != needed:
         cause = "truncated" if len(digits) < needed else "too long"
-        raise Fault(
-            at, f"{cause}: {rows} rows of {cols} take {needed} digits, and there are {len(digits)}"
-        )
+        raise Fault(f"{cause}: {rows} rows of {cols} take {needed} digits, not {len(digits)}", at)
     number = int(digits, base) << (-needed * width % 8)  # linear, as the base is a power of two
     return np.frombuffer(bytearray(number.to_bytes((needed * width + 7) // 8)), np.uint8)
 

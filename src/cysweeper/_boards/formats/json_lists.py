@@ -1,5 +1,6 @@
 """Grids in JSON: a list of rows, a list of boards, or an object that holds either."""
 
+import dataclasses
 import json
 import re
 from collections.abc import Iterator
@@ -8,86 +9,73 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cysweeper._boards.formats import text as plain_text
-from cysweeper._boards.formats.source import Fault, Grid, Source, excerpt
-from cysweeper._boards.formats.spellings import to_boards
-from cysweeper._boards.formats.symbols import UnknownSymbol
+from cysweeper._boards.codes import CHARACTERS, Cell
+from cysweeper._boards.formats.lists import parse
+from cysweeper._boards.formats.own_forms import read_rows, write_rows
+from cysweeper._boards.formats.possible import to_boards
+from cysweeper._boards.formats.source import Grid, Source
+from cysweeper._boards.formats.symbols import NAMED, Fault
 from cysweeper.results import Saved
 
-_DEEPEST = 4  # how many lists of boards and objects may enclose a grid
-_PREAMBLE = re.compile(r"(?:\s*+(?:```|//|# ).*\n){0,100}\s*")  # comments and Markdown fences
-_OPENING = re.compile(r"\{|\[(?![A-Za-z])")  # but not a title in brackets
+# Comments and Markdown fences, and then the start of an assignment or of an array's repr.
+_PREAMBLE = re.compile(r"(?:\s*+(?:```|//|#(?=\s)).*+\n)*+\s*+(?:\w++ *= *)?(?:[\w.]++\()?")
+_OPENING = re.compile(_PREAMBLE.pattern + r"(?:\{|\[(?![A-Za-z]))")  # but no title in brackets
+_SAVED = re.compile(rb'(\{(?:"mines":[0-9]{1,18},)?(?:"click":\[[0-9,]{3,37}\],)?"board":)?\[')
 _BOARD_KEYS = ("board", "boards", "grid", "grids", "field", "layout", "view", "cells")
 _TOTAL_KEYS = ("mines", "n_mines", "num_mines", "mine_count")
-_STEPS = bytes((each in b"[{") + 255 * (each in b"]}") for each in range(256))
 _AXES = {"rows": 0, "height": 0, "cols": 1, "columns": 1, "width": 1}
 
 
 def recognises(source: Source) -> bool:
-    return _OPENING.match(source.text, _start(source.text)) is not None
+    return ("[" in source.text or "{" in source.text) and bool(_OPENING.match(source.text))
 
 
 def read(source: Source) -> list[Saved]:
-    text, symbols = source.text, source.symbols
-    symbols.setdefault("true", "1" if source.legend is None else "M")
-    symbols.setdefault("false", "0" if source.legend is None else "E")
-    symbols.long = [symbol for symbol in symbols.long if symbol in symbols.own]
-    decoder = json.JSONDecoder(strict=False, object_pairs_hook=_without_repeated_lists)
-    outside_strings = re.sub(r'"(?:[^"\\]++|\\.)*+"?', "", text[_start(text) :])
-    steps = np.frombuffer(outside_strings.encode().translate(_STEPS), np.int8)
-    if steps.cumsum(dtype=np.int8).max(initial=0) > 32:
-        raise ValueError("nested too deeply: the limit is 32 levels")
-    try:
-        value, end = decoder.raw_decode(text, _start(text))
-        if (rest := text[end:].lstrip()) and not rest.startswith("```"):
-            raise Fault(len(text) - len(rest), f"{excerpt(rest, 0)} follows the end of the board")
-        grids = source.collect(_grids(source, value, 0))
-    except json.JSONDecodeError as error:
-        cause = f"{error.msg.removesuffix(' at')} at {excerpt(text, error.pos)}"
-        raise Fault(error.pos, f"not valid JSON: {cause}") from None
-    return to_boards(source, grids)
+    if source.keeps_characters and (grid := _as_saved(source.text)):
+        return to_boards(source, [grid])
+    value = parse(source.text, _PREAMBLE.match(source.text).end())  # type: ignore[union-attr]
+    source = dataclasses.replace(source, allows_codes=True)
+    for word, digit, cell in (("true", "1", Cell.MINE), ("false", "0", Cell.HIDDEN)):
+        source.symbols.setdefault(word, digit if source.legend is None else NAMED[cell])
+    return to_boards(source, source.collect(_grids(source, value)))
 
 
 def write(
     board: NDArray[np.uint8], mines: int | None = None, click: tuple[int, int] | None = None
 ) -> Iterator[bytes]:
     """A list of rows, or with `mines` or a `click` an object."""
-    opening, closing = b"[", b"]\n"
-    if click or mines is not None:
-        total = "" if mines is None else f'"mines": {mines}, '
-        start = f'"click": {list(click)}, ' if click else ""
-        opening, closing = f'{{{total}{start}"board": [\n '.encode(), b"]}\n"
-    blocks = plain_text.write(board, row=' ["?"],\n', between='","')
-    block = opening + next(blocks)[1:]
+    keys = f'"mines": {mines}, ' * (mines is not None) + f'"click": {[*(click or ())]}, ' * bool(
+        click
+    )
+    blocks = write_rows(board, row=' ["?"],\n', between='","')
+    block = (f'{{{keys}"board": [\n ' if keys else "[").encode() + next(blocks)[1:]
     for following in blocks:
         yield block
         block = following
-    yield block.removesuffix(b",\n") + closing
+    yield block.removesuffix(b",\n") + (b"]}\n" if keys else b"]\n")
 
 
-def _start(text: str) -> int:
-    return _PREAMBLE.match(text).end()  # type: ignore[union-attr]
+def _as_saved(text: str) -> Grid | None:
+    """What `write` gives, spaced in any way, is read without an object for each row."""
+    data = bytearray(text, "ascii", "replace").translate(None, b" \t\n")
+    if not (head := _SAVED.match(bytes(data[:100]))) or not data.endswith(
+        b"]}" if head[1] else b"]"
+    ):
+        return None
+    data[data.rfind(b"]") :], data[: head.end()] = b",", b""
+    if grid := read_rows(data, '["?"],', '","'):
+        _read_other_keys(json.loads(head[1] + b"0}") if head[1] else {}, "board", grid)
+    return grid
 
 
-def _without_repeated_lists(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Of a repeated key, `json` would keep only the last value, and so lose a board."""
-    entries = dict(pairs)
-    for key, value in pairs:
-        if isinstance(value, list | dict) and entries[key] is not value:
-            raise ValueError(f"the key {key[:30]!r} is repeated")
-    return entries
-
-
-def _grids(source: Source, value: Any, depth: int) -> Iterator[Grid]:
-    if depth > _DEEPEST:
-        raise ValueError("nested too deeply")
+def _grids(source: Source, value: Any) -> Iterator[Grid]:
     if isinstance(value, dict):
-        yield from _grids_in_object(source, value, depth)
+        yield from _grids_in_object(source, value)
     elif not isinstance(value, list):
-        raise ValueError(f"expected a JSON list of rows, and found {_shown(value)}")
+        raise Fault(f"expected a JSON list of rows, and found {_shown(value)}")
     elif value and _is_board(source, value[0]):
         for item in value:
-            yield from _grids(source, item, depth + 1)
+            yield from _grids(source, item)
     else:
         yield _grid(source, value)
 
@@ -96,90 +84,89 @@ def _is_board(source: Source, value: Any) -> bool:
     """Whether the first item of a list is a whole board, and not a row."""
     if not isinstance(value, list) or not value:
         return isinstance(value, dict)
-    first = value[0]
-    if isinstance(first, str):
-        return len(first) > 1 and first not in source.symbols and (_whole_number(first) or 0) >= 0
-    return isinstance(first, list)
+    if not isinstance(first := value[0], str):
+        return isinstance(first, list)
+    # A row as a string is made of cells. Without a legend, "10" is that too, and not a code.
+    symbols = source.symbols
+    is_symbol = first in symbols and (source.legend is not None or first == "-1")
+    return (
+        len(first) > 1 and not is_symbol and not re.fullmatch(r"-[0-9]+|[a-z]{4,}[g-w]\w*", first)
+    )
 
 
 def _grid(source: Source, rows: list[Any]) -> Grid:
-    grid, symbols = Grid(), source.symbols
+    grid, symbols, kinds = Grid(), source.symbols, set()
     for index, row in enumerate(rows):
-        kinds = set(map(type, row)) if isinstance(row, list) else {str}
+        kinds |= set(map(type, row)) if isinstance(row, list) else {str}
         if not isinstance(row, list | str) or list in kinds or dict in kinds:
-            raise ValueError(f"row {index} must be a string or a list of cells, not {_shown(row)}")
+            raise Fault(f"row {index} must be a string or a list of cells, not {_shown(row)}")
         if bool in kinds and str in kinds:
-            raise ValueError(f"row {index} mixes true or false with characters")
+            raise Fault(f"row {index} mixes true or false with characters")
         if bool in kinds:  # Python would take True for 1, which a legend makes an open cell
             row = [("false", "true")[cell] if type(cell) is bool else cell for cell in row]
         try:
             cells = symbols.of_run(row) if isinstance(row, str) else symbols.of_fields(row)
-        except UnknownSymbol as error:
-            raise ValueError(f"row {index}: {error}") from None
-        if not index:
-            grid.cols, grid.numeric = len(cells), str not in kinds
-        if len(cells) != grid.cols:
-            raise ValueError(
-                f"ragged: row {index} has {len(cells)} cells, and row 0 has {grid.cols}"
-            )
+        except Fault as fault:
+            raise fault.reworded(f"row {index}: {fault}") from None
+        if index and len(cells) != grid.cols:
+            raise Fault(f"ragged: row {index} has {len(cells)} cells, and row 0 has {grid.cols}")
+        grid.cols = len(cells)
         grid.cells += cells.encode()
     if not grid.cells:
-        raise ValueError("there are no cells")
+        raise Fault("there are no cells")
+    grid.numeric, grid.as_saved = str not in kinds, kinds == {str} and grid.has_only(CHARACTERS)
     return grid
 
 
-def _grids_in_object(source: Source, entries: dict[str, Any], depth: int) -> list[Grid]:
+def _grids_in_object(source: Source, entries: dict[str, Any]) -> list[Grid]:
     """Other lists, of positions or short words, read as grids too, so the usual keys come first."""
-    found: dict[str, list[Grid]] = {}
-    errors: dict[str, str] = {}
-    named = [key for key in _BOARD_KEYS if _whole_number(entries.get(key, 0)) is None]
+    found, faults = {}, []
+    named = [key for key in _BOARD_KEYS if not isinstance(entries.get(key), int | None)]
     for key in named or [key for key in entries if key != "click"]:
         try:
-            found[key] = list(_grids(source, entries[key], depth + 1))
-        except ValueError as error:
-            if named or isinstance(entries[key], list | dict):
-                errors[key] = f"under {key[:30]!r}: {error}"
-    if not found:
-        # The largest value is most likely the one that was meant.
-        key = max(errors, key=lambda key: len(str(entries[key])), default="")
-        cause = f"no grid is under the keys {_listed(entries)}"
-        raise ValueError(errors[key] if named else f"{cause}; {errors[key]}" if errors else cause)
-    if len(found) > 1:
-        raise ValueError(f"there is a grid under each of the keys {_listed(found)}: keep one")
+            found[key] = list(_grids(source, entries[key]))
+        except Fault as fault:
+            value = entries[key]  # a flat list, such as a size, was never meant as the board
+            if named or isinstance(value, dict) or re.match(r'\[[\["{]', _shown(value)):
+                faults[1:] = [fault.reworded(f"under {key[:30]!r}: {fault}")]
+    if len(found) != 1 or (named and faults):
+        cause = "there is a grid under each of" if found else "no grid is under"
+        keys = ", ".join(repr(key[:30]) for key in list(found or entries)[:10])
+        raise faults[0] if faults and len(found) < 2 else Fault(f"{cause} the keys {keys}")
     ((holder, grids),) = found.items()
-    # A grid under an unusual key may be other data, with the real board damaged under another key.
-    may_be_positions = grids[0].numeric and grids[0].cols == 2
-    for key, cause in errors.items():
-        is_rival = key == "mines" if isinstance(entries[key], list) else may_be_positions
-        if is_rival and not named:
-            raise ValueError(f"the grid under {holder[:30]!r} may not be the board; {cause}")
-    if len(grids) == 1:
-        _read_other_keys(entries, holder, grids[0])
+    if not named and grids[0].numeric and grids[0].cols == 2 and (faults or holder == "mines"):
+        cause = f"the pairs under {holder[:30]!r} may be positions, and not the board"
+        raise Fault("; ".join([cause, *map(str, faults)]))
+    for grid in grids:
+        _read_other_keys(entries, holder, grid)
     return grids
 
 
 def _read_other_keys(entries: dict[str, Any], holder: str, grid: Grid) -> None:
-    for key, axis in _AXES.items():
-        if _whole_number(entries.get(key)) not in (None, grid.shape[axis]):
-            shape = "{}x{}".format(*grid.shape)
-            raise ValueError(f"{key!r} is {entries[key]}, but the grid under {holder!r} is {shape}")
-    totals = (_whole_number(entries.get(key)) for key in _TOTAL_KEYS)
-    grid.mines = next((total for total in totals if total is not None), grid.mines)
-    if isinstance(click := entries.get("click"), list) and len(click) == 2:
-        row, col = map(_whole_number, click)
-        grid.click = grid.click if row is None or col is None else (row, col)
-
-
-def _whole_number(value: Any) -> int | None:
-    """The integer in 1, 1.0 or "1", or None for any other kind of value."""
-    is_scalar = isinstance(value, int | float | str)
-    found = re.fullmatch(r"(-?[0-9]{1,18})(?:\.0+)?", str(value)) if is_scalar else None
-    return int(found[1]) if found else None
-
-
-def _listed(entries: dict[str, Any]) -> str:
-    return ", ".join(repr(key[:30]) for key in list(entries)[:10]) + ", ..." * (len(entries) > 10)
+    stated = {key: entries[key] for key in entries.keys() & {*_AXES, *_TOTAL_KEYS, "click"}}
+    for key, value in sorted(stated.items()):
+        if key == holder or value is None:
+            continue
+        # Such a number may be written as 1, 1.0 or "1".
+        whole = r'"?(-?[0-9]{1,18})(?:\.0+)?"?'
+        if not (
+            found := re.fullmatch(
+                rf"\[{whole}, {whole}\]" if key == "click" else whole, _shown(value)
+            )
+        ):
+            kind = "[row, col]" if key == "click" else "a size" if key in _AXES else "a total"
+            raise Fault(f"{key!r} must be {kind}, not {_shown(value)}")
+        if key == "click":
+            grid.click = int(found[1]), int(found[2])
+        elif (true := grid.shape[_AXES[key]] if key in _AXES else grid.mines) not in (
+            None,
+            int(found[1]),
+        ):
+            other = "the grid has" if key in _AXES else "another total is"
+            raise Fault(f"{key!r} is {found[1]}, but {other} {true}")
+        elif key in _TOTAL_KEYS:
+            grid.mines = int(found[1])
 
 
 def _shown(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)[:30]
+    return json.dumps(value, ensure_ascii=False)[:44]

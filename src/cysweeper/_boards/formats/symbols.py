@@ -1,4 +1,8 @@
-"""The symbols that stand for cells in a file: a user's legend, or a built-in one, a *spelling*."""
+"""The symbols that stand for cells in a file: a user's legend, or a built-in one, a *spelling*.
+
+The spelling is chosen only when the whole file has been read. Until then each cell is kept as a
+*mark* of one byte: the symbol itself, or a control character if it is `LONG` or `NAMED` by a legend.
+"""
 
 import json
 import re
@@ -7,89 +11,89 @@ from typing import Any
 
 from cysweeper._boards.codes import CHARACTERS, USUAL_CODES, split_symbols
 
-# One character stands for "-1", so that every cell takes one. `Source.text` never contains it.
-MINUS_ONE = "\x1c"
-PUNCTUATION = " \t,;\"'"
+NO_LINE = -1  # the offset of something that has no line, as in a binary file
+
+
+class Fault(ValueError):
+    """An error at an offset of the text, or a number of lines `below` it.
+
+    The `suspects` are symbols that a legend might explain, the likeliest first.
+    """
+
+    def __init__(self, cause: str, at: int = NO_LINE, below: int = 0, suspects: Iterable[str] = ()):
+        super().__init__(cause)
+        self.at, self.below, self.suspects = at, below, suspects
+
+    def reworded(self, cause: str) -> "Fault":
+        self.args = (cause,)
+        return self
+
+
+class UnknownSymbol(Fault):
+    def __init__(self, symbol: str, place: str = "") -> None:
+        found = f"unknown {'character' if len(symbol) == 1 else 'symbol'} {symbol[:30]!r}{place}"
+        found += ": a row has only one kind of separator" * bool(set(symbol[1:-1]) & set(" ,;\t"))
+        super().__init__(found if symbol else "an empty cell", suspects=[symbol])
 
 
 def _spelling(symbols: str, cells: str) -> dict[str, str]:
     return dict(zip(symbols.upper() + symbols.lower(), cells * 2, strict=True))
 
 
-# Each spelling maps characters in a file to the characters of `Cell`.
+# Each spelling maps symbols to the characters of `Cell`.
 SPELLINGS = {
     "text": _spelling(CHARACTERS + "*.", CHARACTERS + "ME"),
     "mask": _spelling("01", "EM"),
-    "numbers": _spelling("0123456789*XM" + MINUS_ONE, "B12345678MMMMM"),
+    "numbers": _spelling("0123456789*XM", "B12345678MMMM") | {"-1": "M"},
     "view": _spelling("012345678FKS?H#.-_U", "B12345678FKSEEEEEEE"),
+    "mine": _spelling("012345678F?H#.-_U", "B12345678FEEEEEEE") | {"M": "F"},
     "minesweepr": _spelling("012345678.X*", "B12345678BEF"),
     "rawvf": _spelling("*0", "ME"),
+    "codes": {symbol: CHARACTERS[code] for symbol, code in USUAL_CODES.items()},
 }
-SPELLINGS["mine"] = SPELLINGS["view"] | {"M": "F"}
-# What the symbols that a legend leaves out mean, unless a format says otherwise.
-USUAL = SPELLINGS["view"] | SPELLINGS["text"] | {s: CHARACTERS[n] for s, n in USUAL_CODES.items()}
+SPELLINGS["usual"] = SPELLINGS["view"] | SPELLINGS["text"] | SPELLINGS["codes"]  # beside a legend
+NAMED = "".join(map(chr, range(len(CHARACTERS))))  # indexed by code
+LONG = {str(number): chr(number + 10) for number in range(10, len(CHARACTERS))} | {"-1": "\x13"}
 
-_ALL = {symbol for spelling in SPELLINGS.values() for symbol in spelling}
-_DECIMAL = re.compile(r"-?[0-9]{1,3}(?=[.eE])(?:\.[0-9]+)?(?:[eE]\+0[0-9])?")
-
-
-class UnknownSymbol(ValueError):
-    def __init__(self, symbol: str, place: str = "") -> None:
-        symbol = symbol[:30]
-        found = f"unknown {'character' if len(symbol) == 1 else 'symbol'} {symbol!r}"
-        super().__init__(f"{found if symbol else 'an empty cell'}{place}: {advice(symbol)}")
-
-
-def advice(symbol: str, cell: str | None = None) -> str:
-    """The end of an error message, with a legend that the user could pass."""
-    symbol = symbol.replace(MINUS_ONE, "-1")
-    cell = cell or USUAL.get(symbol, "E")
-    meaning = {"E": "a hidden cell", "B": "an open blank", "M": "a mine", "F": "a flag"}.get(cell)
-    example = json.dumps({symbol: cell}, ensure_ascii=False)
-    return f"pass a legend, such as legend={example} if it is {meaning or cell}"
+_DECIMAL = re.compile(r"-?[0-9]{1,3}(?=[.eE])(?:\.[0-9]*)?(?:[eE]\+0[0-9])?")
 
 
 class Symbols(dict[Any, str]):
-    """Maps each symbol that a file may contain to the one character that `Grid.cells` keeps.
+    """Maps each symbol that a file may contain to its mark."""
 
-    With a legend, that is the character of the cell. Without one it is the symbol itself, because
-    the spelling is chosen only when the whole file has been read.
-    """
-
-    def __init__(self, legend: dict[str, int] | None, format: str | None) -> None:
-        named = SPELLINGS.get(format or "")
-        if legend is None:
-            usual = {symbol: symbol for symbol in named or _ALL}
-        else:
-            usual = named if named and format != "text" else USUAL
-        self.own = {symbol: CHARACTERS[code] for symbol, code in (legend or {}).items()}
-        super().__init__({s.replace(MINUS_ONE, "-1"): c for s, c in usual.items()} | self.own)
-        # Symbols of several characters that are looked for even in a row with no separators.
-        self.long = [s for s in (self if legend is None else legend) if len(s) > 1]
-        self.punctuation = "".join(mark for mark in PUNCTUATION if mark not in "".join(self.own))
-        single = {ord(symbol): cell for symbol, cell in self.items() if len(symbol) == 1}
+    def __init__(self, legend: dict[str, int], spellings: Iterable[str]) -> None:
+        usual = {symbol: LONG.get(symbol, symbol) for it in spellings for symbol in SPELLINGS[it]}
+        super().__init__(usual | {symbol: NAMED[code] for symbol, code in legend.items()})
+        self.own = legend
+        self.long = [symbol for symbol in legend if len(symbol) > 1]  # kept whole in any row
+        # Whatever the legend makes a cell is no longer punctuation.
+        self.separators = "".join(mark for mark in ";\t|, " if mark not in "".join(legend))
+        self.quotes = "".join(mark for mark in "\"'" if mark not in "".join(legend))
+        self.margin = "".join(set(self.separators) & set(" " if "" in legend else " \t,;"))
+        single = {ord(symbol): mark for symbol, mark in self.items() if len(symbol) == 1}
         single.pop(ord("\n"), None)  # it ends a row, whatever the legend says
-        self.to_cells = single | dict.fromkeys(map(ord, self.punctuation + "\n"))
-        self.to_outline = dict.fromkeys(single, MINUS_ONE)  # makes all cells look alike
+        # Tables for str.translate. The last two make all cells look alike, and delete them.
+        self.to_marks = single | dict.fromkeys(map(ord, self.separators + self.quotes + "\n"))
+        self.to_outline = {0: "\1"} | dict.fromkeys(single, "\0")
+        self._to_unknown = dict.fromkeys(single)
 
-    def __missing__(self, symbol: Any) -> str:
+    def __missing__(self, field: Any) -> str:
         """A JSON value stands for its text, and a whole number may be written as a decimal."""
-        text = symbol if isinstance(symbol, str) else json.dumps(symbol)
+        text = field if isinstance(field, str) else json.dumps(field)
+        text = text.strip(" ") or text[:1]
         if _DECIMAL.fullmatch(text) and float(text).is_integer():
             text = str(int(float(text)))
         if text not in self:
             raise UnknownSymbol(text)
-        return self.setdefault(symbol, self[text])
+        return self.setdefault(field, self[text])
 
     def of_fields(self, fields: Iterable[object]) -> str:
         return "".join(map(self.__getitem__, fields))
 
-    def of_run(self, row: str) -> str:
+    def of_run(self, row: str, *, keeps_long: bool = True) -> str:
         """The cells of a row that has no separators."""
-        if any(symbol[0] in row and symbol in row for symbol in self.long):
+        if keeps_long and any(symbol in row for symbol in self.long):
             return self.of_fields(split_symbols(row, self.long))
-        outline = row.replace(MINUS_ONE, "\0").translate(self.to_outline)
-        if outline != MINUS_ONE * len(row):
-            col = len(row) - len(outline.lstrip(MINUS_ONE))
-            raise UnknownSymbol(row[col], f" at col {col}")
-        return row.translate(self.to_cells)
+        if unknown := row.translate(self._to_unknown):
+            raise UnknownSymbol(unknown[0], f" at col {row.index(unknown[0])}")
+        return row.translate(self.to_marks)

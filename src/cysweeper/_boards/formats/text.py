@@ -1,152 +1,95 @@
-"""Boards in plain text: one grid or several, each perhaps under a size and a start cell."""
+"""Boards in plain text. One loads if exactly one reading of its lines is possible."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 
-import numpy as np
-from numpy.typing import NDArray
-
 from cysweeper._boards.codes import CHARACTERS
-from cysweeper._boards.formats.rows import (
-    SIZE_LINE,
-    check_gaps,
-    next_board,
-    read_exactly,
-    read_rows,
-)
-from cysweeper._boards.formats.source import BLOCK, Fault, Grid, SeveralBoards, Source, line_end
-from cysweeper._boards.formats.spellings import spelling_of, to_boards
-from cysweeper._boards.formats.titles import skip_titles
+from cysweeper._boards.formats.grids import read_grid
+from cysweeper._boards.formats.headers import Header, headers, numbers_at
+from cysweeper._boards.formats.notes import skip_blank_lines, skip_notes
+from cysweeper._boards.formats.own_forms import read_picture, read_rows
+from cysweeper._boards.formats.possible import fault_in, to_boards
+from cysweeper._boards.formats.source import HEAD, Grid, Source, line_end
+from cysweeper._boards.formats.symbols import Fault
 from cysweeper.results import Saved
 
-# The size of the next board, or the "0 0" that ends a file of UVa problem 10189.
-_NEXT_SIZE = r"(?m)[ \t,;]*(?:0 +0|[1-9][0-9]* +[1-9][0-9]*(?: +[0-9]+)?)[ \t,;]*$"
+_MANY = 1000  # after this many boards, the rest are counted before they are read
+_BINARY = (
+    "the file is binary, and not .npy or MBF: save a spreadsheet as CSV, export a replay as MBF or "
+    "RAWVF, and unpack a zip archive or a compressed file; a picture or a pickle is never read"
+)
 
 
 def read(source: Source) -> list[Saved]:
-    try:
-        return to_boards(source, source.collect(_grids(source)))
-    except Fault as fault:
-        is_retried = source.is_guessed and source.symbols.long and "-1" in source.text
-        if not is_retried or isinstance(fault, SeveralBoards):
-            raise
-        # In a row with no separators, "-1" may be a hidden cell and a 1, and not one mine.
-        source.symbols.long, source.doubts = [], []
-        return read(source)
-
-
-def write(
-    board: NDArray[np.uint8], characters: str = CHARACTERS, row: str = "?\n", between: str = ""
-) -> Iterator[bytes]:
-    """Yield the rows in blocks. Each is the template `row`, with its cells in place of the "?"."""
-    (rows, cols), start, step = board.shape, row.index("?"), len(between) + 1
-    template = row.replace("?", f"?{between}" * (cols - 1) + "?").encode()
-    table, height = characters.encode().ljust(256), max(BLOCK // len(template), 1)
-    for top in range(0, rows, height):
-        cells = board[top : top + height].tobytes().translate(table)
-        lines = np.tile(np.frombuffer(template, np.uint8), (len(cells) // cols, 1))
-        lines[:, start::step][:, :cols] = np.frombuffer(cells, np.uint8).reshape(-1, cols)
-        yield lines.tobytes()
+    text, long = source.text, source.symbols.long
+    if source.keeps_characters and not text[:100].strip(CHARACTERS + ",\n"):
+        lines = bytearray(text.strip("\n") + "\n", "ascii", "replace")
+        if grid := read_rows(lines, between="," * (lines[1:2] == b",")):
+            return to_boards(source, [grid])
+        del lines
+    if re.search("[\0-\x08]|\x1a\n", text[:HEAD]):
+        raise Fault(_BINARY)
+    # Where cells are run together, "-1" is one mine, or else a hidden cell and a 1.
+    if "-1" in source.symbols and "-1" not in long and "-" in text and "-1" in text:
+        long.append("-1")
+        with contextlib.suppress(Fault):
+            return to_boards(source, source.collect(_grids(source)))
+        long.pop()
+    return to_boards(source, source.collect(_grids(source)))
 
 
 def _grids(source: Source) -> Iterator[Grid]:
-    text, at = source.text, skip_titles(source, 0)
-    if at == len(text):
-        raise Fault(0, "there are no cells")
-    while at < len(text):
-        grid = _grid(source, at)
-        sized = grid.at > at
-        check_gaps(source, grid, sized=sized)
-        yield grid
-        at = next_board(source, grid.end)
-        if sized and _numbers(text, at) == [0, 0]:
-            at = skip_titles(source, line_end(text, at))
+    text, count, end = source.text, 0, -1
+    # If all the lines look like notes, then some were meant as the board.
+    starts = (skip_notes(source, 0, ornaments=each) for each in (True, False))
+    at = next((start for start in starts if start < len(text)), skip_blank_lines(source, 0))
+    while not count or at < len(text):
+        yield (grid := read_picture(source, at) or _only_reading(source, at))
+        if (count := count + 1) == _MANY:
+            gap = re.escape(text[end - 1 : grid.at])
+            gap = re.sub("[0-9]+", "[0-9]+", gap) if re.search("[#a-w]", gap) else gap
+            source.limit_boards(f"{gap}(?=.)")
+        is_sized, end = grid.at > at, grid.end
+        at = skip_notes(source, end, after_row=not grid.spelling)
+        if is_sized and numbers_at(text, at)[0] == [0, 0]:
+            at = skip_notes(source, line_end(text, at))
 
 
-def _grid(source: Source, at: int) -> Grid:
-    """Leading lines of numbers are a header if what they state is true, and otherwise rows."""
-    first, faults = _numbers(source.text, at), []
-    for size, start, below in _headers(source, at, first):
+def _only_reading(source: Source, at: int) -> Grid:
+    readings: dict[Grid, Header] = {}
+    faults: list[tuple[Fault, Header]] = []
+    for header in headers(source, at):
         try:
-            grid = _under_header(source, at, size, start, below)
+            readings[read_grid(source, header)] = header
         except Fault as fault:
-            # A long number alone on its line is far more often a row of a mask.
-            if len(first) > 1 or max(size[:2]) < 100:
-                faults.append((fault, below))
-        else:
-            return grid if start else _as_rows_instead(source, at, size, grid) or grid
-    try:
-        grid = read_rows(source, at)
-    except Fault as fault:
-        # If the lines fail as rows before the header's grid has even started, they were a header.
-        raise next((it for it, below in faults[::-1] if fault.at <= below), fault) from None
-    # The lines load as rows. Refuse them all the same if the first looks like a size that is false.
-    if faults and grid.at == at and len(first) > 1 and source.format != "view":
-        is_text = len(first) == 2 and spelling_of(source, [grid]) == "text"
-        is_stated = 9 not in first and grid.cols in (first if len(first) == 2 else first[1:2])
-        # A corner with an open cell beside it shows at most 2, so no first row starts with more.
-        if grid.shape == (1, 2) or (is_stated and (first[0] > 2 or is_text)):
-            raise faults[-1][0]
-    return grid
+            faults.append((fault, header))
+    # No game's first row starts with 3 to 8, so such a line was meant as a size.
+    size = numbers_at(source.text, at)[0]
+    is_size = bool(size[1:]) and size[0] not in (0, 1, 2, 9)
+    if len(readings) == 1 and not is_size:
+        return next(iter(readings))  # it is checked later, in the spelling of the whole file
+    flaws = {grid: fault_in(source, grid) for grid in readings}
+    possible = {grid: header for grid, header in readings.items() if not flaws[grid]}
+    if len(found := _likeliest(source, possible) if len(possible) > 1 else [*possible]) > 1:
+        ways = ", or ".join("{}x{} with {}".format(*grid.shape, readings[grid]) for grid in found)
+        remedy = "remove any size and labels, and write the cells in the characters of Cell"
+        raise Fault(f"the board may be {ways}: {remedy}", at)
+    if found:
+        return found[0]
+    # The nearest reading is a whole grid, best with a header, or else the one that got furthest.
+    faults.sort(key=lambda it: (-it[0].at, bool(it[1].shape) == (set(str(size)) <= set("[01, ]"))))
+    nearest = [flaws[grid] for grid, header in readings.items() if header.is_telling(grid)]
+    nearest += [fault for fault, header in faults if readings and is_size and header.shape]
+    nearest += [*flaws.values(), *(fault for fault, _ in faults)]
+    raise next(filter(None, nearest), Fault("expected WIDTHxHEIGHTxMINES, or the next size", at))
 
 
-def _numbers(text: str, at: int) -> list[int]:
-    """The integers of a line that holds only one to three, separated by spaces."""
-    found = SIZE_LINE.match(text, at)
-    return list(map(int, found[1].split())) if found else []
-
-
-def _headers(
-    source: Source, at: int, size: list[int]
-) -> Iterator[tuple[list[int], list[int], int]]:
-    """Each way to read the lines at `at` as a size and a start cell, with the offset below."""
-    text = source.text
-    if not size or 0 in size[:2]:
-        return
-    below = skip_titles(source, line_end(text, at))
-    following, further = _numbers(text, below), skip_titles(source, line_end(text, below))
-    if len(size) == len(following) == 2 and source.format in (None, "mask"):
-        yield size, following, further
-    if len(size) > 1:
-        yield size, [], below
-    # With one column, numbers on a line each would be rows.
-    elif len(following) == 1 and following[0] > 1 and further < len(text):
-        if len(total := _numbers(text, further)) == 1:
-            yield size + following + total, [], skip_titles(source, line_end(text, further))
-        yield size + following, [], further
-
-
-def _under_header(source: Source, at: int, size: list[int], start: list[int], below: int) -> Grid:
-    """The grid at `below`. It is a Fault if the header is not true of it."""
-    (rows, cols), first = size[:2], read_rows(source, below, 1)
-    # Programs that write digits often give the width first.
-    is_swapped = len(size) == 2 and first.cols == rows != cols
-    grid = read_exactly(source, at, below, (cols, rows) if is_swapped else (rows, cols), _NEXT_SIZE)
-    if is_swapped and not start and source.legend is None and spelling_of(source, [grid]) == "text":
-        raise Fault(at, f"the header gives {rows} rows of {cols} cells, not {cols} of {rows}")
-    if start:
-        (x, y), (rows, cols) = start, grid.shape  # x and y count from 1, with y upwards
-        if not (1 <= x <= cols and 1 <= y <= rows) or (cols == 2 and not grid.has_only(b"01")):
-            raise Fault(at, f"the start cell x={x}, y={y} is outside the {rows}x{cols} mask")
-        grid.numeric, grid.click = True, (rows - y, x - 1)
-    grid.mines = size[2] if len(size) == 3 else None
-    return grid
-
-
-def _as_rows_instead(source: Source, at: int, size: list[int], grid: Grid) -> Grid | None:
-    """The grid with its size line as its first row, in the few cases where that is likelier."""
-    name = spelling_of(source, [grid])
-    # Without a 9 for a mine, a game can show only these two sizes, and only above hidden cells.
-    is_possible = size == [2, 3, 2] or (size == [2, 2] and name != "text")
-    is_possible &= set(grid.cells[: grid.cols]).isdisjoint(b"012345678Bb")
-    is_named = len(size) == 2 and source.format == "view"
-    if grid.cols == len(size) and (is_possible or is_named or (9 in size and b"9" in grid.cells)):
-        with contextlib.suppress(Fault):
-            if (whole := read_rows(source, at)).end >= grid.end:
-                if name == "view":
-                    source.doubts.append(
-                        "the first line was read as a row of cells: if it is the size, write each "
-                        'number on its own line, and if not, pass format="view"'
-                    )
-                return whole
-    return None
+def _likeliest(source: Source, readings: dict[Grid, Header]) -> list[Grid]:
+    """Numbers that go unchecked let any line pass for a row, so here they are checked after all."""
+    sound = [grid for grid in readings if not fault_in(source, grid, strictly=True)]
+    if not (telling := [grid for grid, header in readings.items() if header.is_telling(grid)]):
+        return [it for it in readings if it in sound or not any(readings[it][2:])] or [*readings]
+    # Of the sizes with no 9 in them, a game can show only two as its first row.
+    rivals = [it for it in sound if re.fullmatch(b"23?2|\2\3?\2|.*9.*", it.cells[: it.cols])]
+    return [grid for grid in sound if grid in telling + rivals] or telling

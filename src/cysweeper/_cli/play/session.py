@@ -146,7 +146,12 @@ class Session:
         """A `Game` lays mines only for the strongest logic, so another takes its place."""
         game = self.game
         layout = cysweeper.generate(
-            *game.shape, game.n_mines, seed=game.seed, click=cell, first_click="no_guess", logic=logic
+            *game.shape,
+            game.n_mines,
+            seed=game.seed,
+            click=cell,
+            first_click="no_guess",
+            logic=logic,
         )
         self.game = opened_at(Game.from_layout(layout, view=game.view), cell)
         self._unopened = game
