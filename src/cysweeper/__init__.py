@@ -11,7 +11,7 @@ from cysweeper._core.fill.arrays import reveal, reveal_changed
 from cysweeper._core.game import Game
 from cysweeper._core.layouts.generation import generate, grade, solvable
 from cysweeper._core.layouts.measures import mine_counts, stats
-from cysweeper._core.solver.queries import constraints, deduce, log_count, probabilities, sample
+from cysweeper._core.solver.queries import constraints, deduce, log_count, number_chances, probabilities, sample
 from cysweeper._records.moves import Move
 from cysweeper.results import (
     BudgetError,
@@ -33,6 +33,7 @@ __all__ = [
     "BudgetError",
     "Candidate",
     "Cell",
+    "Clues",
     "Comparison",
     "Constraints",
     "ContradictionError",
@@ -65,6 +66,7 @@ __all__ = [
     "loads",
     "log_count",
     "mine_counts",
+    "number_chances",
     "one_hot",
     "probabilities",
     "reference",
@@ -85,6 +87,7 @@ __all__ = [
 
 # Loaded at their first use, so that a program that only clicks does not wait for them.
 _ON_DEMAND = {
+    "cysweeper._clues": ("Clues",),
     "cysweeper._records.advice": ("Advice", "Candidate"),
     "cysweeper._records.comparison": ("Comparison", "Disagreement"),
     "cysweeper._records.review": ("Review", "Verdict"),
@@ -114,6 +117,7 @@ for _name in globals().keys() & __all__:
 if _typing.TYPE_CHECKING:
     from cysweeper._boards.formats import load, load_all, loads, save
     from cysweeper._boards.pictures import Picture, render
+    from cysweeper._clues import Clues
     from cysweeper._core.episodes.one_hot import one_hot
     from cysweeper._core.game.review import review
     from cysweeper._core.player.advice import advise, suggest, win_chances

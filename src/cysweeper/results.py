@@ -218,9 +218,10 @@ class ContradictionError(ValueError):
     ----------
     cell
         The ``(row, col)`` of one of the numbers at fault, or None if the total is at fault.
+        For `Clues.from_numbers` it is an index tuple, and for other clues None.
     """
 
-    cell: tuple[int, int] | None = None
+    cell: tuple[int, ...] | None = None
 
 
 class BudgetError(RuntimeError):

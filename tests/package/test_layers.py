@@ -23,7 +23,7 @@ LAYERS = [
         "_core.fill",
         "_core.rules",
     ),
-    *("_core.solver", "_core.layouts", "_core.player", "_core.tournament"),
+    *("_core.solver", "_clues", "_core.layouts", "_core.player", "_core.tournament"),
     *("_boards.characters", "_boards.pictures", "_boards.formats"),
     *("_core.game", "_core.batch", "_core.episodes"),
     *("capi", "", "numba", "env", "_cli", "__main__", "_pyinstaller"),

@@ -43,6 +43,10 @@ except BudgetError as error:
 ENDLESS = {
     "probabilities": lambda: cs.probabilities(lattice(81), 1400, budget=10**10),
     "a stack": lambda: cs.probabilities(np.array([lattice(13)] * 20_000), 33, threads=2),
+    "number_chances": lambda: cs.number_chances(SCATTERED, 3400, budget=10**12),
+    "clues": lambda: cs.probabilities(
+        cs.Clues.from_numbers(np.where(lattice(41) == 2, 2, -1)), density=0.2, budget=10**10
+    ),
     "suggest": lambda: cs.suggest(lattice(81), 1400, budget=10**10),
     "explain": lambda: cs.explain(lattice(81), 1400, budget=10**10),
     "grade": lambda: cs.grade(np.tile(np.bool_([[0, 0, 0], [0, 0, 1], [0, 0, 0]]), 10**5), (0, 0)),

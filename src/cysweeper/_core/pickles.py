@@ -66,5 +66,5 @@ def load(
         for migrate in migrations[version - 1 :]:
             state = migrate(state)
         return restore(*state)
-    except (OverflowError, TypeError, ValueError) as error:
+    except (IndexError, OverflowError, TypeError, ValueError) as error:
         raise ValueError(f"damaged pickle: {error}") from None

@@ -1,7 +1,7 @@
 """What `compare` returns, and its confidence intervals."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +53,7 @@ class Comparison:
     interval: tuple[float, float]
     win_rates: tuple[float, float]
     intervals: tuple[tuple[float, float], tuple[float, float]]
-    disagreements: tuple[Disagreement, ...]
+    disagreements: tuple[Disagreement, ...] = field(repr=False)
 
 
 def summarize(weights: NDArray[np.float64], disagreements: tuple[Disagreement, ...]) -> Comparison:

@@ -31,7 +31,7 @@ from cysweeper._core.batch.slots cimport (
     use_rules_of_slot,
 )
 from cysweeper._core.batch.solving cimport grid_of_item, open_safe_slots, redraw_slots
-from cysweeper._core.game.entries cimport (
+from cysweeper._core.base.entries cimport (
     ANY_LENGTH, bytes_in, indices_in, raise_search_error, read_indices, read_mask
 )
 from cysweeper._core.game.game cimport game_from_state

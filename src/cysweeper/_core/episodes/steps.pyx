@@ -19,7 +19,7 @@ from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.batch.batch cimport Batch
 from cysweeper._core.codes cimport HIDDEN
 from cysweeper._core.episodes.one_hot cimport PLANES, write_float_planes
-from cysweeper._core.game.entries cimport read_indices
+from cysweeper._core.base.entries cimport read_indices
 from cysweeper._core.rules.moves cimport LOST, PLAYING, WON
 
 cnp.import_array()

@@ -18,8 +18,8 @@ from cysweeper._core.codes cimport EXPLODED, KNOWN_MINE, KNOWN_SAFE, LAST_CODE, 
 from cysweeper._core.fill.changes cimport changes_copy, changes_free, changes_init, changes_to_array
 from cysweeper._core.fill.click cimport uncovered
 from cysweeper._core.fill.grid cimport Grid
-from cysweeper._core.game.entries cimport (
-    bytes_in, count_positions, positions_in, read_moves, read_positions
+from cysweeper._core.base.entries cimport (
+    action_names, bytes_in, count_positions, positions_in, read_moves, read_positions
 )
 from cysweeper._core.game.history cimport (
     CHORD,
@@ -27,7 +27,6 @@ from cysweeper._core.game.history cimport (
     MARKER,
     PUT_FLAG,
     REVEAL,
-    action_names,
     add_moves,
     count_moves,
     entries_of,

@@ -17,7 +17,7 @@ from cysweeper._core.fill.changes cimport (
 from cysweeper._core.rules.moves cimport PLAYING, GameState, chord_move, flag_move, reveal_move
 
 
-cdef enum:  # Pickles store these values.
+cdef enum:  # in the order of `action_names`; pickles store these values
     REVEAL, CHORD, PUT_FLAG, LIFT_FLAG
 
 cdef enum:
@@ -33,10 +33,6 @@ cdef struct History:
 cdef struct Entries:
     const Span* first
     Py_ssize_t size
-
-
-cdef inline tuple action_names():
-    return "reveal", "chord", "flag", "unflag"
 
 
 cdef inline Entries entries_of(Changes* log, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:

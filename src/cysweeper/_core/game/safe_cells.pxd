@@ -6,7 +6,7 @@ from cysweeper._core.base.checks cimport Position
 from cysweeper._core.base.memory cimport release
 from cysweeper._core.base.threads cimport Worker, lone_worker, scratch_of
 from cysweeper._core.codes cimport NO_MEMORY
-from cysweeper._core.game.entries cimport positions_in, raise_search_error
+from cysweeper._core.base.entries cimport positions_in, raise_search_error
 from cysweeper._core.layouts.referee cimport Referee, play_by_logic, start_game
 from cysweeper._core.rules.moves cimport GameState, is_under_way
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget

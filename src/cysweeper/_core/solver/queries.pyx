@@ -1,8 +1,10 @@
-"""What a view proves: the counter, for Python."""
+"""What a view or some clues prove: the counter, for Python."""
+
+import numbers
 
 import numpy as np
 
-from cysweeper.results import BudgetError, ContradictionError, Deductions
+from cysweeper.results import BudgetError, CellArray, ContradictionError, Deductions
 
 cimport cython
 from libc.math cimport INFINITY
@@ -10,21 +12,21 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from cysweeper._core.base.checks cimport (
-    as_count, as_integers, as_views, check_total_cells, new_cell_array
+    as_count, as_views, check_total_cells, new_cell_array, show
 )
 from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX, allocate, release
 from cysweeper._core.base.records cimport new_record, set_field
-from cysweeper._core.base.threads cimport (
-    Failure, Job, Worker, lone_worker, raise_interruption, run_in_parallel, scratch_of
-)
-from cysweeper._core.codes cimport CONTRADICTION, INTERRUPTED, INVALID, NO_MEMORY, OVER_BUDGET
+from cysweeper._core.base.threads cimport Worker, lone_worker, raise_interruption
+from cysweeper._core.codes cimport CONTRADICTION, INTERRUPTED, INVALID, OVER_BUDGET
 from cysweeper._core.rules.setup cimport read_seed
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
-from cysweeper._core.solver.counter.counter cimport ANY_TOTAL, TOTAL_AT_FAULT
+from cysweeper._core.solver.clues.table cimport (
+    OPEN, ClueTable, count_clues, draw_clue_layouts, write_clue_chances
+)
+from cysweeper._core.solver.counter.counter cimport ANY_TOTAL, BY_DENSITY, TOTAL_AT_FAULT
 from cysweeper._core.solver.grid.levels cimport NUMBERS, TOTAL, Logic, decide_at_level, read_logic
 from cysweeper._core.solver.grid.survey cimport (
-    View, flagged, invalid_view, list_positions, position_of, proved_safe,
-    read_view, size_of, survey_view
+    flagged, invalid_view, list_positions, position_of, proved_safe, read_view, size_of, survey_view
 )
 from cysweeper._core.solver.grid.view_counter cimport (
     count_view, draw_layouts, find_chances, free_counter, log_layouts, write_chances
@@ -33,8 +35,6 @@ from cysweeper._core.solver.grid.view_counter cimport (
 cnp.import_array()
 
 cdef enum:
-    CELLS_AT_ONCE = 1 << 14  # of a stack, handed to a thread
-    CELLS_PER_THREAD = 1 << 15  # with fewer, starting a thread costs more than it saves
     # A workspace whose survey or work was larger is not kept.
     FEW_WORDS = 256
     SMALL_WORK = 1 << 22
@@ -42,6 +42,8 @@ cdef enum:
 cdef list spares = []
 
 include "grid/constraints.pxi"
+include "grid/number_chances.pxi"
+include "grid/stacks.pxi"
 
 
 @cython.final
@@ -80,8 +82,12 @@ cdef int put_back(Workspace work, const ViewCounter* counter) except -1:
     return 0
 
 
-cdef int finish(Workspace work, int code, Py_ssize_t mines) except -1:
+cdef int finish(Workspace work, int code, object position, Py_ssize_t mines) except -1:
     cdef const ViewCounter* counter = <ViewCounter*>work.memory
+    if code == CONTRADICTION and isinstance(position, ClueTable):
+        if counter.core.fault == TOTAL_AT_FAULT:
+            raise wrong_total(counter, mines, "the clues allow")
+        raise position._contradiction(counter.core.fault)
     return raise_failure(counter, code, mines) if code else put_back(work, counter)
 
 
@@ -111,14 +117,71 @@ cdef int raise_failure(const ViewCounter* counter, int code, Py_ssize_t mines) e
         )
         error.cell = at.row, at.col
         raise error
+    raise wrong_total(counter, mines, "the view allows")
+
+
+cdef object wrong_total(const ViewCounter* counter, Py_ssize_t mines, str allows):
     least, most = counter.core.least_total, counter.core.most_total
     allowed = f"{least}" if least == most else f"from {least} to {most}"
     gap = ", but not that many" if least <= mines <= most else ""
     total = f"{mines} or more" if mines == PY_SSIZE_T_MAX else mines  # a larger one was clamped
-    raise ContradictionError(f"no layout fits the total of {total}: the view allows {allowed}{gap}")
+    return ContradictionError(f"no layout fits the total of {total}: {allows} {allowed}{gap}")
 
 
-def probabilities(view, mines, *, budget=None, threads=1):
+cdef double read_density(object mines, object density) except -1:
+    if (mines is None) == (density is None):
+        raise TypeError("pass either mines, the total, or a density, and not both")
+    if density is None:
+        return 0
+    if not isinstance(density, numbers.Real):
+        raise TypeError(f"density must be a number, not {show(density)}")
+    if not (0 < density < 1 and 0 < float(density) < 1):
+        raise ValueError(f"density must be strictly between 0 and 1, not {show(density)}")
+    return density
+
+
+cdef object read_question(position, mines, double density, budget, Question* question):
+    """Reading a number can resize an array, so the view is read last."""
+    question.clues, question.density, question.budget = NULL, density, read_budget(budget)
+    question.mines = BY_DENSITY if density else as_count(mines, "mines", 0)
+    if isinstance(position, ClueTable):
+        question.clues = &(<ClueTable>position).table
+        return position
+    return read_view(position, &question.view)
+
+
+cdef int count_question(ViewCounter* counter, const Question* asked, Worker* worker) noexcept nogil:
+    counter.core.density = asked.density
+    if not asked.clues:
+        return count_view(counter, asked.view, asked.mines, asked.budget, worker)
+    counter.budget = new_budget(asked.budget, worker)
+    return count_clues(&counter.core, &counter.budget, asked.clues, asked.mines)
+
+
+cdef cnp.ndarray find_probabilities(object position, const Question* question):
+    cdef cnp.npy_intp[2] shape = [question.view.rows, question.view.cols]
+    cdef cnp.ndarray chances = (
+        np.empty((<ClueTable>position).shape) if question.clues
+        else cnp.PyArray_SimpleNew(2, shape, cnp.NPY_FLOAT64)
+    )
+    cdef double* out = <double*>cnp.PyArray_DATA(chances)
+    cdef Workspace work = view_workspace()
+    cdef ViewCounter* counter = <ViewCounter*>work.memory
+    cdef Worker worker = lone_worker()
+    cdef int code
+    with nogil:
+        code = count_question(counter, question, &worker)
+        if question.clues:
+            code = code or write_clue_chances(&counter.core, question.clues, out)
+        else:
+            code = code or find_chances(counter)
+            if not code:
+                write_chances(counter, out, question.view.cols)
+    finish(work, code, position, question.mines)
+    return chances
+
+
+def probabilities(view, mines=None, *, density=None, budget=None, threads=1):
     """Return each cell's exact chance of a mine.
 
     All layouts that have `mines` mines, agree with every number, and have a mine under each
@@ -127,10 +190,12 @@ def probabilities(view, mines, *, budget=None, threads=1):
 
     Parameters
     ----------
-    view : uint8 array
+    view : uint8 array, or Clues
         A view, or a stack ``(n, rows, cols)`` of them such as ``batch.views``.
     mines : int, or (n,) integers for a stack
         The total on the board, known mines included.
+    density : float
+        In place of `mines`: each cell's chance of a mine, on its own, before any number is seen.
     budget : int, optional
         The most work for one view. The default, 10**9, is at most about ten seconds and 1 GiB.
     threads : int
@@ -154,110 +219,17 @@ def probabilities(view, mines, *, budget=None, threads=1):
     --------
     >>> probabilities(encode(["1EE", "EEE"]), 2).round(2).tolist()
     [[0.0, 0.33, 0.5], [0.33, 0.33, 0.5]]
+    >>> probabilities(encode(["1EE", "EEE"]), density=0.2).round(2).tolist()
+    [[0.0, 0.33, 0.2], [0.33, 0.33, 0.2]]
     """
-    cdef int64_t limit = read_budget(budget)
     cdef Py_ssize_t most_threads = as_count(threads, "threads", 1)
-    view = as_views(view, "view")
-    if (<cnp.ndarray>view).ndim == 3:
-        return probabilities_of_stack(view, mines, limit, most_threads)
-
-    cdef Py_ssize_t total = as_count(mines, "mines", 0)
-    cdef View cells
-    view = read_view(view, &cells)
-    cdef cnp.npy_intp[2] shape = [cells.rows, cells.cols]
-    cdef cnp.ndarray chances = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_FLOAT64)
-    cdef double* out = <double*>cnp.PyArray_DATA(chances)
-    cdef Workspace work = view_workspace()
-    cdef ViewCounter* counter = <ViewCounter*>work.memory
-    cdef Worker worker = lone_worker()
-    cdef int code
-    with nogil:
-        code = count_view(counter, cells, total, limit, &worker) or find_chances(counter)
-        if not code:
-            write_chances(counter, out, cells.cols)
-    finish(work, code, total)
-    return chances
-
-
-cdef struct Stack:
-    View first
-    Py_ssize_t distance  # bytes from one view to the next
-    const Py_ssize_t* totals
-    bint each_has_own  # or else there is one total for all
-    int64_t budget
-    double* out
-
-
-cdef object probabilities_of_stack(object views, object mines, int64_t budget, Py_ssize_t threads):
-    cdef cnp.ndarray totals = np.array(as_integers(mines, "mines"), np.intp, order="C")
-    cdef cnp.ndarray own = np.asarray(views).view()  # nobody else can reshape this one
-    n, rows, cols = (<object>own).shape
-    if totals.ndim and (<object>totals).shape != (n,):
-        raise ValueError(
-            f"mines must be one integer or have shape ({n},), not {(<object>totals).shape}"
-        )
-    cdef bint each_has_own = totals.ndim
-    cdef const Py_ssize_t* given = <Py_ssize_t*>cnp.PyArray_DATA(totals)
-    cdef Py_ssize_t i
-    for i in range(cnp.PyArray_SIZE(totals)):
-        if given[i] < 0:
-            as_count(given[i], f"mines[{i}]" if each_has_own else "mines", 0)
-    cdef View first_view = View(
-        <uint8_t*>cnp.PyArray_DATA(own), rows, cols, own.strides[1], own.strides[2]
-    )
-    cdef Stack stack = Stack(first_view, own.strides[0], given, each_has_own, budget, NULL)
-    check_total_cells(rows, cols)
-    cdef Py_ssize_t size = rows * cols
-    check_total_cells(n, size)
-    cdef cnp.ndarray chances = np.empty((n, rows, cols))
-    stack.out = <double*>cnp.PyArray_DATA(chances)
-    cdef Job job = Job(
-        count_views, &stack, sizeof(stack), n, 1 + CELLS_AT_ONCE // size, True, free_scratch, NULL
-    )
-    cdef Failure failure = run_in_parallel(&job, min(threads, n * size // CELLS_PER_THREAD))
-    if failure.code:
-        raise_for_view(own[failure.item], given[failure.item * each_has_own], budget, failure)
-    return chances
-
-
-cdef int raise_for_view(object view, Py_ssize_t mines, int64_t budget, Failure failure) except -1:
-    """The worker's counter is gone, so a bad view is counted again for its message."""
-    cdef ViewCounter empty
-    memset(&empty, 0, sizeof(empty))
-    empty.budget.allowance = budget
-    if failure.code == NO_MEMORY:
-        raise_failure(&empty, failure.code, 0)
-    try:
-        if failure.code == OVER_BUDGET:
-            raise_failure(&empty, failure.code, 0)
-        probabilities(view, mines, budget=budget)
-        raise ValueError("it changed during the call")
-    except (ValueError, BudgetError) as error:
-        error.args = (f"view {failure.item}: {error}",)
-        raise
-
-
-cdef int count_views(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
-    cdef const Stack* stack = <Stack*>task
-    cdef ViewCounter* counter = <ViewCounter*>scratch_of(worker, sizeof(ViewCounter))
-    cdef View view = stack.first
-    cdef Py_ssize_t i
-    cdef int code
-    if not counter:
-        return NO_MEMORY
-    for i in range(start, stop):
-        worker.item, view.first = i, stack.first.first + i * stack.distance
-        code = count_view(counter, view, stack.totals[i * stack.each_has_own], stack.budget, worker)
-        code = code or find_chances(counter)
-        if code:
-            return code
-        write_chances(counter, stack.out + i * view.rows * view.cols, view.cols)
-    return 0
-
-
-cdef void free_scratch(void* counter) noexcept nogil:
-    free_counter(<ViewCounter*>counter)
-    release(counter)
+    if not isinstance(view, ClueTable):
+        view = as_views(view, "view")
+        if (<cnp.ndarray>view).ndim == 3:
+            return probabilities_of_stack(view, mines, density, read_budget(budget), most_threads)
+    cdef Question question
+    view = read_question(view, mines, read_density(mines, density), budget, &question)
+    return find_probabilities(view, &question)
 
 
 def deduce(view, mines=None, *, logic=None, budget=None):
@@ -265,13 +237,13 @@ def deduce(view, mines=None, *, logic=None, budget=None):
 
     Parameters
     ----------
-    view : 2-D uint8 array
+    view : 2-D uint8 array, or Clues
     mines : int, optional
         The total on the board. Without it, any total fits.
     logic : {"single", "pairs", "numbers", "total"}, optional
         What one step of reasoning may use: one number, two, any numbers, or those and `mines`.
         Steps are repeated until none decides anything. The default is the strongest that the
-        arguments allow, and a weaker one may find fewer cells.
+        arguments allow, and a weaker one may find fewer cells. Clues take only the last two.
     budget : int, optional
         As for `probabilities`. "single" and "pairs" take linear time, and need none.
 
@@ -305,6 +277,8 @@ def deduce(view, mines=None, *, logic=None, budget=None):
         level = read_logic(logic)
     if level == TOTAL and mines is None:
         raise ValueError("logic='total' needs the total number of mines: pass `mines`")
+    if isinstance(view, ClueTable):
+        return deduce_from_clues(view, level, total, limit)
     record = new_record(Deductions)
     cdef View cells
     view = read_view(view, &cells)
@@ -326,8 +300,24 @@ def deduce(view, mines=None, *, logic=None, budget=None):
         set_field(record, "safe", positions(survey, survey.maybe))
         set_field(record, "mines", positions(survey, survey.mines))
         set_field(record, "wrong_flags", positions(survey, survey.open))
-    finish(work, code, total)
+    finish(work, code, view, total)
     return record
+
+
+cdef object deduce_from_clues(ClueTable clues, Logic level, Py_ssize_t mines, int64_t budget):
+    if level < NUMBERS:
+        raise ValueError("logic must be 'numbers' or 'total' for Clues")
+    cdef Question question = Question(
+        &clues.table, View(NULL, 0, 0, 0, 0), mines if level == TOTAL else ANY_TOTAL, 0, budget
+    )
+    chances = find_probabilities(clues, &question)
+    cdef Py_ssize_t i
+    for i in range(clues.table.size):
+        if clues.table.kinds[i] == OPEN:
+            (<double*>cnp.PyArray_DATA(chances))[i] = -1
+    safe = np.argwhere(chances == 0).view(CellArray)
+    mined = np.argwhere(chances == 1).view(CellArray)
+    return Deductions(safe=safe, mines=mined, wrong_flags=new_cell_array(0, len(clues.shape)))
 
 
 cdef cnp.ndarray positions(const Survey* survey, const uint64_t* cells):
@@ -341,7 +331,7 @@ def log_count(view, mines, *, budget=None):
 
     Parameters
     ----------
-    view : 2-D uint8 array
+    view : 2-D uint8 array, or Clues
     mines : int
         The total on the board.
     budget : int, optional
@@ -363,31 +353,31 @@ def log_count(view, mines, *, budget=None):
     >>> round(np.exp(log_count(view, 2))), log_count(view, 4)
     (6, -inf)
     """
-    cdef int64_t limit = read_budget(budget)
-    cdef Py_ssize_t total = as_count(mines, "mines", 0)
-    cdef View cells
-    view = read_view(view, &cells)
+    cdef Question question
+    view = read_question(view, mines, 0, budget, &question)
     cdef Workspace work = view_workspace()
     cdef ViewCounter* counter = <ViewCounter*>work.memory
     cdef Worker worker = lone_worker()
     cdef int code
     with nogil:
-        code = count_view(counter, cells, total, limit, &worker)
+        code = count_question(counter, &question, &worker)
     cdef double result = -INFINITY if code else log_layouts(counter)
-    finish(work, 0 if code == CONTRADICTION else code, total)
+    finish(work, 0 if code == CONTRADICTION else code, view, question.mines)
     return result
 
 
-def sample(view, mines, n=None, *, seed=None, budget=None):
+def sample(view, mines=None, n=None, *, density=None, seed=None, budget=None):
     """Draw layouts that fit a view, uniformly and independently.
 
     Parameters
     ----------
-    view : 2-D uint8 array
+    view : 2-D uint8 array, or Clues
     mines : int
         The total on the board.
     n : int, optional
         How many to draw. The view is counted once for all of them.
+    density : float
+        In place of `mines`, as for `probabilities`. Layouts are then drawn by their chances.
     seed : int, optional
         From 0 to 2**64 - 1. It repeats its draws within one release.
     budget : int, optional
@@ -396,7 +386,7 @@ def sample(view, mines, n=None, *, seed=None, budget=None):
     Returns
     -------
     bool array
-        One layout, or with `n` a stack ``(n, rows, cols)``.
+        One layout, or with `n` a stack of them.
 
     Raises
     ------
@@ -410,23 +400,24 @@ def sample(view, mines, n=None, *, seed=None, budget=None):
     >>> sample(encode(["1EE", "EEE"]), 2, 100, seed=1)[:, :, :2].sum().item()
     100
     """
-    cdef int64_t limit = read_budget(budget)
-    cdef Py_ssize_t total = as_count(mines, "mines", 0)
     cdef Py_ssize_t draws = 1 if n is None else as_count(n, "n", 0)
     cdef uint64_t chosen_seed = read_seed(seed)
-    cdef View cells
-    view = read_view(view, &cells)
-    check_total_cells(draws, cells.rows * cells.cols)
-    cdef cnp.npy_intp[3] shape = [draws, cells.rows, cells.cols]
-    cdef int single = n is None
-    cdef cnp.ndarray layouts = cnp.PyArray_SimpleNew(3 - single, &shape[single], cnp.NPY_BOOL)
+    cdef Question question
+    view = read_question(view, mines, read_density(mines, density), budget, &question)
+    cdef View cells = question.view
+    check_total_cells(draws, question.clues.size if question.clues else cells.rows * cells.cols)
+    shape = (<ClueTable>view).shape if question.clues else (cells.rows, cells.cols)
+    cdef cnp.ndarray layouts = np.empty(shape if n is None else (draws, *shape), bool)
     cdef uint8_t* out = <uint8_t*>cnp.PyArray_DATA(layouts)
     cdef Workspace work = view_workspace()
     cdef ViewCounter* counter = <ViewCounter*>work.memory
     cdef Worker worker = lone_worker()
     cdef int code
     with nogil:
-        code = count_view(counter, cells, total, limit, &worker)
-        code = code or draw_layouts(counter, chosen_seed, draws, out)
-    finish(work, code, total)
+        code = count_question(counter, &question, &worker)
+        if question.clues:
+            code = code or draw_clue_layouts(&counter.core, question.clues, chosen_seed, draws, out)
+        else:
+            code = code or draw_layouts(counter, chosen_seed, draws, out)
+    finish(work, code, view, question.mines)
     return layouts

@@ -2,15 +2,13 @@
 
 from libc.math cimport exp
 
-from cysweeper._core.base.primitives cimport bit, count_bits
+from cysweeper._core.base.primitives cimport count_bits
 from cysweeper._core.codes cimport CONTRADICTION
 from cysweeper._core.solver.budget cimport spend
-from cysweeper._core.solver.grid.survey cimport Tally, copy_survey, decide, show_numbers, take_place
+from cysweeper._core.solver.grid.survey cimport (
+    PRICE_OF_COPY, copy_survey, suppose_number, take_place
+)
 from cysweeper._core.solver.grid.view_counter cimport count, find_chances, log_layouts
-
-
-cdef enum:
-    PRICE_OF_COPY = 64  # for each word of the survey, with the passes over it that follow
 
 
 cdef int begin_trial(Player* player) noexcept nogil:
@@ -46,7 +44,6 @@ cdef int try_next_number(Player* player, Click* click, double negligible) noexce
     """
     cdef const Survey* survey = &player.position.survey
     cdef int code, number
-    cdef Tally digits
     while click.untried > negligible and (click.below >= 0 or click.above <= click.most):
         if click.above > click.most or (
             click.below >= 0 and 2 * click.expected <= click.below + click.above + ROUNDING
@@ -58,10 +55,7 @@ cdef int try_next_number(Player* player, Click* click, double negligible) noexce
         code = begin_trial(player)
         if code:
             return code
-        # Negating a binary digit copies it to all 64 places.
-        digits = Tally(-(number & 1), -(number >> 1 & 1), -(number >> 2 & 1), -(number >> 3))
-        decide(&player.trial.survey, click.place, False)
-        show_numbers(&player.trial.survey, click.place >> 6, bit(click.place & 63), digits)
+        suppose_number(&player.trial.survey, click.place, number)
         code = count_trial(player, click.log_before, &click.chance)
         click.untried -= click.chance
         if code or click.chance:

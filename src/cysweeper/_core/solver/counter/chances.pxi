@@ -30,8 +30,9 @@ cdef int find_group_chances(Counter* counter) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(counter.n_components):
         code = code if code else forward_pass(counter, components_of(counter) + i)
-    if not code:
-        counter.interior_chance = chance_in_interior(counter) if counter.has_total else 0.5
+    counter.interior_chance = counter.density if counter.has_density else 0.5
+    if counter.has_total and not code:
+        counter.interior_chance = chance_in_interior(counter)
     return code
 
 
@@ -76,7 +77,7 @@ cdef int forward_pass(Counter* counter, const Component* component) noexcept nog
                 return code
             continue
         group = groups_of(counter) + steps[step].group
-        odds, fills = Odds(Wide(0, 0), Wide(0, 0)), ways_to_fill(counter, group.size)
+        odds, fills = Odds(Wide(0, 0), Wide(0, 0)), ways_to_fill(counter, group)
         stop = steps[step + 1].first_state if step < last_step else component.last_state
         for i in range(steps[step].first_state, stop):
             if states[i].completions.size:

@@ -13,12 +13,15 @@ from cysweeper._core.solver.counter.wide cimport Wide
 
 
 cdef enum:
+    # In place of a total: all layouts weigh the same, or each as `Counter.density` makes it.
     ANY_TOTAL = -1
+    BY_DENSITY = -2
     TOTAL_AT_FAULT = -1  # in place of a label, after a CONTRADICTION
     # In place of a step's group, these two enclose a side branch: see trees.pxi.
     FORK = -1  # each state has two edges: into the side branch, and to the step after RESUME
     RESUME = -2  # its one state is the end of the side branch
     DEEPEST_BRANCH = 40
+    SMALL_GROUP = 8  # up to this size, the ways to fill a group are in a fixed table
 
 # It says that some groups hold `need` mines between them.
 cdef struct Number:
@@ -39,6 +42,7 @@ cdef struct Group:
     int n_numbers
     int size
     int node  # its index in the graph of trees.pxi
+    int fills  # where its own row of `Counter.binomials` begins, or -1
     bint taken
 
 # A group's place in the order, and the states that the groups before it can leave.
@@ -87,15 +91,18 @@ cdef struct Counter:
     Py_ssize_t known_mines
     Py_ssize_t interior  # the undecided cells that are in no group
     Py_ssize_t period  # cells whose labels differ by this tend to share numbers: see order.pxi
+    double density  # read only with BY_DENSITY
 
     Budget* budget
     Py_ssize_t fault  # after a CONTRADICTION, the label of a number to blame
     bint has_total
+    bint has_density
     int slot_bits  # enough for any need, and a power of two
     Py_ssize_t shared_mines  # the total, less the known mines and the fixed components
     Py_ssize_t least_total  # what the numbers allow
     Py_ssize_t most_total
-    # The layouts that fit are `layouts` times C(interior, interior_base).
+    # The layouts that fit are `layouts` times C(interior, interior_base). With a density, this is
+    # the weight of the components alone.
     Wide layouts
     Py_ssize_t interior_base
     double interior_chance
@@ -108,6 +115,7 @@ cdef struct Counter:
     Py_ssize_t n_states
     Py_ssize_t n_edges
     Py_ssize_t n_weights
+    Py_ssize_t n_binomials
     Py_ssize_t n_leaves  # the last of them is the interior
     Py_ssize_t n_parts  # the last of them is the root
     uint64_t stamp  # entries of `table` up to this one are from earlier steps
@@ -143,7 +151,7 @@ cdef inline Group* add_group(
     Counter* counter, Py_ssize_t label, int size, int* numbers
 ) noexcept nogil:
     cdef Group* group = groups_of(counter) + counter.n_groups
-    group[0] = Group(0, label, numbers, 0, size, 0, False)
+    group[0] = Group(0, label, numbers, 0, size, 0, -1, False)
     counter.n_groups += 1
     return group
 

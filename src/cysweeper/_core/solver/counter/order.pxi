@@ -15,6 +15,7 @@ cdef enum:
     LONG = 128  # groups beyond these are not counted, as they give each state more weights
     PRICE_OF_TRYING = 256  # for each group
     PRICE_OF_CANDIDATE = 16
+    USUAL_LINKS = 64  # the prices allow for so many, from a number's groups to their numbers
 
 cdef enum:
     GREEDY, BY_LABEL, BY_REMAINDER, ORDERS
@@ -81,7 +82,8 @@ cdef inline void take_groups(
 cdef int try_other_orders(Counter* counter, Component* component) noexcept nogil:
     cdef Step* steps = steps_of(counter) + component.first_step
     cdef Py_ssize_t size = component.stop_step - component.first_step
-    cdef int kind, code = spend(counter.budget, PRICE_OF_TRYING * size)
+    cdef int64_t scale = crowding(counter, steps, size)
+    cdef int kind, code = spend(counter.budget, PRICE_OF_TRYING * scale * size)
     if code:
         return code
     if not reserve(&counter.scratch, 2 * size + counter.n_numbers + 1, sizeof(Py_ssize_t)):
@@ -93,7 +95,7 @@ cdef int try_other_orders(Counter* counter, Component* component) noexcept nogil
     for kind in range(ORDERS):
         memcpy(trial, steps, size * sizeof(Step))
         if kind == GREEDY:
-            code = order_greedily(counter, trial, size, component.far_end, begun)
+            code = order_greedily(counter, trial, size, component.far_end, begun, scale)
             if code:
                 return code
         else:
@@ -106,8 +108,22 @@ cdef int try_other_orders(Counter* counter, Component* component) noexcept nogil
     return 0
 
 
+cdef int64_t crowding(const Counter* counter, const Step* steps, Py_ssize_t size) noexcept nogil:
+    """How many times its usual price a look at the surroundings of a number may cost."""
+    cdef Py_ssize_t i, j, k, links, most = 1
+    for i in range(size):
+        group = groups_of(counter) + steps[i].group
+        for j in range(group.n_numbers):
+            number, links = numbers_of(counter) + group.numbers[j], 0
+            for k in range(number.n_groups if number.groups[0] == steps[i].group else 0):
+                links += groups_of(counter)[number.groups[k]].n_numbers
+            most = max(most, links)
+    return (most + USUAL_LINKS - 1) // USUAL_LINKS
+
+
 cdef int order_greedily(
-    Counter* counter, Step* steps, Py_ssize_t size, Py_ssize_t start, Py_ssize_t* begun
+    Counter* counter, Step* steps, Py_ssize_t size, Py_ssize_t start, Py_ssize_t* begun,
+    int64_t scale,
 ) noexcept nogil:
     """Always finish the number that begins the fewest others. This suits branching frontiers."""
     cdef Number* numbers = numbers_of(counter)
@@ -121,7 +137,7 @@ cdef int order_greedily(
             numbers[group.numbers[j]].seen = False
     begun[0], numbers[start].seen = start, True
     while n_begun:
-        code = spend(counter.budget, PRICE_OF_CANDIDATE * n_begun)
+        code = spend(counter.budget, PRICE_OF_CANDIDATE * scale * n_begun)
         if code:
             return code
         best, least_cost = 0, cost_of_finishing(counter, numbers + begun[0], begun + n_begun)
@@ -214,4 +230,6 @@ cdef int[9] EIGHTHS_OF_LOG2 = [0, 0, 8, 13, 16, 19, 21, 22, 24]
 cdef int log_of_needs(const Number* number) noexcept nogil:
     """8 * log2 of how many different needs the groups taken so far can leave a number with."""
     cdef int least = max(0, number.need - (number.room - number.room_left))
-    return EIGHTHS_OF_LOG2[min(number.need, number.room_left) - least + 1]
+    cdef int needs = min(number.need, number.room_left) - least + 1
+    cdef int halvings = highest_bit(needs) - 2 if needs > 8 else 0
+    return 8 * halvings + EIGHTHS_OF_LOG2[needs >> halvings]

@@ -33,12 +33,17 @@ cdef int draw_mines(
         memset(out, 0, size)
         for j in range(counter.known_mines):
             out[known[j]] = 1
-        draw_shares(counter, &stream)
+        if counter.has_total:
+            draw_shares(counter, &stream)
         rest = cells
         for j in range(counter.n_components):
             rest = draw_component(counter, components_of(counter) + j, rest, &stream, out)
-        j = parts_of(counter)[counter.n_leaves - 1].drawn
-        draw_cells(interior, counter.interior, j, &stream, out)
+        if counter.has_total:
+            j = parts_of(counter)[counter.n_leaves - 1].drawn
+            draw_cells(interior, counter.interior, j, &stream, out)
+        else:
+            for j in range(counter.interior):
+                out[interior[j]] = draw_fraction(&stream) < counter.density
         out, since_look = out + size, since_look + size
         if since_look > 1 << 16:
             since_look = 0
@@ -112,10 +117,11 @@ cdef const Py_ssize_t* draw_component(
             continue
         group = groups_of(counter) + steps[step].group
         whole, fraction = weight_at(counter, state.completions, left), draw_fraction(stream)
-        fills = ways_to_fill(counter, group.size)
+        fills = ways_to_fill(counter, group)
         for edge in range(state.first_edge, state[1].first_edge):
             i = edges[edge].mines
-            ways = weight_at(counter, states[edges[edge].state].completions, left - i)
+            after = states[edges[edge].state].completions
+            ways = weight_at(counter, after, left - i * counter.has_total)
             if ways.value:
                 chosen = edges[edge]
                 fraction -= share(times(ways, fills[i]), whole)
@@ -124,7 +130,8 @@ cdef const Py_ssize_t* draw_component(
         if chosen.mines:
             memcpy(counter.scratch.data, cells, group.size * sizeof(Py_ssize_t))
             draw_cells(indices_in(counter.scratch), group.size, chosen.mines, stream, out)
-        state, left, cells = states + chosen.state, left - chosen.mines, cells + group.size
+        state, cells = states + chosen.state, cells + group.size
+        left -= chosen.mines * counter.has_total
     return cells
 
 

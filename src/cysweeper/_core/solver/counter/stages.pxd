@@ -5,14 +5,14 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX
-from cysweeper._core.base.primitives cimport low_bits
+from cysweeper._core.base.primitives cimport highest_bit, low_bits
 from cysweeper._core.codes cimport CONTRADICTION, INTERRUPTED, NO_MEMORY, OVER_BUDGET
 from cysweeper._core.solver.budget cimport Budget, spend
 from cysweeper._core.solver.buffer cimport Buffer, indices_in, reserve, words_in
 from cysweeper._core.solver.counter.counter cimport (
-    DEEPEST_BRANCH, FORK, RESUME, TOTAL_AT_FAULT, Component, Counter, Edge, Group, Number, Part,
-    Series, State, Step, components_of, edges_of, group_at, groups_of, numbers_of, parts_of,
-    states_of, steps_of, weights_of
+    DEEPEST_BRANCH, FORK, RESUME, SMALL_GROUP, TOTAL_AT_FAULT, Component, Counter, Edge, Group,
+    Number, Part, Series, State, Step, components_of, edges_of, group_at, groups_of, numbers_of,
+    parts_of, states_of, steps_of, weights_of
 )
 from cysweeper._core.solver.counter.wide cimport Wide, normal, plus, scaled, share, times, wide_log2
 
@@ -25,11 +25,11 @@ cdef int begin_position(
 # Stage 2.
 cdef void find_components(Counter* counter) noexcept nogil
 cdef int choose_orders(Counter* counter, bint* any_costly) noexcept nogil
-# Stages 3 and 4.
-cdef int count_components(Counter* counter, bint has_total) noexcept nogil
-# Stage 5, if there is a total.
-cdef int share_total(Counter* counter, Py_ssize_t mines) noexcept nogil
+# Stages 3 to 5, with that many mines, ANY_TOTAL or BY_DENSITY.
+cdef int count_layouts(Counter* counter, Py_ssize_t mines) noexcept nogil
 cdef double log_of_count(const Counter* counter) noexcept nogil
+# The chance of one counted position, given another that it narrows down. It may underflow.
+cdef double chance_given(const Counter* narrow, const Counter* wide) noexcept nogil
 # Stage 6.
 cdef int find_group_chances(Counter* counter) noexcept nogil
 
@@ -68,14 +68,16 @@ cdef struct Tilt:  # see tails.pxi
 cdef double estimate_states(
     const Counter* counter, const Step* steps, Py_ssize_t size, Py_ssize_t* width
 ) noexcept nogil
+cdef int64_t crowding(const Counter* counter, const Step* steps, Py_ssize_t size) noexcept nogil
 cdef double power_of_two(Py_ssize_t eighths) noexcept nogil
 cdef int log_of_needs(const Number* number) noexcept nogil
-# weights.pxi: for each number of mines, in how many ways a group of that size can hold them.
-cdef const Wide* ways_to_fill(const Counter* counter, int size) noexcept nogil
+# weights.pxi: for each number of mines, the weight of the ways in which a group can hold them.
+cdef const Wide* ways_to_fill(const Counter* counter, const Group* group) noexcept nogil
 # forks.pxi
 cdef int weigh_fork(Counter* counter, const Step* fork) noexcept nogil
 cdef int leave_fork(Counter* counter, const Step* fork, Py_ssize_t to_arrivals) noexcept nogil
 # totals.pxi
+cdef int share_total(Counter* counter, Py_ssize_t mines) noexcept nogil
 cdef Wide ways_of_root(const Counter* counter) noexcept nogil
 cdef Part all_parts(const Counter* counter) noexcept nogil
 cdef Series allowed(const Counter* counter, Part whole, const Part* part) noexcept nogil

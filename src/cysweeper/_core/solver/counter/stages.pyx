@@ -1,9 +1,10 @@
 """The counter, stage by stage. counter.pxd describes its data."""
 
 from libc.limits cimport INT_MAX
-from libc.math cimport M_LN2, lgamma, log, log1p
+from libc.math cimport M_LN2, exp, lgamma, log, log1p
 
 from cysweeper._core.solver.buffer cimport free_buffer
+from cysweeper._core.solver.counter.counter cimport BY_DENSITY
 
 include "order.pxi"
 include "trees.pxi"
@@ -37,7 +38,7 @@ cdef int begin_position(
 ) noexcept nogil:
     counter.budget = budget
     counter.n_numbers = counter.n_groups = counter.n_components = 0
-    counter.n_states = counter.n_edges = counter.n_weights = 0
+    counter.n_states = counter.n_edges = counter.n_weights = counter.n_binomials = 0
     cdef int code = spend(budget, PRICE_OF_RECORD * (<int64_t>numbers + groups))
     if code:
         return code
@@ -51,21 +52,47 @@ cdef int begin_position(
     ) else NO_MEMORY
 
 
-cdef int count_components(Counter* counter, bint has_total) noexcept nogil:
+cdef int count_layouts(Counter* counter, Py_ssize_t mines) noexcept nogil:
     cdef Py_ssize_t i
     cdef int code = 0
-    counter.has_total = has_total
+    counter.has_total, counter.has_density = mines >= 0, mines == BY_DENSITY
+    counter.layouts = Wide(1, 0)
     for i in range(counter.n_components):
         component = components_of(counter) + i
         if component.costly and not code:
             code = order_as_tree(counter, component)
         code = code or find_states(counter, component) or backward_pass(counter, component)
-    return code
+        if counter.has_density and not code:
+            ways = weights_of(counter, ways_of(counter, component))[0]
+            counter.layouts = normal(times(counter.layouts, ways))
+    return share_total(counter, mines) if counter.has_total and not code else code
 
 
 cdef double log_of_count(const Counter* counter) noexcept nogil:
     cdef double interior = log_binomial(counter.interior, counter.interior_base)
     return max(0.0, M_LN2 * wide_log2(counter.layouts) + interior)
+
+
+cdef double chance_given(const Counter* narrow, const Counter* wide) noexcept nogil:
+    """Only what differs is multiplied out, so that no digits are lost on a large position."""
+    cdef Wide a = narrow.layouts, b = wide.layouts
+    cdef Py_ssize_t n = narrow.interior, k = narrow.interior_base
+    cdef double log_share = M_LN2 * wide_log2(Wide(a.value / b.value, a.scale - b.scale))
+    if wide.has_density:
+        log_safe = log1p(-wide.density)
+        log_share += (narrow.known_mines - wide.known_mines) * (log(wide.density) - log_safe)
+        return exp(log_share + (wide.interior - n) * log_safe)
+    log_share += log_of_factorials(n, wide.interior) + log_of_factorials(wide.interior_base, k)
+    return exp(log_share + log_of_factorials(wide.interior - wide.interior_base, n - k))
+
+
+cdef double log_of_factorials(Py_ssize_t above, Py_ssize_t below) noexcept nogil:
+    """log(above! / below!)"""
+    cdef Wide product = Wide(1, 0)
+    cdef Py_ssize_t i
+    for i in range(min(above, below), max(above, below)):
+        product = normal(scaled(product, i + 1))
+    return wide_log2(product) * (M_LN2 if above > below else -M_LN2)
 
 
 cdef double log_binomial(double n, double k) noexcept nogil:

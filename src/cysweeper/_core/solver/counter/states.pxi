@@ -8,8 +8,6 @@
 
 from libc.limits cimport INT_MAX
 
-from cysweeper._core.base.primitives cimport highest_bit
-
 
 cdef enum:
     PRICE_OF_STATE = 40
@@ -27,6 +25,7 @@ cdef struct Transition:
     NeedChange* changes
     int n_changes
     int size
+    int choices  # no state has more edges
 
 # The forks whose side branches are not finished yet.
 cdef struct Forks:
@@ -53,7 +52,7 @@ cdef int find_states(Counter* counter, Component* component) noexcept nogil:
         words_in(counter.keys)[i] = 0
     counter.n_states += 1
 
-    cdef Transition transition = Transition(<NeedChange*>counter.changes.data, 0, 0)
+    cdef Transition transition = Transition(<NeedChange*>counter.changes.data, 0, 0, 0)
     cdef Forks forks
     cdef int code
     forks.depth = forks.n_words = 0
@@ -108,14 +107,18 @@ cdef inline void plan_transition(
         number = numbers + group.numbers[i]
         free_slots[free] = number.slot
         free += number.room_left == 0
-    n_free[0] = free
+    n_free[0], transition.choices = free, group.size + 1
+    for i in range(group.n_numbers if group.size > SMALL_GROUP else 0):
+        number = numbers + group.numbers[i]
+        transition.choices = min(transition.choices, min(number.need, number.room_left) + 1)
 
 
 cdef inline int expand_states(
     Counter* counter, const Transition* transition, Py_ssize_t first, Py_ssize_t words
 ) noexcept nogil:
     """Add the edges of the states from `first` on, and the states that they lead to."""
-    cdef Py_ssize_t stop = counter.n_states, most = (stop - first) * (transition.size + 1)
+    cdef Py_ssize_t stop = counter.n_states
+    cdef int64_t most = <int64_t>(stop - first) * transition.choices
     cdef int hash_bits = hash_bits_for(most), code = make_room(counter, most, words)
     if code:
         return code
@@ -242,7 +245,7 @@ cdef int add_branch_states(
     return 0
 
 
-cdef inline int hash_bits_for(Py_ssize_t keys) noexcept nogil:
+cdef inline int hash_bits_for(int64_t keys) noexcept nogil:
     return 4 + highest_bit(keys >> 2 | 1)
 
 
@@ -261,7 +264,7 @@ cdef inline Py_ssize_t find_key(
         entry = (entry ^ entry >> 29 ^ keys[last * words + word]) * 0x9E3779B97F4A7C15ULL
     entry >>= 64 - hash_bits  # Fibonacci hashing: the top bits depend on all of the key
     while table[entry] > stamp:
-        other, differences = table[entry] - stamp - 1, 0
+        other, differences = <Py_ssize_t>(table[entry] - stamp - 1), 0
         for word in range(words):
             differences |= keys[other * words + word] ^ keys[last * words + word]
         if not differences:
@@ -271,14 +274,14 @@ cdef inline Py_ssize_t find_key(
     return last
 
 
-cdef inline int make_room(Counter* counter, Py_ssize_t most, Py_ssize_t words) noexcept nogil:
-    cdef Py_ssize_t cleared = counter.table.capacity
-    if <int64_t>most * (PRICE_OF_ROOM + 2 * PRICE_OF_EDGE * words) > (
-        counter.budget.limit - counter.budget.spent
-    ):
+cdef inline int make_room(Counter* counter, int64_t states, Py_ssize_t words) noexcept nogil:
+    cdef Py_ssize_t cleared = counter.table.capacity, most = <Py_ssize_t>states
+    cdef double price = <double>states * (PRICE_OF_ROOM + 2 * PRICE_OF_EDGE * words)
+    if price > counter.budget.limit - counter.budget.spent:
         return OVER_BUDGET
     if not (
-        most < INT_MAX - counter.n_states
+        states < INT_MAX - counter.n_states
+        and states * words < PY_SSIZE_T_MAX // 8
         and reserve(&counter.states, counter.n_states + most, sizeof(State))
         and reserve(&counter.edges, counter.n_edges + most, sizeof(Edge))
         and reserve(&counter.next_keys, most * words, sizeof(uint64_t))

@@ -22,6 +22,7 @@ cdef enum:
     HOPELESS = 4  # times the line's cost: the search seldom gains so much
     MOST_LINKS = 96  # a tree that needs more is far too wide to count
     PRICE_OF_NODE = 576
+    PRICE_OF_CROWDING = 4096  # for each node of each tree
     NO_NODE = -1
     UNKNOWN_FILL = -1
 
@@ -61,14 +62,16 @@ cdef int order_as_tree(Counter* counter, Component* component) noexcept nogil:
     cdef Step* line = steps_of(counter) + component.first_step
     cdef Step* tree = steps_of(counter) + counter.n_steps
     cdef Py_ssize_t i, tried, length = 0
+    cdef int64_t price = PRICE_OF_CROWDING * (crowding(counter, line, size) - 1) * size
     cdef double cost, tree_cost = INFINITY
     cdef double line_cost = estimate_states(counter, line, size, &component.width)
     for tried in range(min(MOST_TREES, 1 + MOST_NODES // size)):
         if min(line_cost, tree_cost) < <double>STATES_FOR_TREE * size * tried:
             break
-        link_groups(counter, nodes, line, size)
+        if not link_groups(counter, nodes, line, size):
+            break
         draw_handicaps(nodes, size, tried)
-        code = eliminate_nodes(counter, nodes, size)
+        code = spend(counter.budget, price) or eliminate_nodes(counter, nodes, size)
         if code <= 0:
             break
         find_parents(nodes, size)
@@ -99,13 +102,13 @@ cdef void draw_handicaps(Node* nodes, Py_ssize_t size, Py_ssize_t tried) noexcep
             nodes[i].handicap = nodes[i].best_handicap
 
 
-cdef void link_groups(
+cdef bint link_groups(
     Counter* counter, Node* nodes, const Step* steps, Py_ssize_t size
 ) noexcept nogil:
-    """Make the graph. A group has at most 24 neighbours, so there is room for them."""
+    """Make the graph. False if it is too dense."""
     cdef Group* groups = groups_of(counter)
     cdef Py_ssize_t i, j, k
-    cdef int[8] clique
+    cdef int[MOST_LINKS] clique
     for i in range(size):
         node = nodes + i
         node.group, groups[steps[i].group].node = steps[i].group, <int>i
@@ -115,9 +118,11 @@ cdef void link_groups(
         group = groups + nodes[i].group
         for j in range(group.n_numbers):
             number = numbers_of(counter) + group.numbers[j]
-            for k in range(number.n_groups):
+            for k in range(min(number.n_groups, MOST_LINKS)):
                 clique[k] = groups[number.groups[k]].node
-            add_links(nodes, nodes + i, clique, number.n_groups)
+            if not add_links(nodes, nodes + i, clique, number.n_groups):
+                return False
+    return True
 
 
 cdef inline void mark_links(Node* nodes, const Node* node, bint marked) noexcept nogil:

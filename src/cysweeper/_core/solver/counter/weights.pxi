@@ -1,25 +1,46 @@
 # Stage 4, the backward pass of the forward-backward algorithm. For each state, it counts the ways
 # to finish the component with each number of mines. The first state's counts are the component's.
 
-cdef enum:
-    SMALL_GROUP = 8
+from libc.limits cimport INT_MAX
+
 
 cdef Wide[SMALL_GROUP + 1][SMALL_GROUP + 1] TRIANGLE  # Pascal's
 
 
+cdef void write_binomials(Wide* ways, int size, Wide odds) noexcept nogil:
+    """C(size, k) * odds ** k, for each k."""
+    cdef int k
+    ways[0] = Wide(1, 0)
+    for k in range(size):
+        way = times(ways[k], odds)
+        ways[k + 1] = normal(Wide(way.value * (size - k) / (k + 1), way.scale))
+
+
 cdef void fill_triangle() noexcept:
-    cdef int n, k
-    for n in range(SMALL_GROUP + 1):
-        TRIANGLE[n][0] = Wide(1, 0)
-        for k in range(n):
-            TRIANGLE[n][k + 1] = Wide(TRIANGLE[n][k].value * (n - k) / (k + 1), 0)
+    cdef int size
+    for size in range(SMALL_GROUP + 1):
+        write_binomials(TRIANGLE[size], size, Wide(1, 0))
 
 
 fill_triangle()
 
 
-cdef const Wide* ways_to_fill(const Counter* counter, int size) noexcept nogil:
-    return TRIANGLE[size]
+cdef const Wide* ways_to_fill(const Counter* counter, const Group* group) noexcept nogil:
+    if group.fills < 0:
+        return TRIANGLE[group.size]
+    return <Wide*>counter.binomials.data + group.fills
+
+
+cdef int add_binomials(Counter* counter, Group* group) noexcept nogil:
+    """A density weighs each mine by its odds."""
+    cdef int64_t stop = <int64_t>counter.n_binomials + group.size + 1
+    cdef int code = spend(counter.budget, PRICE_OF_WEIGHT * <int64_t>group.size)
+    if code or stop > INT_MAX or not reserve(&counter.binomials, <Py_ssize_t>stop, sizeof(Wide)):
+        return code or NO_MEMORY
+    cdef double odds = counter.density / (1 - counter.density) if counter.has_density else 1
+    group.fills, counter.n_binomials = <int>counter.n_binomials, <Py_ssize_t>stop
+    write_binomials(<Wide*>counter.binomials.data + group.fills, group.size, normal(Wide(odds, 0)))
+    return 0
 
 
 cdef int backward_pass(Counter* counter, const Component* component) noexcept nogil:
@@ -35,7 +56,10 @@ cdef int backward_pass(Counter* counter, const Component* component) noexcept no
         elif steps[step].group == RESUME:
             code, state = weigh_end(counter, states + state - 1), state - 1
         else:
-            ways = ways_to_fill(counter, group_at(counter, step).size)
+            group = group_at(counter, step)
+            if counter.has_density or group.size > SMALL_GROUP:
+                code = add_binomials(counter, group)
+            ways = ways_to_fill(counter, group)
             while not code and state > steps[step].first_state:
                 state -= 1
                 code = weigh_state(counter, states + state, ways)

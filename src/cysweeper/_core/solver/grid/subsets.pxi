@@ -3,12 +3,12 @@
 from libc.string cimport memset
 
 from cysweeper._core.base.checks cimport Position
-from cysweeper._core.base.primitives cimport bit, low_bits
+from cysweeper._core.base.primitives cimport low_bits
 from cysweeper._core.solver.budget cimport spend
 from cysweeper._core.solver.counter.counter cimport ANY_TOTAL
 from cysweeper._core.solver.grid.bit_strings cimport add_bits, bits_from
 from cysweeper._core.solver.grid.survey cimport (
-    Tally, has, position_of, show_numbers, survey_hidden, undecided
+    number_at, position_of, suppose_number, survey_hidden, undecided
 )
 
 
@@ -40,7 +40,7 @@ cdef int count_subset(
     for i in range(n):
         at = position_of(whole, numbers[i])
         place = (at.row - first.row) * survey.stride + at.col - first.col
-        show_numbers(survey, place >> 6, bit(place & 63), repeated_number(whole, numbers[i]))
+        suppose_number(survey, place, number_at(whole, numbers[i]))
     code = count(part, mines) or find_chances(part)
     if not code:
         apply_proofs(part)
@@ -63,11 +63,3 @@ cdef void copy_knowledge(Survey* part, const Survey* whole, Py_ssize_t corner) n
             add_bits(part.maybe, target, maybe & inside)
             add_bits(part.mines, target, mines & inside)
             add_bits(part.hidden, target, maybe & ~mines & inside)
-
-
-cdef inline Tally repeated_number(const Survey* survey, Py_ssize_t place) noexcept nogil:
-    """One cell's number, for all 64 places of a word."""
-    cdef uint64_t[4] digits
-    for i in range(4):
-        digits[i] = ~(<uint64_t>0) * has(survey.digits[i], place)
-    return Tally(digits[0], digits[1], digits[2], digits[3])

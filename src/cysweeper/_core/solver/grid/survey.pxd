@@ -75,6 +75,7 @@ cdef enum:
     MIDDLE = 9
     LAST_NEIGHBOR = 18
     NOT_WAITING = 0
+    PRICE_OF_COPY = 64  # for each word of a survey, with the passes over it that follow
 
 
 # These return 0 or an error code. The view is read once, so a change to it corrupts nothing.
@@ -286,6 +287,13 @@ cdef inline void show_numbers(
     survey.open[word] |= cells
     survey.hidden[word] &= ~cells
     enqueue(survey, word, True)
+
+
+cdef inline void suppose_number(Survey* survey, Py_ssize_t place, int number) noexcept nogil:
+    # Negating a binary digit copies it to all 64 places.
+    cdef Tally digits = Tally(-(number & 1), -(number >> 1 & 1), -(number >> 2 & 1), -(number >> 3))
+    decide(survey, place, False)
+    show_numbers(survey, place >> 6, bit(place & 63), digits)
 
 
 cdef inline bint has_safe_cell(const Survey* survey) noexcept nogil:

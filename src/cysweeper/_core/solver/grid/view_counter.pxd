@@ -42,7 +42,7 @@ cdef struct ViewCounter:
 
 
 cdef void free_counter(ViewCounter* counter) noexcept nogil
-# With that many mines, or with ANY_TOTAL.
+# With that many mines, with ANY_TOTAL, or BY_DENSITY.
 cdef int count(ViewCounter* counter, Py_ssize_t mines) noexcept nogil
 # Decide, in `part`, what some numbers of another survey decide, with a total or with ANY_TOTAL.
 # The part's `hidden` then holds just the cells that they decide, and its `mines` says which way.

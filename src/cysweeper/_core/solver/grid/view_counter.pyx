@@ -5,10 +5,10 @@ from libc.string cimport memcpy, memset
 from cysweeper._core.base.memory cimport release
 from cysweeper._core.codes cimport CONTRADICTION, NO_MEMORY
 from cysweeper._core.solver.buffer cimport free_buffer, indices_in, reserve
-from cysweeper._core.solver.counter.counter cimport ANY_TOTAL, Number, components_of, group_at
+from cysweeper._core.solver.counter.counter cimport Number, components_of, group_at
 from cysweeper._core.solver.counter.stages cimport (
-    choose_orders, count_components, draw_mines, find_components, find_group_chances, free_buffers,
-    list_mines, log_of_count, share_total
+    choose_orders, count_layouts, draw_mines, find_components, find_group_chances, free_buffers,
+    list_mines, log_of_count
 )
 from cysweeper._core.solver.grid.bit_strings cimport bits_from
 from cysweeper._core.solver.grid.survey cimport (
@@ -46,9 +46,7 @@ cdef int count(ViewCounter* counter, Py_ssize_t mines) noexcept nogil:
         if decided and not code:
             code = state_position(counter, &costly)
         side += SMALLEST_WINDOW
-    code = code or count_components(core, mines != ANY_TOTAL)
-    if not code and mines != ANY_TOTAL:
-        code = share_total(core, mines)
+    code = code or count_layouts(core, mines)
     counter.survey.fault = core.fault
     return code
 

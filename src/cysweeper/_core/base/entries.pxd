@@ -20,6 +20,10 @@ cdef enum:
     ANY_LENGTH = -1  # as the `n` of `read_indices`
 
 
+cdef inline tuple action_names():
+    return "reveal", "chord", "flag", "unflag"
+
+
 cdef inline uint8_t* bytes_in(cnp.ndarray array) noexcept:
     return NULL if array is None else <uint8_t*>cnp.PyArray_DATA(array)
 

@@ -1,0 +1,1 @@
+"""The counter's owner for positions in general form."""

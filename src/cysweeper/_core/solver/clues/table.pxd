@@ -1,0 +1,51 @@
+# Clues as the counter takes them. What single clues decide, and which cells form groups, is worked
+# out once, when the table is made. Nothing changes it afterwards, so threads can share it.
+#
+# A number's label is the index of its clue, and a cell's label is its flat index.
+
+cimport numpy as cnp
+from libc.stdint cimport uint8_t, uint64_t
+
+from cysweeper._core.solver.budget cimport Budget
+from cysweeper._core.solver.counter.counter cimport Counter
+
+
+cdef enum:
+    # A cell's *kind* is one of these, or FIRST_GROUP + the index of its group.
+    OPEN, SAFE, MINED, INTERIOR, FIRST_GROUP
+
+cdef enum:
+    NO_FAULT = -1
+
+cdef struct Table:
+    Py_ssize_t size
+    Py_ssize_t fault  # a clue that single clues show to be broken
+    const int* kinds
+    const int* members  # the cells, sorted by kind
+    const int* first_members  # where each kind begins among them
+    Counter stated  # its numbers and groups, after stage 1
+
+
+cdef class ClueTable:
+    cdef readonly tuple shape
+    cdef readonly cnp.ndarray _starts, _indices, _counts
+    cdef readonly bint _ends_with_open_cells
+    cdef Table table
+    cdef list memory
+
+    cdef int* new_ints(self, Py_ssize_t n) except NULL
+    cdef int check_indices(self, int* last_clue) except -1
+    cdef int settle(self, int* kinds, int* needs) except -1
+    cdef Py_ssize_t split_cells(self, int* kinds) except -1
+    cdef int sort_cells(self, Py_ssize_t n_kinds) except -1
+    cdef int state_clues(self, const int* needs, Py_ssize_t n_groups) except -1
+
+
+# These return 0 or an error code, and the last two follow the first.
+cdef int count_clues(
+    Counter* counter, Budget* budget, const Table* table, Py_ssize_t mines
+) noexcept nogil
+cdef int write_clue_chances(Counter* counter, const Table* table, double* out) noexcept nogil
+cdef int draw_clue_layouts(
+    Counter* counter, const Table* table, uint64_t seed, Py_ssize_t n, uint8_t* out
+) noexcept nogil
