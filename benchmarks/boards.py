@@ -45,6 +45,30 @@ def several_mazes(size):
     return [(board, (int(row * size), int(col * size) // 4 * 4 + 1)) for row, col in PLACES]
 
 
+def random_maze(size, seed, place):
+    """A random maze with the same walls and corridors, dug by a depth-first search."""
+    rooms, random = size // 4, np.random.default_rng(seed)
+    board = np.full((size, size), Cell.MINE)
+    start = tuple(int(part * (rooms - 1)) for part in place)
+    path, seen = [start], {start}
+    while path:
+        row, col = path[-1]
+        beside = (row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)
+        beside = [room for room in beside if 0 <= min(room) <= max(room) < rooms]
+        if beside := [room for room in beside if room not in seen]:
+            path.append(beside[int(random.random() * len(beside))])
+            seen.add(path[-1])
+            (top, left), (bottom, right) = sorted(path[-2:])
+            board[4 * top : 4 * bottom + 3, 4 * left : 4 * right + 3] = Cell.HIDDEN
+        else:
+            path.pop()
+    return board, (4 * start[0] + 1, 4 * start[1] + 1)
+
+
+def several_random_mazes(size):
+    return [random_maze(size, seed, place) for seed, place in enumerate(PLACES)]
+
+
 def pocket(size, side):
     """A fence of mines round side x side cells in the middle of the board."""
     board = np.full((size, size), Cell.HIDDEN)

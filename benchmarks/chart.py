@@ -14,6 +14,7 @@ def draw(seconds, path):
     for size, times in seconds.items():
         for name, time in times.items():
             lines.setdefault(name, {})[int(size.split("x")[0])] = time
+    lines.pop("fill-voids", None)  # it makes the right click on few of these boards
     for name in sorted(lines, key=lambda name: -lines[name][100]):
         style = {"cysweeper": OURS, "memcpy": FLOOR}.get(name, {"linewidth": 1.3})
         label = "memcpy of the board" if name == "memcpy" else name

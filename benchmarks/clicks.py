@@ -1,6 +1,7 @@
 """One click, on arrays and on lists."""
 
 import functools
+import shutil
 import tracemalloc
 from collections import defaultdict
 from dataclasses import replace
@@ -17,7 +18,16 @@ from cysweeper._core.fill import click as fill
 
 SIZES_TITLE = "One click by board size, 5% mines"
 LARGEST_FOR_PYTHON = 1000
-KINDS = 0, 1, 5, 9, "maze"
+KINDS = 0, 1, 5, 9, "maze", "random maze"
+# By name: the module that each needs, and what makes its click for a shape of board.
+LIBRARIES = {
+    "OpenCV floodFill": ("cv2", baselines.opencv_flood),
+    "OpenCV labelling": ("cv2", baselines.opencv_labels),
+    "cc3d": ("cc3d", baselines.cc3d_labels),
+    "fill-voids, by rows": ("fill_voids", baselines.fill_voids_by_rows),
+    "fill-voids, by columns": ("fill_voids", baselines.fill_voids_by_columns),
+}
+BY_HAND = "pure Python", "Numba, by spans", "C, by words"
 DEFAULT_PATH = fill.current_path()
 
 
@@ -47,18 +57,6 @@ def on_lists(function, cases):
     )
 
 
-def on_toollib(board, click):
-    import ms_toollib
-
-    mines = board == Cell.MINE
-    numbers = baselines.toollib_numbers(mines)
-    return Rival(
-        lambda: ms_toollib.MinesweeperBoard(numbers),
-        lambda game: baselines.toollib_click(game, click),
-        lambda game: np.where(mines, Cell.MINE, game.game_board),
-    )
-
-
 def after(other, rival):
     """The rival, with the other's work done before each of its runs."""
 
@@ -70,67 +68,94 @@ def after(other, rival):
 
 
 def race_clicks(report, cases, rivals_for):
-    """Each rival's mean over the cases of its best time, with OpenCV as one more rival.
+    """Each rival's mean over the cases of its best time. One that misses a case is left out.
 
-    OpenCV runs before every click. A processor would otherwise learn the branches of a repeated
-    click, and keep its scratch memory in the cache, which no real program would see.
+    Every click is on a fresh copy of the board, and OpenCV runs before it. A processor would
+    otherwise learn the branches of a repeated click, and keep its scratch memory in the cache,
+    which no real program would see.
     """
     seconds = defaultdict(list)
     for board, click in cases:
         rivals = rivals_for(board, click)
-        if report.has("cv2"):
-            opencv = on_array(baselines.opencv_pipeline(board.shape), board, click)
+        small = len(board) <= LARGEST_FOR_PYTHON  # a larger board empties the caches itself
+        if small and report.has("cv2"):
+            opencv = on_array(baselines.opencv_flood(board.shape), board, click)
             rivals = {name: after(opencv, rival) for name, rival in rivals.items()}
-            rivals = {"OpenCV": opencv} | rivals
-        # On the smaller boards, only the Python versions are slow enough to be timed just once.
-        most, least = (15, 1) if len(board) <= LARGEST_FOR_PYTHON else (2, 2)
-        for name, best in race(rivals, most_rounds=most, least_rounds=least).items():
+        for name, best in race(rivals, 7 if small else 2, 1, seconds_each=0.2).items():
             seconds[name].append(best)
-    return {name: fmean(times) for name, times in seconds.items()}
+    return {name: fmean(times) for name, times in seconds.items() if len(times) == len(cases)}
+
+
+def same_click(rival, other):
+    return np.array_equal(*(each.answer(each.run(each.prepare())) for each in (rival, other)))
 
 
 @functools.cache
 def against_peers(report, size, kind):
-    """The times and notes of one row. Two tables have rows in common, which are timed once."""
-    cases = cases_of(size, kind)
-    with_toollib = size <= LARGEST_FOR_PYTHON and report.has("ms_toollib")
-    crashes = with_toollib and not all(baselines.toollib_survives(*case) for case in cases)
+    """The times of one row. The tables have rows in common, which are timed once."""
 
     def rivals_for(board, click):
+        def peer(for_shape):
+            return on_array(for_shape(board.shape), board, click)
+
         rivals = {"cysweeper": on_array(cysweeper.reveal, board, click)}
-        if report.has("numba"):
-            rivals["Numba"] = on_array(baselines.numba_stack_of_cells(), board, click)
-        if report.has("skimage"):
-            rivals["scikit-image"] = on_array(baselines.skimage_flood, board, click)
-        if with_toollib and not crashes:
-            rivals["ms_toollib"] = on_toollib(board, click)
+        for name, (module, for_shape) in LIBRARIES.items():
+            if report.has(module) and report.has("cv2"):
+                rivals[name] = peer(for_shape)
+                if module == "fill_voids" and not same_click(rivals[name], rivals["cysweeper"]):
+                    del rivals[name]
         if size <= LARGEST_FOR_PYTHON:
-            rivals["iterative Python"] = on_lists(baselines.iterative, [(board, click)])
-            rivals["recursive Python"] = on_lists(baselines.recursive, [(board, click)])
+            rivals["pure Python"] = on_lists(baselines.iterative, [(board, click)])
+        if report.has("numba"):
+            rivals["Numba, by spans"] = peer(baselines.numba_spans)
+        if shutil.which("cc"):
+            rivals["C, by words"] = peer(baselines.c_words)
         return rivals | {"memcpy": memcpy_of(board)}
 
-    seconds = race_clicks(report, cases, rivals_for)
-    seconds = {"cysweeper": seconds["cysweeper"]} | seconds  # it is the first column
-    return seconds, {"ms_toollib": "crashes"} if crashes else {}
+    seconds = race_clicks(report, cases_of(size, kind), rivals_for)
+    if both := [seconds.pop(name) for name in list(seconds) if name.startswith("fill-voids")]:
+        seconds["fill-voids"] = min(both)
+    return seconds
+
+
+def of_libraries(seconds):
+    return {name: seconds[name] for name in (*LIBRARIES, "fill-voids") if name in seconds}
+
+
+def headline(report, work, seconds):
+    """A row that gives the fastest library, and then the fills that a user might write."""
+    shown, notes = {"cysweeper": seconds["cysweeper"]}, {}
+    if libraries := of_libraries(seconds):
+        notes["That library"] = min(libraries, key=libraries.get)
+        shown["Fastest library"] = min(libraries.values())
+    report.compare(work, shown | {n: seconds[n] for n in BY_HAND if n in seconds}, notes)
 
 
 def cases_of(size, kind):
-    """`kind` is "maze" or a percentage of mines."""
+    """`kind` is a kind of maze, or a percentage of mines."""
     if kind == "maze":
         return boards.several_mazes(size)
+    if kind == "random maze":
+        return boards.several_random_mazes(size)
+    if size > LARGEST_FOR_PYTHON:
+        return [boards.scattered(size, kind / 100)]
     return boards.several_scattered(size, kind / 100)
 
 
 def name_of(kind):
-    return kind if kind == "maze" else f"{kind}% mines"
+    return kind if isinstance(kind, str) else f"{kind}% mines"
 
 
 def arrays(report):
     report.section("reveal in a large opening")
     for size, kind in [*((1000, kind) for kind in KINDS), (10000, 5)]:
-        seconds, notes = against_peers(report, size, kind)
-        peers = {name: time for name, time in seconds.items() if name != "memcpy"}
-        report.compare(f"{size}x{size}, {name_of(kind)}", peers, notes)
+        headline(report, f"{size}x{size}, {name_of(kind)}", against_peers(report, size, kind))
+
+    report.section("How many times longer each library takes than reveal, on 1000x1000")
+    for kind in KINDS:
+        seconds = against_peers(report, 1000, kind)
+        ratios = {name: t / seconds["cysweeper"] for name, t in of_libraries(seconds).items()}
+        report.add(name_of(kind), seconds, **{name: figure(r) for name, r in ratios.items()})
 
     report.section("reveal on an empty board, beside a memcpy of it")
     for size in (1000, 10000):
@@ -143,42 +168,39 @@ def arrays(report):
 
 
 def paths(report):
-    report.section("reveal on 1000x1000, by vector path, and how many times faster than OpenCV")
-    if not report.has("cv2"):
-        return
+    report.section("reveal on 1000x1000, by vector path")
 
     def rivals_for(board, click):
         return {path: on_array(cysweeper.reveal, board, click, path) for path in fill.PATHS}
 
     for kind in KINDS:
         seconds = race_clicks(report, cases_of(1000, kind), rivals_for)
-        columns = {
-            path: f"{duration(seconds[path])} ({figure(seconds['OpenCV'] / seconds[path])}x)"
-            for path in fill.PATHS
-        }
-        report.add(name_of(kind), seconds, **columns)
+        report.add(name_of(kind), seconds, **{path: duration(t) for path, t in seconds.items()})
     fill.use_path(DEFAULT_PATH)
 
 
 def sizes(report):
     report.section(SIZES_TITLE)
     for size in (10, 30, 100, 300, 1000, 3000, 10000):
-        report.compare(f"{size}x{size}", *against_peers(report, size, 5))
+        seconds = against_peers(report, size, 5)
+        headline(report, f"{size}x{size}", seconds)
+        report.seconds[SIZES_TITLE][f"{size}x{size}"] = seconds  # the chart shows each library
 
 
 def hard_cases(report):
-    for size in (1000, 3000):
-        report.section(f"reveal on its worst inputs, {size * size:,} cells")
-        for work, (board, click) in boards.hard_cases(size).items():
-            rivals = {"cysweeper": on_array(cysweeper.reveal, board, click)}
-            if report.has("numba"):
-                rivals["Numba"] = on_array(baselines.numba_stack_of_cells(), board, click)
-            report.compare(work, race(rivals))
+    """A stack of single cells is slow on wide openings, but hard to beat on a thin path."""
+    report.section("reveal on its worst inputs, 1,000,000 cells")
+    for work, (board, click) in boards.hard_cases(1000).items():
+        rivals = {"cysweeper": on_array(cysweeper.reveal, board, click)}
+        if report.has("numba"):
+            rivals["Numba, by spans"] = on_array(baselines.numba_spans(board.shape), board, click)
+            rivals["Numba, by cells"] = on_array(baselines.numba_stack_of_cells(), board, click)
+        report.compare(work, race(rivals, most_rounds=10))
 
 
 def per_opened_cell(board, click):
-    seconds = race({"cysweeper": on_array(cysweeper.reveal, board, click)})["cysweeper"]
-    return seconds / cysweeper.reveal(board.copy(), *click)
+    seconds = race({"cysweeper": on_array(cysweeper.reveal, board, click)}, most_rounds=5)
+    return seconds["cysweeper"] / cysweeper.reveal(board.copy(), *click)
 
 
 def in_pocket(function, board, click, side, restore):
@@ -212,7 +234,7 @@ def scaling(report):
     pockets = {n: in_pocket(reveal, *boards.pocket(n, 500), 500, restore) for n in (3000, 30000)}
     add("a 250,000-cell opening, 3000x3000 and 30000x30000", *race(pockets).values())
     del pockets
-    for percent in (0, 1, 5, 9):
+    for percent in (0, 5, 9):
         times = [per_opened_cell(*boards.scattered(n, percent / 100)) for n in (1000, 10000)]
         add(f"each opened cell, {percent}% mines, 1000x1000 and 10000x10000", *times)
 
@@ -226,18 +248,20 @@ def scaling(report):
 
 
 def lists(report):
-    report.section("update_board on lists")
-    functions = {
-        "cysweeper": cysweeper.update_board,
-        "recursive Python": baselines.recursive,
-        "iterative Python": baselines.iterative,
-    }
+    report.section("update_board, on lists unless it says otherwise")
+    functions = {"cysweeper": cysweeper.update_board, "pure Python": baselines.iterative}
 
     def compare(work, rival_for):
-        report.compare(work, race({name: rival_for(each) for name, each in functions.items()}))
+        rivals = {name: rival_for(each) for name, each in functions.items()}
+        report.compare(work, race(rivals, most_rounds=30, least_rounds=1))
 
     large = [boards.scattered(1000, 0.05)]
     compare("1000x1000, 5% mines", lambda function: on_lists(function, large))
+    board, click = large[0]
+    letters, expected = np.array(decode(board)), on_array(cysweeper.reveal, board, click)
+    on_letters = Rival(letters.copy, lambda copy: cysweeper.update_board(copy, click), encode)
+    seconds = race({"cysweeper": on_letters, "reveal": expected}, most_rounds=30)
+    report.compare("the same, on a U1 array", {"cysweeper": seconds["cysweeper"]})
     expert = [(encode(layout), click) for layout, click in boards.expert_openings(200)]
     compare("expert, an opening", lambda function: on_lists(function, expert))
 

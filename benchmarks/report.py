@@ -10,7 +10,8 @@ from pathlib import Path
 
 from cysweeper._core.fill.click import current_path
 
-PACKAGES = "cysweeper numpy numba opencv-python-headless scikit-image ms_toollib gymnasium"
+PACKAGES = """cysweeper numpy numba opencv-python-headless connected-components-3d fill-voids
+ms_toollib pyganak gymnasium"""
 
 
 def duration(seconds):
@@ -23,15 +24,19 @@ def figure(value):
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
+def _spelling(package):
+    return package.lower().replace("_", "-")
+
+
 def describe_machine():
     cpuinfo = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
-    installed = {found.name.lower(): found.version for found in importlib.metadata.distributions()}
+    installed = {_spelling(each.name): each.version for each in importlib.metadata.distributions()}
     return {
         "processor": f"{model[1] if model else platform.machine()}, {os.cpu_count()} cores",
         "path": current_path(),
         "python": platform.python_version(),
-        **{name: installed.get(name, "not installed") for name in PACKAGES.split()},
+        **{name: installed.get(_spelling(name), "not installed") for name in PACKAGES.split()},
     }
 
 

@@ -23,13 +23,13 @@ class Rival:
     count: int = 1
 
 
-def race(rivals, most_rounds=MOST_ROUNDS, least_rounds=2):
+def race(rivals, most_rounds=MOST_ROUNDS, least_rounds=2, seconds_each=SECONDS_EACH):
     """Check that the rivals' answers agree, and return the best seconds for one piece of work."""
     times = {name: [] for name in rivals}
     expected = None
     for name, rival in rivals.items():
         seconds, result = _time(rival)
-        if seconds > SECONDS_EACH:
+        if seconds > seconds_each:
             times[name].append(seconds)  # too slow to need a warm-up
         if rival.answer:
             answer = rival.answer(result)
@@ -39,7 +39,7 @@ def race(rivals, most_rounds=MOST_ROUNDS, least_rounds=2):
         del result  # so that later runs reuse its memory, since fresh pages are slow
     for _ in range(most_rounds):
         for name, rival in rivals.items():
-            if len(times[name]) < least_rounds or sum(times[name]) < SECONDS_EACH:
+            if len(times[name]) < least_rounds or sum(times[name]) < seconds_each:
                 times[name].append(_time(rival)[0])
                 if times[name][-1] < BRIEF:
                     times[name] += [_time(rival)[0] for _ in range(3)]
