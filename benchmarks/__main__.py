@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from benchmarks import batches, chart, clicks, environments, files, games, playing, reasons, solving
+from benchmarks import batches, chart, clicks, environments, files, games, grids, playing, reasons, solving
 from benchmarks.report import Report
 
 PARTS = {
@@ -18,11 +18,14 @@ PARTS = {
         clicks.scaling,
         clicks.lists,
         games.games,
+        games.history,
         games.analysis,
         batches.batches,
         environments.environments,
         solving.positions,
         solving.hard_positions,
+        grids.other_grids,
+        grids.other_questions,
         reasons.puzzles,
         reasons.reasons,
         reasons.growth,

@@ -130,6 +130,33 @@ def games(report):
     )
 
 
+def history(report):
+    report.section("A game's history, on expert boards")
+    cases = boards.expert_openings(COUNT)
+    played, views = [], []
+    for layout, click in cases:
+        played.append(game := Game.from_layout(layout))
+        while game.status == cysweeper.Status.PLAYING:
+            views.append(game.view.copy())
+            game.reveal(*(cysweeper.suggest(game.view, EXPERT[2]) if game.moves else click))
+    rivals = {
+        "reveal of an opening": Rival(
+            lambda: [(Game.from_layout(layout), *click) for layout, click in cases],
+            lambda fresh: [game.reveal(row, col) for game, row, col in fresh],
+        ),
+        "undo at the end": Rival(
+            lambda: [game.copy() for game in played], lambda games: [it.undo() for it in games]
+        ),
+        "copy at the end": Rival(tuple, lambda _: [game.copy() for game in played]),
+        "probabilities of a game's positions": Rival(
+            tuple, lambda _: all(cysweeper.probabilities(view, EXPERT[2]).size for view in views)
+        ),
+        "review": Rival(tuple, lambda _: [*map(cysweeper.review, played)]),
+    }
+    for work, time in race(rivals).items():
+        report.add(work, {"cysweeper": time / COUNT}, Time=duration(time / COUNT))
+
+
 def analysis(report):
     report.section("Reading a position as the board grows, 20% mines, time a cell")
     layouts = {n: cysweeper.generate(n, n, n * n // 5, seed=0) for n in (400, 4000)}

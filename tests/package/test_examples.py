@@ -36,6 +36,14 @@ def test_first_click():
     assert "opens 86 cells" in run(EXAMPLES / "first_click.py")
 
 
+def test_hexagons(example):
+    hexagons = example("hexagons")
+    games = [hexagons.play(seed) for seed in range(8)]
+    assert sum(won for _, won in games) > 3
+    assert all(((numbers < 0).sum() == hexagons.MINES) == won for numbers, won in games)
+    assert run(hexagons.__file__).endswith("Won\n" if games[0][1] else "Lost\n")
+
+
 def test_the_solver_plays_as_the_safest_strategy_does(example):
     solver = example("solver")
     own, ours = (solver.run(solver.LEVELS["expert"], 60, 1, name) for name in (None, "safest"))
