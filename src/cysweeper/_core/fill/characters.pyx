@@ -9,20 +9,22 @@ from cpython.object cimport PyObject
 from cpython.ref cimport Py_XDECREF, Py_XINCREF
 from cpython.sequence cimport PySequence_Fast_GET_SIZE, PySequence_Fast_ITEMS
 from cpython.unicode cimport PyUnicode_GET_LENGTH, PyUnicode_READ_CHAR
+from cpython.version cimport PY_VERSION_HEX
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.checks cimport (
     Position, as_integer, as_pair, check_shape, check_writable, read_position, show, unknown_cell
 )
-from cysweeper._core.base.primitives cimport lowest_bit, prefetch
-from cysweeper._core.codes cimport BLANK, LAST_CODE, NO_MEMORY
+from cysweeper._core.base.primitives cimport EACH_BYTE, bit, lowest_bit, prefetch
+from cysweeper._core.codes cimport BLANK, HIDDEN, LAST_CODE, MINE, NO_MEMORY
 from cysweeper._core.fill.click cimport click_through_adapter
 from cysweeper._core.fill.grid cimport Adapter, Grid, Window, board_grid
 
 
 cdef extern from "Python.h":
     Py_ssize_t Py_REFCNT(PyObject* value)
+    void Py_SET_REFCNT(PyObject* value, Py_ssize_t count)
     void replace_item "PyList_SET_ITEM"(object items, Py_ssize_t index, PyObject* item)
 
 cnp.import_array()
@@ -31,34 +33,67 @@ cdef enum:
     UNKNOWN = 255
     MANY_COLS = 256
     ROWS_AHEAD = 3
-
-# Python keeps one shared object for each one-character string, and nearly all cells hold those.
-# So a table indexed by address finds a cell's code, with no branch on what the cell holds.
-cdef struct CachedString:
-    PyObject* address
-    uint8_t code
+    LARGEST_IN_OPENING = 5  # of the numbers, since each is next to a blank cell
 
 cdef list strings = list(CHARACTERS)  # keeps the addresses below alive
 cdef PyObject* string_of_code[LAST_CODE + 1]
-cdef CachedString[256] cached_strings
+cdef uint32_t letter_of_code[LAST_CODE + 1]
+cdef uint64_t tally_of_code[LARGEST_IN_OPENING + 1]  # 1 in a byte of its own
 cdef uint8_t[2][128] code_of_ascii  # for a click, and for encoding
 
+# Python keeps one shared object for each one-character string, and nearly all cells hold those.
+# So a table indexed by address finds a cell's code, with no branch on what the cell holds. An
+# entry is the address XOR the code. Another address with that slot differs in a high bit.
+cdef size_t[512] shared_strings
 
-cdef inline CachedString* cache_slot(PyObject* address) noexcept:
-    return &cached_strings[<size_t>address >> 4 & 255]
+
+cdef inline size_t* slot_of(PyObject* item) noexcept:
+    return &shared_strings[<size_t>item // sizeof(size_t) & 511]
 
 
 cdef fill_tables():
     memset(code_of_ascii, UNKNOWN, sizeof(code_of_ascii))
     for code, string in enumerate(strings):
-        string_of_code[code] = <PyObject*>string
-        cache_slot(<PyObject*>string)[0] = CachedString(<PyObject*>string, code)
+        string_of_code[code], letter_of_code[code] = <PyObject*>string, ord(string)
+        slot_of(<PyObject*>string)[0] = <size_t><PyObject*>string ^ code
         code_of_ascii[False][ord(string)] = code_of_ascii[True][ord(string)] = code
+    for code in range(LARGEST_IN_OPENING + 1):
+        tally_of_code[code] = bit(8 * code)
     # Only encoding accepts "0". A click writes "B", and would leave two spellings of a blank.
     code_of_ascii[True][ord("0")] = BLANK
 
 
 fill_tables()
+
+
+cdef inline uint64_t replace_hidden(
+    PyObject** items, uint64_t cells, const uint8_t* codes
+) noexcept:
+    """Write an opening over the shared "E". Returns the cells from the first other object on.
+
+    Changing two reference counts for each cell would make each wait for the last, so they are
+    settled at the end. `strings` keeps "E" alive, so no finaliser can run before that.
+    """
+    cdef PyObject* hidden = string_of_code[<int>HIDDEN]
+    cdef uint64_t tally = 0
+    cdef Py_ssize_t i, code
+    while cells:
+        i = <unsigned>lowest_bit(cells)
+        if items[i] != hidden:
+            break
+        code = codes[i]
+        items[i] = string_of_code[code]
+        tally += tally_of_code[code]
+        cells &= cells - 1
+    for code in range(LARGEST_IN_OPENING + 1):
+        add_references(string_of_code[code], tally >> 8 * code & 255)
+    add_references(hidden, -<Py_ssize_t>(tally * EACH_BYTE >> 56))  # the sum of the bytes
+    return cells
+
+
+cdef inline void add_references(PyObject* string, Py_ssize_t count) noexcept:
+    if PY_VERSION_HEX < 0x030C0000:  # later the shared strings are immortal, and keep no count
+        Py_SET_REFCNT(string, Py_REFCNT(string) + count)
 
 
 cdef class Characters:
@@ -87,7 +122,7 @@ cdef class Characters:
         raise NotImplementedError
 
     cdef int store(
-        self, Py_ssize_t row, Py_ssize_t col, uint64_t cells, const uint8_t* codes
+        self, Py_ssize_t row, Py_ssize_t col, int n, uint64_t cells, const uint8_t* codes
     ) except -1:
         raise NotImplementedError
 
@@ -156,7 +191,7 @@ cdef class Lists(Characters):
     cdef int load(self, Py_ssize_t row, Py_ssize_t col, Py_ssize_t n, uint8_t* codes) except -1:
         cdef Py_ssize_t i
         cdef PyObject** items
-        cdef size_t uncached = 0
+        cdef size_t code, all_codes = 0
         self.fetch_ahead(row, col)
         line = self.checked_row(row)
         if isinstance(line, str):
@@ -172,16 +207,16 @@ cdef class Lists(Characters):
             self.check_length(row, PyList_GET_SIZE(line))
             items = PySequence_Fast_ITEMS(line) + col
             for i in range(n):
-                cached = cache_slot(items[i])
-                uncached |= <size_t>cached.address ^ <size_t>items[i]
-                codes[i] = cached.code
-            if uncached:
+                code = slot_of(items[i])[0] ^ <size_t>items[i]
+                all_codes |= code
+                codes[i] = <uint8_t>code
+            if all_codes >= 16:
                 for i in range(n):
                     codes[i] = self.code_of_item(<object>items[i], row, col + i)
         return 0
 
     cdef int store(
-        self, Py_ssize_t row, Py_ssize_t col, uint64_t cells, const uint8_t* codes
+        self, Py_ssize_t row, Py_ssize_t col, int n, uint64_t cells, const uint8_t* codes
     ) except -1:
         cdef Py_ssize_t i
         cdef PyObject* old
@@ -191,6 +226,8 @@ cdef class Lists(Characters):
         if not isinstance(line, list):
             raise RuntimeError("board changed during the click")
         with cython.critical_section(line):
+            if n > 1 and PyList_GET_SIZE(line) == self.cols:
+                cells = replace_hidden(PySequence_Fast_ITEMS(line) + col, cells, codes)
             while cells:
                 i = lowest_bit(cells)
                 cells &= cells - 1
@@ -226,48 +263,98 @@ cdef inline int replace_object(char* cell, PyObject* new) except -1:
     return 0
 
 
-@cython.final
 cdef class Array(Characters):
     """An array of dtype U1 or object."""
 
     cdef char* first
     cdef Py_ssize_t down, across
-    cdef bint objects, native_letters
+    cdef bint objects
 
     cdef int load(self, Py_ssize_t row, Py_ssize_t col, Py_ssize_t n, uint8_t* codes) except -1:
         cdef char* cell = self.first + row * self.down + col * self.across
-        cdef uint32_t letter = 0
         cdef Py_ssize_t i
         for i in range(n):
-            if self.native_letters:
-                memcpy(&letter, cell + i * self.across, 4)
-            codes[i] = self.code_of_letter(letter)
-            if codes[i] == UNKNOWN:
-                if self.objects:
-                    item = object_in(cell + i * self.across)
-                else:
-                    item = cnp.PyArray_GETITEM(self.board, cell + i * self.across)
-                codes[i] = self.code_of_item(item, row, col + i)
+            if self.objects:
+                item = object_in(cell + i * self.across)
+            else:
+                item = cnp.PyArray_GETITEM(self.board, cell + i * self.across)
+            codes[i] = self.code_of_item(item, row, col + i)
         return 0
 
     cdef int store(
-        self, Py_ssize_t row, Py_ssize_t col, uint64_t cells, const uint8_t* codes
+        self, Py_ssize_t row, Py_ssize_t col, int n, uint64_t cells, const uint8_t* codes
     ) except -1:
         cdef char* cell = self.first + row * self.down + col * self.across
-        cdef uint32_t letter
         cdef Py_ssize_t i
         while cells:
             i = lowest_bit(cells)
             cells &= cells - 1
-            string = <object>string_of_code[codes[i]]
-            if self.native_letters:
-                letter = PyUnicode_READ_CHAR(string, 0)
-                memcpy(cell + i * self.across, &letter, 4)
-            elif self.objects:
-                replace_object(cell + i * self.across, <PyObject*>string)
+            if self.objects:
+                replace_object(cell + i * self.across, string_of_code[codes[i]])
             else:
-                cnp.PyArray_SETITEM(self.board, cell + i * self.across, string)
+                cnp.PyArray_SETITEM(
+                    self.board, cell + i * self.across, <object>string_of_code[codes[i]]
+                )
         return 0
+
+
+@cython.final
+cdef class Letters(Array):
+    """An aligned U1 array in the processor's byte order, whose cells are read as integers."""
+
+    cdef uint32_t* letters_at(self, Py_ssize_t row, Py_ssize_t col) noexcept:
+        cdef char* cell = self.first + row * self.down + col * self.across
+        cdef Py_ssize_t i
+        for i in range(5):
+            prefetch(cell + ROWS_AHEAD * self.down + 64 * i)
+        return <uint32_t*>cell
+
+    cdef int load(self, Py_ssize_t row, Py_ssize_t col, Py_ssize_t n, uint8_t* codes) except -1:
+        cdef const uint32_t* letters = self.letters_at(row, col)
+        cdef Py_ssize_t i, step = self.across // 4
+        if step == 1 and load_unplayed(letters, n, codes):
+            return 0
+        cdef const uint8_t* table = code_of_ascii[self.read_only]
+        cdef uint32_t letter, seen = 0
+        for i in range(n):
+            letter = letters[i * step]
+            codes[i] = table[letter & 127]
+            seen |= letter | codes[i]
+        return Array.load(self, row, col, n, codes) if seen > 127 else 0  # to name the bad cell
+
+    cdef int store(
+        self, Py_ssize_t row, Py_ssize_t col, int n, uint64_t cells, const uint8_t* codes
+    ) except -1:
+        cdef uint32_t* letters = self.letters_at(row, col)
+        cdef Py_ssize_t i, step = self.across // 4
+        if step == 1 and n == 64:
+            store_numbers(letters, codes)
+            return 0
+        while cells:
+            i = lowest_bit(cells)
+            cells &= cells - 1
+            letters[i * step] = letter_of_code[codes[i]]
+        return 0
+
+
+cdef inline bint load_unplayed(const uint32_t* letters, Py_ssize_t n, uint8_t* codes) noexcept:
+    """False unless all are "E" or "M". These differ in one bit, so the loop can be vectorised."""
+    cdef uint32_t others = 0
+    cdef Py_ssize_t i
+    for i in range(n):
+        others |= letters[i] ^ c"E"
+        codes[i] = <uint8_t>HIDDEN - (<uint8_t>letters[i] == c"M")
+    return others | (c"E" ^ c"M") == c"E" ^ c"M"
+
+
+cdef inline void store_numbers(uint32_t* letters, const uint8_t* codes) noexcept:
+    """Spell the open cells among 64, old and new alike, so that the loop can be vectorised."""
+    cdef uint8_t[64] text
+    cdef Py_ssize_t i
+    for i in range(64):
+        text[i] = (<uint8_t>(c"0" + codes[i]) if codes[i] else c"B") & -(codes[i] < MINE)
+    for i in range(64):
+        letters[i] = text[i] | letters[i] & -<uint32_t>(text[i] == 0)
 
 
 cdef Characters wrap(object board, bint read_only):
@@ -299,12 +386,12 @@ cdef Array wrap_array(cnp.ndarray board, bint read_only):
         raise TypeError(f"board must have dtype {others}U1 or object, not {board.dtype}{hint}")
     if not read_only:
         check_writable(board)
-    cdef Array array = Array.__new__(Array)
+    cdef bint plain = letters and cnp.PyArray_ISBEHAVED_RO(board)
+    cdef Array array = Letters.__new__(Letters) if plain else Array.__new__(Array)
     array.board, array.read_only, array.first = board, read_only, cnp.PyArray_BYTES(board)
     array.rows, array.cols = board.shape[0], board.shape[1]
     array.down, array.across = board.strides[0], board.strides[1]
     array.objects = not letters
-    array.native_letters = letters and cnp.PyArray_ISNOTSWAPPED(board)
     return array
 
 
@@ -323,10 +410,10 @@ cdef void store_codes(
     void* board, Window window, const uint64_t* opened, uint8_t* codes
 ) noexcept with gil:
     cdef Characters characters = <Characters>board
-    cdef Py_ssize_t i
+    cdef int i, n = window.width
     try:
         for i in range(window.height):
-            characters.store(window.top + i, window.left, opened[i], codes + i * window.width)
+            characters.store(window.top + i, window.left, n, opened[i], codes + i * n)
     except BaseException as error:
         characters.error = error
 
