@@ -224,11 +224,26 @@ ALWAYS_INLINE void blend_halves(uint8_t *bytes, int last, Digits digits) {
 /* ---- Runs of 1 to 64 bytes: one instruction with AVX-512, and otherwise in chunks ---- */
 
 #if !defined(CYSWEEPER_PORTABLE) && defined(__AVX512BW__)
-#define SIMD_NAME "avx512"
+#define CHUNK64_NAME "avx512"
+#define SIMD_NAME CHUNK64_NAME
 #define WIDEST_CHUNKS(COVER) if (n == 64) COVER(64, 64)
 
 /* Its masks are words with a bit for each byte. A byte that is masked off is not touched. */
 ALWAYS_INLINE uint64_t run_of(int n) { return ~(uint64_t)0 >> (64 - n); }
+
+typedef __m512i chunk64;
+
+ALWAYS_INLINE chunk64 load64(const uint8_t *bytes) { return _mm512_loadu_si512(bytes); }
+ALWAYS_INLINE void store64(uint8_t *bytes, chunk64 chunk) { _mm512_storeu_si512(bytes, chunk); }
+ALWAYS_INLINE chunk64 add64(chunk64 a, chunk64 b) { return _mm512_add_epi8(a, b); }
+ALWAYS_INLINE chunk64 count64(chunk64 counts, chunk64 chunk, uint8_t value) {
+    const __mmask64 equal = _mm512_cmpeq_epi8_mask(chunk, _mm512_set1_epi8((char)value));
+    return _mm512_mask_add_epi8(counts, equal, counts, _mm512_set1_epi8(1));
+}
+
+ALWAYS_INLINE chunk64 select64(chunk64 old, chunk64 other, uint64_t bits, int start) {
+    return _mm512_mask_mov_epi8(old, bits >> start, other);
+}
 
 ALWAYS_INLINE uint64_t match_bytes(const uint8_t *bytes, int n, uint8_t value) {
     const __m512i run = _mm512_maskz_loadu_epi8(run_of(n), bytes);
@@ -321,7 +336,9 @@ ALWAYS_INLINE void blend_bytes(uint8_t *bytes, int n, Digits digits) {
 
 /* ---- Counts held in bytes, for runs of exactly 64 ---- */
 
-#if defined(CHUNK32_NAME)
+#if defined(CHUNK64_NAME)
+#define WITH_WIDEST_CHUNK(COVER) COVER(64)
+#elif defined(CHUNK32_NAME)
 #define WITH_WIDEST_CHUNK(COVER) COVER(32)
 #elif defined(CHUNK16_NAME)
 #define WITH_WIDEST_CHUNK(COVER) COVER(16)
@@ -358,7 +375,13 @@ ALWAYS_INLINE void write_sums(uint8_t *bytes, const uint8_t *counts, uint64_t bi
 
 /* ---- Words: LANES adjacent words, on which C's operators work all at once ---- */
 
-#if defined(GNU_EXTENSIONS) && defined(CHUNK32_NAME)
+#if defined(GNU_EXTENSIONS) && defined(CHUNK64_NAME)
+#define LANES 8
+typedef uint64_t Words __attribute__((vector_size(64)));
+ALWAYS_INLINE Words one_later(Words a, Words b) { return (Words)_mm512_alignr_epi64((chunk64)b, (chunk64)a, 1); }
+ALWAYS_INLINE Words one_earlier(Words a, Words b) { return (Words)_mm512_alignr_epi64((chunk64)b, (chunk64)a, 7); }
+
+#elif defined(GNU_EXTENSIONS) && defined(CHUNK32_NAME)
 #define LANES 4
 typedef uint64_t Words __attribute__((vector_size(32)));
 
