@@ -30,6 +30,19 @@ def maze():
     return board, (130, 449)
 
 
+def corridors(seed):
+    """Long straight corridors of any width, with a few gaps in their walls and a few obstacles."""
+    random = np.random.default_rng(seed)
+    board = np.full((random.integers(380, 640), 420), Cell.HIDDEN)
+    wall, gap = random.choice([Cell.MINE, Cell.FLAG]), 3
+    for i, col in enumerate(np.cumsum(random.integers(4, 9, 50))):
+        board[gap * (i % 2) : len(board) - gap * (1 - i % 2), col] = wall
+    for row, col in random.integers(board.shape, size=(12, 2)):
+        board[row : row + 3, col : col + 3] = Cell.HIDDEN
+    board[*random.integers(4, board.shape, size=(4, 2)).T] = wall
+    return board, (0, 0)
+
+
 def room_with_tail(rows, cols):
     """The strip is given up where the opening goes on as a thin path."""
     board = np.full((rows, cols), Cell.BLANK)
@@ -59,6 +72,7 @@ CASES = [
     (scattered, (3, 5001), 0.001),
     (with_walls,),
     (maze,),
+    *[(corridors, seed) for seed in range(3)],
     (room_with_tail, 1100, 720),
     (room_with_tail, 13, 9000),
     (room_that_widens_late, "east"),

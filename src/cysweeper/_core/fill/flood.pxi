@@ -26,6 +26,7 @@ cdef enum:
     WIDE_IF_IRREGULAR = 600
     WIDE = 860
     WIDE_IF_FINISHED = 2400
+    LASTING = 80  # visits. An irregular opening that takes more is unlikely to end soon
     # Near 10% mines, a visit reaches fewer cells than this for each row of its tile. Such an
     # opening is likely to end soon, and has too many holes for the passes.
     LEAST_PER_ROW = 5
@@ -96,7 +97,7 @@ cdef bint suits_strip(const TileSet* tiles, Py_ssize_t visits, Extent* extent) n
     cdef Py_ssize_t wide = WIDE_IF_FINISHED if 2 * finished > visited else WIDE
     cdef bint winding = visits >= WINDING * tiles.size
     if 2 * irregular > visited:
-        wide, winding = WIDE_IF_IRREGULAR, False
+        wide, winding = WIDE_IF_IRREGULAR if visits < LASTING else NARROWEST, False
     if not winding and west + right - left + east < min(wide, tiles.grid.cols):
         return False
     extent[0] = with_margins(tiles.grid, Extent(left, right, estimate_tiles(tiles)), west, east)

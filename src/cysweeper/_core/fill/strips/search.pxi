@@ -47,6 +47,7 @@ cdef Py_ssize_t fill_strip(
     enter_band(&strip, band, 1 if row % BAND_ROWS < BAND_PAIRS else -1)
     cdef Py_ssize_t result = grow_strip(&strip, band, extent.cells)
     if result == 0:
+        fill_corridors(&strip)
         result = paint_strip(&strip, changes)
     strip_free(&strip)
     return result
@@ -75,6 +76,7 @@ cdef int grow_strip(Strip* strip, Py_ssize_t band, Py_ssize_t cells) noexcept no
         )
         width = wider.right - wider.left if sides else strip.width
         if rows * width > 2 * SPARSEST * cells:
+            fill_corridors(strip)
             cells = estimate_reached(strip)
             if rows * width > SPARSEST * cells:
                 return TOO_THIN

@@ -40,6 +40,7 @@ cdef struct Strip:
     uint64_t* pending
     uint64_t* stack
     Py_ssize_t stack_size
+    uint64_t* corridors  # for each block, 1 | `corridors_of`, or 0 until that is asked
     void* memory
 
 cdef struct Pair:
@@ -58,14 +59,15 @@ cdef inline bint strip_init(
     strip.stride = (strip.words + LANES) & -LANES
     strip.first_band = strip.stop_band = band
     strip.stack_size, strip.has_walls = 0, False
-    # Two more rows leave room to align the vectors.
-    strip.memory = allocate(plane_rows + SCRATCH_ROWS + 2 * bands + 2, 8 * strip.stride)
+    # A row has at least two words, so four more rows leave 64 bytes to align the vectors.
+    strip.memory = allocate(plane_rows + SCRATCH_ROWS + 3 * bands + 4, 8 * strip.stride)
     if not strip.memory:
         return False
     strip.scratch = <uint64_t*>strip.memory + (-<size_t>strip.memory & 63) // 8
     strip.planes = strip.scratch + SCRATCH_ROWS * strip.stride
     strip.pending = strip.planes + plane_rows * strip.stride
     strip.stack = strip.pending + bands * strip.stride
+    strip.corridors = strip.stack + bands * strip.stride
     return True
 
 
@@ -97,6 +99,7 @@ cdef inline void add_band(Strip* strip, Py_ssize_t band) noexcept nogil:
     cdef Py_ssize_t stop = first_pair(strip, band + 1) + (band == strip.stop_band)
     memset(pair_at(strip, first).upper, 0, 3 * (stop - first) * strip.stride * sizeof(uint64_t))
     memset(strip.pending + band * strip.stride, 0, strip.stride * sizeof(uint64_t))
+    memset(strip.corridors + band * strip.stride, 0, strip.stride * sizeof(uint64_t))
     strip.first_band, strip.stop_band = min(strip.first_band, band), max(strip.stop_band, band + 1)
 
 
