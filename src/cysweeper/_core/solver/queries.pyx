@@ -21,7 +21,7 @@ from cysweeper._core.codes cimport CONTRADICTION, INTERRUPTED, INVALID, OVER_BUD
 from cysweeper._core.rules.setup cimport read_seed
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
 from cysweeper._core.solver.clues.table cimport (
-    OPEN, ClueTable, count_clues, draw_clue_layouts, write_clue_chances
+    MOST_AXES, OPEN, ClueTable, count_clues, draw_clue_layouts, write_clue_chances
 )
 from cysweeper._core.solver.counter.counter cimport ANY_TOTAL, BY_DENSITY, TOTAL_AT_FAULT
 from cysweeper._core.solver.grid.levels cimport NUMBERS, TOTAL, Logic, decide_at_level, read_logic
@@ -145,7 +145,7 @@ cdef object read_question(position, mines, double density, budget, Question* que
     question.clues, question.density, question.budget = NULL, density, read_budget(budget)
     question.mines = BY_DENSITY if density else as_count(mines, "mines", 0)
     if isinstance(position, ClueTable):
-        question.clues = &(<ClueTable>position).table
+        question.clues, question.view = &(<ClueTable>position).table, View(NULL, 0, 0, 0, 0)
         return position
     return read_view(position, &question.view)
 
@@ -158,12 +158,18 @@ cdef int count_question(ViewCounter* counter, const Question* asked, Worker* wor
     return count_clues(&counter.core, &counter.budget, asked.clues, asked.mines)
 
 
+cdef cnp.ndarray new_answer(position, const Question* question, bint stack, Py_ssize_t n, int dtype):
+    """An unfilled array in the shape of the position, or of a stack of n."""
+    cdef cnp.npy_intp[MOST_AXES + 1] shape
+    cdef int axis, ndim = len((<ClueTable>position).shape) if question.clues else 2
+    shape[0], shape[1], shape[2] = n, question.view.rows, question.view.cols
+    for axis in range(ndim if question.clues else 0):
+        shape[axis + 1] = (<ClueTable>position).shape[axis]
+    return cnp.PyArray_SimpleNew(ndim + stack, &shape[not stack], dtype)
+
+
 cdef cnp.ndarray find_probabilities(object position, const Question* question):
-    cdef cnp.npy_intp[2] shape = [question.view.rows, question.view.cols]
-    cdef cnp.ndarray chances = (
-        np.empty((<ClueTable>position).shape) if question.clues
-        else cnp.PyArray_SimpleNew(2, shape, cnp.NPY_FLOAT64)
-    )
+    cdef cnp.ndarray chances = new_answer(position, question, False, 0, cnp.NPY_FLOAT64)
     cdef double* out = <double*>cnp.PyArray_DATA(chances)
     cdef Workspace work = view_workspace()
     cdef ViewCounter* counter = <ViewCounter*>work.memory
@@ -406,8 +412,7 @@ def sample(view, mines=None, n=None, *, density=None, seed=None, budget=None):
     view = read_question(view, mines, read_density(mines, density), budget, &question)
     cdef View cells = question.view
     check_total_cells(draws, question.clues.size if question.clues else cells.rows * cells.cols)
-    shape = (<ClueTable>view).shape if question.clues else (cells.rows, cells.cols)
-    cdef cnp.ndarray layouts = np.empty(shape if n is None else (draws, *shape), bool)
+    cdef cnp.ndarray layouts = new_answer(view, &question, n is not None, draws, cnp.NPY_BOOL)
     cdef uint8_t* out = <uint8_t*>cnp.PyArray_DATA(layouts)
     cdef Workspace work = view_workspace()
     cdef ViewCounter* counter = <ViewCounter*>work.memory

@@ -16,6 +16,7 @@ cdef enum:
 
 cdef enum:
     NO_FAULT = -1
+    MOST_AXES = 31  # a stack of samples has one more, which is the most in NumPy 1
 
 cdef struct Table:
     Py_ssize_t size

@@ -33,8 +33,8 @@ cdef class ClueTable:
 
     def __cinit__(self, tuple shape not None, starts, indices, counts, bint ends_with_open_cells):
         self.shape, self._ends_with_open_cells, self.memory = shape, ends_with_open_cells, []
-        if not 0 < len(shape) < 32 or min(shape) < 1:  # a stack of samples has one more
-            raise ValueError(f"shape must have from 1 to 31 axes, and a cell, not {shape}")
+        if not 0 < len(shape) <= MOST_AXES or min(shape) < 1:
+            raise ValueError(f"shape must have 1 to {MOST_AXES} axes, and a cell, not {shape}")
         if max(math.prod(shape), len(indices), len(counts)) > MOST_CELLS:
             raise ValueError(f"the limit on cells, clues and entries of groups is {MOST_CELLS:,}")
         starts = self._starts = frozen(starts)

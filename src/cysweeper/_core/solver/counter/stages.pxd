@@ -71,7 +71,7 @@ cdef double estimate_states(
 cdef int64_t crowding(const Counter* counter, const Step* steps, Py_ssize_t size) noexcept nogil
 cdef double power_of_two(Py_ssize_t eighths) noexcept nogil
 cdef int log_of_needs(const Number* number) noexcept nogil
-# weights.pxi: for each number of mines, the weight of the ways in which a group can hold them.
+# weights.pxi
 cdef const Wide* ways_to_fill(const Counter* counter, const Group* group) noexcept nogil
 # forks.pxi
 cdef int weigh_fork(Counter* counter, const Step* fork) noexcept nogil

@@ -25,7 +25,8 @@ cdef void fill_triangle() noexcept:
 fill_triangle()
 
 
-cdef const Wide* ways_to_fill(const Counter* counter, const Group* group) noexcept nogil:
+cdef inline const Wide* ways_to_fill(const Counter* counter, const Group* group) noexcept nogil:
+    """For each number of mines, the weight of the ways in which a group can hold them."""
     if group.fills < 0:
         return TRIANGLE[group.size]
     return <Wide*>counter.binomials.data + group.fills
@@ -56,8 +57,8 @@ cdef int backward_pass(Counter* counter, const Component* component) noexcept no
         elif steps[step].group == RESUME:
             code, state = weigh_end(counter, states + state - 1), state - 1
         else:
-            group = group_at(counter, step)
-            if counter.has_density or group.size > SMALL_GROUP:
+            group = groups_of(counter) + steps[step].group
+            if counter.has_density | (group.size > SMALL_GROUP):
                 code = add_binomials(counter, group)
             ways = ways_to_fill(counter, group)
             while not code and state > steps[step].first_state:

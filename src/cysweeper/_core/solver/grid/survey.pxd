@@ -201,9 +201,13 @@ cdef inline Py_ssize_t take_place(
     const Survey* survey, Py_ssize_t middle, uint32_t* cells
 ) noexcept nogil:
     """Take the first cell out of a vicinity."""
+    return middle + take_offset(survey.stride, cells)
+
+
+cdef inline Py_ssize_t take_offset(Py_ssize_t stride, uint32_t* cells) noexcept nogil:
     cdef int first = lowest_bit(cells[0])
     cells[0] &= cells[0] - 1
-    return middle + ((first >> 3) - 1) * survey.stride + (first & 7) - 1
+    return ((first >> 3) - 1) * stride + (first & 7) - 1
 
 
 cdef inline Triple triple_at(const uint64_t* cells, Py_ssize_t place) noexcept nogil:

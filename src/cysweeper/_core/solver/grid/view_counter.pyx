@@ -12,7 +12,7 @@ from cysweeper._core.solver.counter.stages cimport (
 )
 from cysweeper._core.solver.grid.bit_strings cimport bits_from
 from cysweeper._core.solver.grid.survey cimport (
-    Walk, advance, decide, has, index_of, settle, take_place, undecided, walk_over
+    Walk, advance, decide, has, index_of, settle, take_offset, take_place, undecided, walk_over
 )
 
 include "groups.pxi"
@@ -99,10 +99,10 @@ cdef void write_chances(const ViewCounter* counter, double* out, Py_ssize_t stri
                 line[0] = by_knowledge[maybe & 1 | (mines & 1) << 1]
     for i in range(counter.core.n_groups):
         group = groups_of(&counter.core) + i
-        cells = group_cells(counter, group)
+        cells, place = footprints_of(counter)[i].cells, anchor_of(counter, group)
+        line = out + place + place // survey.stride * (stride - survey.stride)
         while cells:
-            place = take_place(survey, anchor_of(counter, group), &cells)
-            out[place + place // survey.stride * (stride - survey.stride)] = group.chance
+            line[take_offset(stride, &cells)] = group.chance
 
 
 cdef bint apply_proofs(ViewCounter* counter) noexcept nogil:
