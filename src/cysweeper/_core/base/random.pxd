@@ -20,5 +20,9 @@ cdef inline uint64_t draw_below(uint64_t bound, uint64_t seed, uint64_t* drawn) 
     while True:
         drawn[0] += 1
         word = splitmix(seed, drawn[0])
-        if word * bound >= bound or word * bound >= (~bound + 1) % bound:
+        if is_unbiased(word, bound):
             return multiply_high(word, bound)
+
+
+cdef inline bint is_unbiased(uint64_t word, uint64_t bound) noexcept nogil:
+    return word * bound >= bound or word * bound >= (~bound + 1) % bound

@@ -79,9 +79,9 @@ cdef inline uint64_t replace_hidden(
     cdef Py_ssize_t i, code
     while cells:
         i = <unsigned>lowest_bit(cells)
-        if items[i] != hidden:
-            break
         code = codes[i]
+        if items[i] != hidden or code > LARGEST_IN_OPENING:  # the board may have been changed
+            break
         items[i] = string_of_code[code]
         tally += tally_of_code[code]
         cells &= cells - 1

@@ -9,7 +9,8 @@ from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.checks cimport Position
 from cysweeper._core.base.memory cimport allocate, release
-from cysweeper._core.base.random cimport draw_below, splitmix
+from cysweeper._core.base.primitives cimport multiply_high
+from cysweeper._core.base.random cimport draw_below, is_unbiased, splitmix
 from cysweeper._core.base.threads cimport Worker
 from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
 from cysweeper._core.layouts.referee cimport Referee, is_won, play_at_level, start_game, survives
@@ -19,7 +20,7 @@ from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
 from cysweeper._core.solver.buffer cimport Buffer, free_buffer, reserve
 from cysweeper._core.solver.grid.levels cimport SINGLE, TOTAL, Logic
 from cysweeper._core.solver.grid.survey cimport (
-    Survey, has, mark_frontier, near, put, show_numbers, size_of, tally, undecided
+    Survey, has, index_of, mark_frontier, near, put, show_numbers, size_of, tally, undecided
 )
 from cysweeper._core.solver.grid.view_counter cimport ViewCounter, free_counter
 
@@ -195,19 +196,30 @@ cdef void choose_from_frontier(
 
 cdef void set_one_cell(Attempt* attempt, uint64_t* choices, bint mine) noexcept nogil:
     cdef Survey* survey = &attempt.counter.survey
-    cdef Py_ssize_t index, place, down, middle, word
-    while True:
-        index = draw_below(attempt.setup.cells, attempt.seed, &attempt.drawn)
-        place = index + index // attempt.setup.cols
-        if has(choices, place):
-            break
+    cdef Py_ssize_t down, middle, word, place = draw_place(attempt, choices)
     put(choices, place, False)
     put(attempt.referee.mines, place, mine)
-    attempt.layout[index] = mine
+    attempt.layout[index_of(survey, place)] = mine
     for down in range(-1, 2):
         middle = place + down * survey.stride
         for word in range(max(0, (middle - 1) >> 6), min(survey.words, ((middle + 1) >> 6) + 1)):
             show_moved_mine(survey, attempt.referee.mines, word)
+
+
+cdef Py_ssize_t draw_place(Attempt* attempt, const uint64_t* choices) noexcept nogil:
+    """Draw cells until one is among the choices. With few choices this takes most of the time, and
+    stored seeds depend on every draw. So each is kept short: its row needs no division.
+    """
+    cdef uint64_t word, seed = attempt.seed, drawn = attempt.drawn
+    cdef uint64_t cells = attempt.setup.cells, rows = attempt.setup.rows
+    cdef Py_ssize_t place
+    while True:
+        drawn += 1
+        word = splitmix(seed, drawn)
+        place = <Py_ssize_t>(multiply_high(word, cells) + multiply_high(word, rows))
+        if has(choices, place) and is_unbiased(word, cells):
+            attempt.drawn = drawn
+            return place
 
 
 cdef void show_moved_mine(Survey* survey, const uint64_t* mines, Py_ssize_t word) noexcept nogil:

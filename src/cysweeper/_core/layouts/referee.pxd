@@ -11,11 +11,11 @@ from cysweeper._core.codes cimport NO_MEMORY
 from cysweeper._core.solver.budget cimport renew, spend_freely
 from cysweeper._core.solver.buffer cimport Buffer, reserve
 from cysweeper._core.solver.counter.counter cimport ANY_TOTAL
-from cysweeper._core.solver.grid.levels cimport PAIRS, PRICE_OF_WORD, TOTAL, Logic
-from cysweeper._core.solver.grid.pairs cimport Pair, place_in_frame, settle_pair, wait_for_pairs
+from cysweeper._core.solver.grid.levels cimport (
+    PAIRS, PRICE_OF_WORD, SINGLE, TOTAL, Logic, decide_locally
+)
 from cysweeper._core.solver.grid.survey cimport (
-    Survey, decide, dequeue, has, position_of, proved_safe, read_layout, settle_word, show_numbers,
-    survey_hidden, tally
+    Survey, decide, has, position_of, proved_safe, read_layout, show_numbers, survey_hidden, tally
 )
 from cysweeper._core.solver.grid.view_counter cimport ViewCounter, apply_proofs, count, find_chances
 
@@ -68,44 +68,23 @@ cdef inline int play_at_level(
 ) noexcept nogil:
     """The same with any level of logic. SINGLE and PAIRS count nothing, so ask `is_won`."""
     cdef Survey* survey = &counter.survey
-    cdef bint with_pairs = logic == PAIRS or (logic > PAIRS and survey.words >= LARGE_BOARD)
+    cdef Logic local = PAIRS if logic == PAIRS or survey.words >= LARGE_BOARD else SINGLE
     cdef Py_ssize_t word, total = referee.total if logic == TOTAL else ANY_TOTAL
     cdef int code
     while True:
         renew(&counter.budget)
         for word in range(survey.words):
             open_safe_cells(referee, survey, word)
-        code = charge(counter, survey.words) or play_locally(referee, counter, with_pairs)
+        # Opening cells is no part of any count, so it never uses up the budget.
+        code = spend_freely(&counter.budget, PRICE_OF_WORD * survey.words)
+        code = code or decide_locally(
+            survey, min(local, logic), &counter.budget, open_safe_cells, referee
+        )
         if logic <= PAIRS:
             return code
         code = code or count(counter, total) or find_chances(counter)
         if code or not apply_proofs(counter):
             return code
-
-
-cdef inline int play_locally(
-    Referee* referee, ViewCounter* counter, bint with_pairs
-) noexcept nogil:
-    """Open what single numbers show to be safe and, where they are stuck, what pairs show."""
-    cdef Survey* survey = &counter.survey
-    cdef Py_ssize_t word, place
-    cdef Pair pair
-    cdef int i, code = 0
-    while not code and (survey.head != survey.tail or (with_pairs and survey.top)):
-        if survey.head != survey.tail:
-            word = dequeue(survey)
-            if settle_word(survey, word, True):
-                for i in range(survey.n_reach):
-                    open_safe_cells(referee, survey, word + survey.reach[i])
-            if with_pairs:
-                wait_for_pairs(survey, word)
-        elif settle_pair(survey, &pair) and not pair.verdict.impossible:
-            while pair.verdict.safe:
-                place = place_in_frame(survey, pair.place, lowest_bit(pair.verdict.safe))
-                open_safe_cells(referee, survey, place >> 6)
-                pair.verdict.safe &= pair.verdict.safe - 1
-        code = charge(counter, 1)
-    return code
 
 
 cdef inline bint is_won(const Referee* referee, const Survey* survey) noexcept nogil:
@@ -116,14 +95,10 @@ cdef inline bint is_won(const Referee* referee, const Survey* survey) noexcept n
     return True
 
 
-cdef inline int charge(ViewCounter* counter, Py_ssize_t words) noexcept nogil:
-    """Opening cells is no part of any count, so it never uses up the budget."""
-    return spend_freely(&counter.budget, PRICE_OF_WORD * words)
-
-
 cdef inline void open_safe_cells(
-    Referee* referee, Survey* survey, Py_ssize_t word
+    void* owner, Survey* survey, Py_ssize_t word
 ) noexcept nogil:
+    cdef Referee* referee = <Referee*>owner
     cdef uint64_t cells = proved_safe(survey, word)
     if cells:
         show_numbers(survey, word, cells, tally(survey, referee.mines, word))

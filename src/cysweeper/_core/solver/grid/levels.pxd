@@ -21,7 +21,7 @@ cdef enum:
     PRICE_OF_WORD = 16  # for each look at the numbers of one
 
 # Opens the cells of a word that are proved safe, for a caller who knows the layout.
-ctypedef void (*Opener)(const void* referee, Survey* survey, Py_ssize_t word) noexcept nogil
+ctypedef void (*Opener)(void* referee, Survey* survey, Py_ssize_t word) noexcept nogil
 
 
 cdef inline tuple logic_names():
@@ -44,7 +44,7 @@ cdef inline int decide_at_level(ViewCounter* counter, Logic logic, Py_ssize_t mi
 
 
 cdef inline int decide_locally(
-    Survey* survey, Logic logic, Budget* budget, Opener open_cells, const void* referee
+    Survey* survey, Logic logic, Budget* budget, Opener open_cells, void* referee
 ) noexcept nogil:
     """SINGLE or PAIRS. A word is looked at again only after a change near it, so this is linear.
     `open_cells` may be NULL.
