@@ -5,7 +5,18 @@ import json
 import sys
 from pathlib import Path
 
-from benchmarks import batches, chart, clicks, environments, files, games, grids, playing, reasons, solving
+from benchmarks import (
+    batches,
+    chart,
+    clicks,
+    environments,
+    files,
+    games,
+    grids,
+    playing,
+    reasons,
+    solving,
+)
 from benchmarks.report import Report
 
 PARTS = {

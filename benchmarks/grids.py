@@ -95,7 +95,10 @@ def other_questions(report):
     calls = {
         "probabilities": (views, lambda view: probabilities(view, mines)),
         "with a density": (views, lambda view: probabilities(view, density=0.2)),
-        "as Clues": ([*map(Clues.from_numbers, numbers)], lambda clues: probabilities(clues, mines)),
+        "as Clues": (
+            [*map(Clues.from_numbers, numbers)],
+            lambda clues: probabilities(clues, mines),
+        ),
         "Clues.from_numbers": (numbers, Clues.from_numbers),
         "number_chances": (views, lambda view: cysweeper.number_chances(view, mines)),
     }

@@ -11,7 +11,14 @@ from cysweeper._core.fill.arrays import reveal, reveal_changed
 from cysweeper._core.game import Game
 from cysweeper._core.layouts.generation import generate, grade, solvable
 from cysweeper._core.layouts.measures import mine_counts, stats
-from cysweeper._core.solver.queries import constraints, deduce, log_count, number_chances, probabilities, sample
+from cysweeper._core.solver.queries import (
+    constraints,
+    deduce,
+    log_count,
+    number_chances,
+    probabilities,
+    sample,
+)
 from cysweeper._records.moves import Move
 from cysweeper.results import (
     BudgetError,

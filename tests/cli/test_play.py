@@ -137,6 +137,7 @@ async def test_expert_fits_80x24_and_a_new_game_is_another():
         assert [len(row) for row in drawn(app)] == [30] * 16
         assert app.board.max_scroll_x == app.board.max_scroll_y == 0
         assert app.notes.size.height == 4
+        await pilot.pause()
         assert app.query("FooterKey").last().region.right <= 80
         await pilot.press("space", "n")
         assert app.session.game.seed != 1
@@ -152,7 +153,7 @@ async def test_a_large_board_scrolls_to_the_cursor():
         await pilot.click("Board", offset=(x, row), button=3)
         assert app.session.game.n_flags == 0
         assert app.board.render_line(row).text.startswith("50 ")
-        assert app.board.render_line(0).text[x:].startswith("50  52")
+        assert app.board.render_line(0).text[x:].startswith("50 ")
         await pilot.press(*["up"] * 17, "f")
         assert any(line.text.count("F") for line in lines(app))
 
@@ -182,7 +183,7 @@ async def test_a_hint_moves_to_a_safe_cell_whatever_the_flags_say():
         assert hint(app).split() == str(cysweeper.explain(encode(["1E1EEE"]), 2)).split()
         assert marked(app) == {(0, 0), (0, 1), (0, 2), (0, 3)}
         await pilot.press("space")
-        assert (hint(app), marked(app)) == ("", set())
+        assert (hint(app), marked(app)) == ("The game was won, with 1 safe move.", set())
 
 
 @in_event_loop

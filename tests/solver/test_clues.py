@@ -231,7 +231,12 @@ def test_bad_clues(arguments, error, message):
         ([[0, -1]], "hex", ValueError, "even number of rows"),
         ([[0]], "round", ValueError, "neighbors must be 'square'"),
         (np.zeros((2,) * 11, int), "square", ValueError, "at most 10 axes"),
-        ([[0]], lambda cell: [(0, 0, 0)], ValueError, r"neighbors\(\(0, 0\)\) must give tuples of 2"),
+        (
+            [[0]],
+            lambda cell: [(0, 0, 0)],
+            ValueError,
+            r"neighbors\(\(0, 0\)\) must give tuples of 2",
+        ),
         ([[0]], lambda cell: [(0, 0.5)], TypeError, "must give integers"),
     ],
 )

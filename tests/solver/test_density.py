@@ -43,7 +43,10 @@ def test_against_brute_force(density):
             continue
         flat, weights = layouts.reshape(len(layouts), -1), weights / weights.sum()
         assert_exact(cs.probabilities(view, **amount).ravel(), weights @ flat)
-        shown, expected = (flat @ adjacency(view.shape)).astype(int), np.zeros((view.size, 9), object)
+        shown, expected = (
+            (flat @ adjacency(view.shape)).astype(int),
+            np.zeros((view.size, 9), object),
+        )
         for i, cell in np.argwhere(~flat):
             expected[cell, shown[i, cell]] += weights[i]
         found = cs.number_chances(view, **amount)

@@ -14,7 +14,7 @@ from cysweeper._cli.arguments import UsageError, parse
 
 # The library's messages name Python arguments and functions. These patterns reword them.
 _IN_FLAGS = {
-    r"""\b(format|logic)=["'](\w+)["']""": r"--\1 \2",
+    r"""\blogic=["'](\w+)["']""": r"--logic \1",
     r"first_click='(\w+)'": r"the first-click rule '\1'",
     r"^cysweeper: first_click must": "cysweeper: --first-click must",
     r"^cysweeper: (seed|strategy|threads|logic|density) must": r"cysweeper: --\1 must",

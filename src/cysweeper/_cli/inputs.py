@@ -51,7 +51,7 @@ def parse_legend(text: str) -> dict[str, str]:
 def read(name: str, arguments: Namespace) -> Saved:
     format, legend = arguments.format, arguments.legend
     if name != "-":
-        return read_file(name, format, legend, only_one=True)[0]
+        return read_file(name, format, legend, one=True)[0]
     # Python leaves None for a stream that the shell has closed.
     stream = sys.stdin.buffer if sys.stdin else io.BytesIO()
-    return read_stream(stream, "standard input", "", format, legend, only_one=True)[0]
+    return read_stream(stream, "standard input", "", format, legend, one=True)[0]

@@ -168,6 +168,8 @@ def _load(version: object, *state: Any) -> Clues:
     return pickles.load(_restore, (), version, state)
 
 
-def _restore(shape: tuple[int, ...], starts: bytes, cells: bytes, counts: bytes, flag: bool) -> Clues:
+def _restore(
+    shape: tuple[int, ...], starts: bytes, cells: bytes, counts: bytes, flag: bool
+) -> Clues:
     a, b, c = (np.frombuffer(each, "<i8") for each in (starts, cells, counts))
     return ClueTable.__new__(Clues, shape, a, b, c, flag)

@@ -17,7 +17,7 @@ def records(content, suffix="", format=None, legend=None):
     data = (
         content.replace("/", "\n").replace("|", "/").encode() if type(content) is str else content
     )
-    found = read_stream(io.BytesIO(data), "file", suffix, format, legend, only_one=False)
+    found = read_stream(io.BytesIO(data), "file", suffix, format, legend, one=False)
     return [(short(saved.board), saved.mines, saved.click) for saved in found]
 
 

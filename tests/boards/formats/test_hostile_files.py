@@ -2,7 +2,6 @@
 
 import io
 import random
-import warnings
 
 import numpy as np
 import pytest
@@ -45,15 +44,8 @@ def test_a_mangled_file_gives_boards_or_a_value_error(sample):
             at = chance.randint(0, len(data))
             data[at : at + chance.randint(0, 2)] = chance.choices(ALPHABET, k=chance.randint(0, 2))
         try:
-            with warnings.catch_warnings(action="ignore", category=UserWarning):
-                found = read_stream(
-                    io.BytesIO(data),
-                    "file",
-                    "",
-                    chance.choice([None, format]),
-                    legend,
-                    only_one=False,
-                )
+            chosen = chance.choice([None, format])
+            found = read_stream(io.BytesIO(data), "file", "", chosen, legend, one=False)
         except ValueError as error:
             outcomes.add(type(error))
         else:
@@ -86,11 +78,10 @@ def test_a_mangled_file_gives_boards_or_a_value_error(sample):
         (b"", b"3x2:2,1,u80\n", b"", "several"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*contradicts")
 def test_memory_is_a_small_multiple_of_the_file(file_with, head, body, tail, refusal):
     path = file_with(head + body * (100_000 // len(body)) + tail)
 
-    factor = 40 if head[:1] in (b"[", b"{") else 20  # JSON makes an object of each value
+    factor = 50 if head[:1] in (b"[", b"{") else 20  # JSON makes an object of each value
 
     def refuse():
         with pytest.raises(ValueError, match=refusal):

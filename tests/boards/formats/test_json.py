@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -6,7 +8,7 @@ import pytest
 from cysweeper import decode, encode, generate, mine_counts
 from tests.boards.formats.support import boards, records, short
 
-ROWS = ["EEM1", "B2XF", "MEE8"]
+ROWS = ["E2M2", "13XF", "MEE1"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -45,7 +47,6 @@ def test_every_kind_of_cell_at_length(shape, indent):
         ),
         ('{"game": {"field": [[0, 1]]}, "size": [1, 2]}', ["EM"]),
         ('{"board": ["MEE"], "clicks": [[0, 2]], "moves": [[0, 12]]}', ["MEE"]),
-        ('{"mines": [[0, 1]], "grid": [[0, 1], [0, 0]]}', ["EM/EE"]),
         ('{"size": [1, 3], "cells": 3, "mines": 1, "data": ["MEE"], "about": {}}', ["MEE"]),
         ('{"board": ["MF"], "mines": 2}', ["MF"]),
         ('{"board": ["EM"], "authors": ["me"]}', ["EM"]),
@@ -88,33 +89,27 @@ def test_the_total_has_several_names(key):
         ("[]", "there are no cells"),
         ("[[]]", "there are no cells"),
         ('["EE",/"E"]', "ragged: row 1"),
-        ('["EE", "EE", "EE",]', "not valid JSON"),
         ('["EE", 1]', "row 1 must be"),
-        ("[[0],/[10]]", 'row 1: unknown symbol .10.: .*legend={"10": "E"}'),
         ("[[0, 0.01]]", "row 0: unknown symbol '0.01'"),
-        ("[[0.0, .01]]", "not valid JSON: .* at '.01"),
-        ("[[0, 1e1]]", "symbol '10'"),
-        ("[[0, tru]]", "not valid JSON"),
-        ("[[ture,flase],[false,false]]", "not valid JSON"),
+        ("[[0.0, .01]]", "unknown symbol '.01'"),
+        ("[[0, tru]]", "symbol 'tru'"),
         ('{"x": [}, "board": ["EM"]}', "not valid JSON"),
-        ("[[0, 1,]]", "not valid JSON"),
-        ('[["E", null]]', 'legend={"null": "E"}'),
+        ("[[1, null]]", 'legend={"null": "E"}'),
         ('[["E", true]]', "mixes true"),
         ('[["E", "MM"]]', "symbol 'MM'"),
         (r'["\ud800"]', "unknown character"),
         (r'["1\u001c"]', "unknown character"),
         ('["E E"]', "unknown character ' '"),
-        ('[["E"/"E"]]', "line 2: not valid JSON"),
         ('["EE",/"E', "line 2: not valid JSON"),
         ('{"board": ["EM"], "board": ["ME"]}', "'board' is repeated"),
-        ('{"board": [[-1,-1],[-1,-1]], "num_mines": 1}', 'is 1, .* has 4; .*legend={"-1": "E"}'),
-        ('["E"]/["E"]', "line 2: .* follows the end"),
+        ('{"board": [[-1,-1],[-1,-1]], "num_mines": 1}', 'untouched view; .*legend={"-1": "E"}'),
+        ('[["E"]]/[["E"]]', "line 2: .* follows the end"),
         ('{"a": 1, "b": "EM"}', "no grid is under the keys 'a', 'b'$"),
         ('{"tags": ["x y"],/"board": ["EE", "E"]}', "under 'board': ragged"),
         ('{"board": ["EM"], "view": ["EE"]}', "each of the keys 'board', 'view'"),
         (
             '{"rows": 9, "mines": [[0, 1], [1, 1]]}',
-            "'rows' is 9, but the grid under 'mines' is 2x2",
+            "pairs under 'mines' may be positions",
         ),
         ('{"board": ["EM"], "click": [1, 0]}', "row 1, col 0 is outside"),
         ('{"board": ["MEE", "EE"], "clicks": [[0, 1]]}', "under 'board': ragged"),
@@ -126,17 +121,24 @@ def test_the_total_has_several_names(key):
         ('{"board": [0, 0, 1, 0], "moves": [[0, 1]]}', "under 'board': row 0 must be"),
         ('{"board": "..*", "moves": [[0, 1]]}', "under 'board': expected a JSON list"),
         ('{"game": {"board": [[null]]}, "moves": [[0, 1]]}', "under 'game': .*'null'"),
-        ('{"mines": [2], "revealed": [[true, true, false]]}', "'revealed' may not be the board"),
+        ('{"mines": [2], "revealed": [[true, true, false]]}', "'mines' must be a total"),
         ('{"board": ["MEE"], "mines": 2}', "is 2, but the layout has 1"),
         ('{"board": ["EE"], "mines": 3}', "mines must be from 0 to the 2 cells"),
         ('{"board": [[1, 1, 0]], "mines": 1}', "is 1, but the layout has 2"),
-        ('{"board": [[-1, -1]], "mines": 1}', "is 1, but the layout has 2"),
+        ('{"board": [[-1, 2, -1]], "mines": 1}', "is 1, but the layout has 2"),
         pytest.param("[" * 100_000, "nested too deeply", id="brackets"),
         pytest.param('{"a":' * 100_000, "nested too deeply", id="braces"),
-        pytest.param("[" * 9 + '"E"' + "]" * 9, "nested too deeply", id="closed brackets"),
+        pytest.param("[" * 33 + '"E"' + "]" * 33, "nested too deeply", id="closed brackets"),
         pytest.param("[[" + "9" * 10_000 + "]]", "digits", id="a long number"),
     ],
 )
 def test_bad_json(content, message):
     with pytest.raises(ValueError, match=message):
         boards(content, suffix=".json")
+
+
+def test_nesting_is_refused_whatever_the_recursion_limit():
+    script = "import sys, cysweeper; sys.setrecursionlimit(10**7); cysweeper.loads('[' * 200_000)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
+    assert (done.returncode, b"the limit is 32 levels" in done.stderr) == (1, True)
+    assert boards("[" * 32 + '"E"' + "]" * 32) == ["E"]

@@ -105,11 +105,10 @@ def test_a_spelling_applies_to_an_array_of_characters(rows, format, board):
         boards(npy_bytes([["1", "E"]]), format=format)
 
 
-def test_an_array_of_bytes_is_a_mask_only_by_name():
+def test_an_array_of_only_zeros_and_ones_is_a_mask():
     content = npy_bytes(LAYOUT.astype(np.uint8))
-    with pytest.warns(UserWarning, match='format="mask"'):
-        assert boards(content) == boards(content, format="npy") == ["1BB/BBB"]
-    assert boards(content, format="mask") == ["MEE/EEE"]
+    assert boards(content) == boards(content, format="npy") == ["MEE/EEE"]
+    assert boards(npy_bytes(np.uint8([[0, 0]]))) == ["BB"]
 
 
 @pytest.mark.parametrize(
@@ -117,9 +116,9 @@ def test_an_array_of_bytes_is_a_mask_only_by_name():
     [
         ("", "3x2x1/01H", "line 1: the header gives 2 rows of 3 cells, but there are 1 of 3"),
         ("", "3x1x1/01H/01H", "there are over 1 of 3"),
-        ("", "3x1x1/01m", "line 2: unknown character 'm'"),
+        ("", "3x1x1/01m", "line 2: 'm' at row 0, col 2"),
         ("", "3x1x4/01H", "mines must be from 0 to the 3 cells"),
-        (".mine", "3x2/01H/0H", "line 1: expected WIDTHxHEIGHTxMINES"),
+        (".mine", "3x2/01H/0H", "line 3: ragged"),
         ("", RAWVF.replace("Mines: 1", "Mines: 2"), "line 7: .* is 2, but the layout has 1"),
         ("", RAWVF.replace("Height: 2", "Height: 3"), "3 rows of 3 cells, but there are 2"),
         ("", RAWVF.replace("Height: 2", "Height: 1"), "there are over 1"),
@@ -146,24 +145,24 @@ def test_an_array_of_bytes_is_a_mask_only_by_name():
         (".mbf", bytes([0, 2, 0, 0]), "empty"),
         (".mbf", bytes([3, 2, 0, 1, 1, 2]), "byte 4: the mine at row 2, col 1 is outside"),
         (".mbf", bytes([3, 2, 0, 2, 1, 1, 1, 1]), "byte 6: .* twice"),
-        ("", npy_bytes(LAYOUT)[:-1], "truncated: shape"),
-        ("", npy_bytes(LAYOUT)[:20], "header is truncated"),
+        ("", npy_bytes(LAYOUT)[:-1], "cut short.* reading array data"),
+        ("", npy_bytes(LAYOUT)[:20], "cut short.* reading array header"),
         ("", npy_bytes(LAYOUT) + b"\0", "too long"),
         ("", npy_bytes(LAYOUT).replace(b"shape", b"shame"), "damaged"),
-        ("", npy_bytes(LAYOUT.astype(object)), "a pickle is never loaded"),
+        ("", npy_bytes(LAYOUT.astype(object)), "a pickle: Object arrays cannot be loaded"),
         ("", npy_bytes(LAYOUT.astype(complex)), "it has complex"),
         ("", npy_bytes(LAYOUT[0]), r"shape is \(3,\)"),
         ("", npy_bytes(np.zeros((10**9, 0, 1), bool)), "shape is"),
         ("", npy_bytes(np.uint8([[15]])), "unknown cell"),
         ("", npy_bytes([[0, 257]]), "'257' at row 0, col 1"),
         ("", npy_bytes([[0, np.nan]]), "'nan' at row 0, col 1"),
-        ("", npy_bytes([[-1, 2]]), '^file: as format="numbers", the 2 at row 0, col 1'),
-        (".npy", b"\1\2\3", "does not start as a .npy file"),
+        ("", npy_bytes([[-1, 2]]), "^file: no game shows this board: the 2 at row 0, col 1"),
+        (".npy", b"\1\2\3", "binary, and not .npy"),
         *((suffix, bytes(range(4, 99)), "a replay") for suffix in (".avf", ".rmv", ".mvf", ".evf")),
         ("", b"*rmv\0\1", "a replay"),
         ("", b"PK\3\4\0", "a zip archive"),
         ("", gzip.compress(b"EM", mtime=0), "compressed"),
-        ("", b"\x89PNG\r\n", "a picture"),
+        ("", b"\x89PNG\r\n\x1a\n", "a picture"),
         ("", pickle.dumps(["EM"]), "a pickle"),
         ("", b"\x7fELF\2\1\0\0", "binary"),
     ],

@@ -19,7 +19,6 @@ TOTALS = {".txt": None, ".csv": None, ".json": None, ".MBF": None, ".npy": None,
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links, modes and owners")
 
 
-@pytest.mark.filterwarnings("ignore:.*contradicts")  # as it does in board.txt
 @pytest.mark.parametrize(
     ("name", "board", "mines"),
     [
@@ -227,15 +226,15 @@ def test_the_owner_and_the_group_are_kept(anothers_file):
 
 
 @posix
-@pytest.mark.parametrize(("before", "after"), [(0o660, 0o600), (0o664, 0o644), (0o606, 0o600)])
-def test_another_group_does_not_inherit_the_rights(anothers_file, monkeypatch, before, after):
-    def refuse(*_):
+@pytest.mark.parametrize("before", [0o660, 0o664, 0o606])
+def test_another_group_does_not_inherit_the_rights(anothers_file, monkeypatch, before):
+    def refuse(*_, **__):
         raise PermissionError
 
     anothers_file.chmod(before)
-    monkeypatch.setattr(os, "fchown", refuse)
+    monkeypatch.setattr(os, "chown", refuse)
     save(anothers_file, BOARD)
-    assert mode_of(anothers_file) == after
+    assert mode_of(anothers_file) == 0o600
 
 
 @pytest.mark.skipif(not hasattr(os, "setxattr"), reason="needs Linux")

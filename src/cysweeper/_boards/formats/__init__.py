@@ -64,7 +64,7 @@ def load(
     >>> decode(load("board.csv"))
     [['E', 'M'], ['E', 'E']]
     """
-    return read_file(path, format, legend, only_one=True)[0].board
+    return read_file(path, format, legend, one=True)[0].board
 
 
 def loads(
@@ -84,7 +84,7 @@ def loads(
     if not isinstance(text, str | bytes | bytearray | memoryview):
         raise TypeError(f"text must be a string or bytes, not {type(text).__name__}")
     data = text.encode(errors="backslashreplace") if isinstance(text, str) else text
-    return read_stream(io.BytesIO(data), "text", "", format, legend, only_one=True)[0].board
+    return read_stream(io.BytesIO(data), "text", "", format, legend, one=True)[0].board
 
 
 def load_all(
@@ -101,7 +101,7 @@ def load_all(
     >>> [decode(saved.board) for saved in load_all("fields.txt")]
     [[['M', 'E']], [['E', 'E'], ['E', 'M']]]
     """
-    return read_file(path, format, legend, only_one=False)
+    return read_file(path, format, legend, one=False)
 
 
 def save(
@@ -176,24 +176,17 @@ def check_save(path: _Path, shape: tuple[int, int], *, click: object = None) -> 
     check_replace(os.fsdecode(path))
 
 
-def read_file(
-    path: _Path, format: str | None, legend: Legend | None, only_one: bool
-) -> list[Saved]:
+def read_file(path: _Path, format: str | None, legend: Legend | None, one: bool) -> list[Saved]:
     with open(os.fspath(path), "rb") as file:
-        return read_stream(file, os.fsdecode(path), _suffix(path), format, legend, only_one)
+        return read_stream(file, os.fsdecode(path), _suffix(path), format, legend, one)
 
 
 def read_stream(
-    file: BinaryIO,
-    name: str,
-    suffix: str,
-    format: str | None,
-    legend: Legend | None,
-    only_one: bool,
+    file: BinaryIO, name: str, suffix: str, format: str | None, legend: Legend | None, one: bool
 ) -> list[Saved]:
     if format is not None and not (isinstance(format, str) and format in FORMATS):
         raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
-    source = Source(b"", format, None if legend is None else legend_codes(legend), only_one)
+    source = Source(b"", format, None if legend is None else legend_codes(legend), one)
     size = 0  # a pipe or a device has none
     with contextlib.suppress(OSError):
         size = os.fstat(file.fileno()).st_size

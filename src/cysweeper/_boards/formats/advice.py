@@ -1,49 +1,50 @@
 """The legend that a refusal suggests. It is found by reading the file again with each in turn."""
 
-import dataclasses
-import itertools
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 
-from cysweeper._boards.codes import CHARACTERS
-from cysweeper._boards.formats.source import HEAD, Source
+from cysweeper._boards.codes import CHARACTERS, Cell
+from cysweeper._boards.formats.source import BLOCK, Source
 from cysweeper._boards.formats.symbols import UnknownSymbol
+from cysweeper._core.layouts.measures import mine_counts
+from cysweeper.results import Saved
 
-_MOST_TRIALS = 40
 _MEANINGS = {"E": "a hidden cell", "B": "an open blank", "M": "a mine", "F": "a flag"}
 # A longer run of digits or of cells is a row that was split wrongly, which no legend mends.
-_SYMBOL = re.compile(r"-?[0-9]{1,2}|(?![EMBFX.*]{2})[^0-9\ufffd]{0,12}")
+_SYMBOL = re.compile(r"-?[0-9]{1,2}|(?![EMBFX.*]{2}|[A-Z][a-z]+$|.+ )[^0-9\ufffd]{0,12}")
 
 
-def advice(source: Source, fault: ValueError, read: Callable[[Source], object]) -> str:
-    """The end of the message, with the shortest legend under which the board is possible."""
-    given, is_small = source.legend or {}, len(source.data) <= HEAD
-    legends = _longer_legends(source, given, fault)
-    # Taking a gap for a cell can change the board's shape, so that is never advised untried.
-    untried = [each for each in legends if "".join(each.keys() - given).strip()]
-    for legend in itertools.islice(legends, _MOST_TRIALS * is_small):
+def advice(source: Source, fault: ValueError, read: Callable[[Source], list[Saved]]) -> str:
+    """The end of the message. No two symbols get one meaning, so there are at most 64 legends."""
+    given, found = source.legend or {}, []
+    if len(source.data) > BLOCK:
+        return "; a legend can say what it is" * isinstance(fault, UnknownSymbol)
+    legends = _longer_legends(given, getattr(fault, "suspects", ()))
+    for legend in legends:
         try:
-            read(dataclasses.replace(source, legend=legend, only_one=False, on_trial=True))
-            break
+            board = read(replace(source, legend=legend, only_one=False, on_trial=True))[0].board
+            read(replace(source, legend=legend, only_one=False))
         except ValueError as further:
-            legends += _longer_legends(source, legend, further)
-    else:
-        if not untried or (is_small and not isinstance(fault, UnknownSymbol)):
-            return ""
-        legend = untried[0]
-    cells = {symbol: CHARACTERS[code] for symbol, code in legend.items()}
+            legends += _longer_legends(legend, getattr(further, "suspects", ()))
+        else:  # In play, a blank opens all round it. It looks empty, and there are few flags.
+            shut = mine_counts(board == Cell.HIDDEN)[board == Cell.BLANK].any()
+            odd = any(legend[it] == Cell.BLANK and it.strip("0 .-_oBb") for it in legend)
+            found.append((shut, odd, (board == Cell.FLAG).sum(), len(found), legend))
+            legends += _longer_legends(legend, "B" if shut and b"B" in source.data else "")
+    if not found:
+        return ""
+    cells = {symbol: CHARACTERS[code] for symbol, code in min(found)[-1].items()}
     meanings = " and ".join(f"{it!r} is {_MEANINGS[cells[it]]}" for it in cells if it not in given)
     return f"; if {meanings}, pass legend={json.dumps(cells, ensure_ascii=False)}"
 
 
-def _longer_legends(source: Source, legend: dict[str, int], fault: object) -> list[dict[str, int]]:
-    """The legend with one more entry, in each way that gives no cell two symbols."""
-    found, cells = [], source.data[:HEAD].translate(None, b"\r\n\t ,;|\"'[]")
-    has_numbers = re.search(rb"[2-8]", cells)
-    for symbol in filter(_SYMBOL.fullmatch, getattr(fault, "suspects", ())):
-        is_rare = len(cells.replace(symbol.encode(errors="replace"), b"")) > 0.75 * len(cells)
-        order = "B" if symbol == "0" and has_numbers else "MFEB" if is_rare else "EMBF"
-        codes = [code for code in map(CHARACTERS.index, order) if code not in legend.values()]
-        found += [legend | {symbol: code} for code in codes if symbol not in legend]
-    return found
+def _longer_legends(legend: dict[str, int], suspects: Iterable[str]) -> list[dict[str, int]]:
+    """The legend with each meaning for the likeliest of the suspects."""
+    symbol = next((it for it in suspects if it not in legend and _SYMBOL.fullmatch(it)), None)
+    if symbol is None:
+        return []
+    order = {"0": "BE", " ": "BE", "": "EB", "F": "F", "!": "FM", "P": "FM"}.get(symbol, "EBMF")
+    codes = [code for code in map(CHARACTERS.index, order) if code not in legend.values()]
+    return [legend | {symbol: code} for code in codes]

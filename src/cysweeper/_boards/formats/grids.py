@@ -46,11 +46,7 @@ def read_grid(source: Source, header: Header) -> Grid:
     if header.columns not in (0, grid.cols):
         raise Fault(f"there are {header.columns} labels above {grid.cols} columns", grid.at)
     count = header.columns + rows * bool(header.first_label)
-    if (
-        count == 2
-        and grid.has_only("01")
-        and text[header.at : header.at + 9].lstrip(' \t"')[:1] == "0"
-    ):
+    if count == 2 and grid.has_only("01") and re.match('[ \t"]*0', text[header.at : header.at + 9]):
         raise Fault("a mask's own 0 and 1 are no labels")
     if header.shape and (cause := _false_size(source, grid, header, *header.shape)):
         reached = grid.end if cols == grid.cols else grid.at
@@ -58,9 +54,7 @@ def read_grid(source: Source, header: Header) -> Grid:
     _check_gaps(source, grid, first.separator, is_bare=header.at == header.below)
     if grid.spelling == "mine":
         grid.as_saved = not first.separator and grid.has_only("012345678HF")
-    elif first.separator in ("", ",") and not (
-        header.mines or header.columns or header.first_label
-    ):
+    elif first.separator in ("", ",") and not (header.shape or count):
         grid.as_saved = grid.has_only(CHARACTERS) and not grid.has_only("12345678")  # or any table
     return grid
 
@@ -119,10 +113,11 @@ def _false_size(source: Source, grid: Grid, header: Header, rows: int, cols: int
         more = bool(re.compile(r"(?m)[ \t]*[*0]+[ \t]*$").match(text, end))
     else:  # the next size may follow, or the "0 0" that ends a file of UVa's problem 10189
         size = numbers_at(text, end)[0]
-        is_size = size[1:] and (max(size) > 1 or cols != 2 or not grid.has_only("01"))
-        more = not is_size and skip_notes(source, end, after_row=not header.spelling) == end < len(
-            text
-        )
+        could_be_row = cols + bool(header.first_label) == 2 and grid.has_only("01")
+        is_size = size[1:] and (0 not in size[:2] or size == [0, 0])
+        is_size = is_size and (max(size) > 1 or not could_be_row)
+        more = not is_size and skip_notes(source, end, after_row=not header.spelling) == end
+        more = more and end < len(text)
     if more or grid.shape[0] != rows:
         found = f"{'over ' * more}{grid.shape[0]} of {cols}"
         return f"the header gives {rows} rows of {cols} cells, but there are {found}"

@@ -33,10 +33,12 @@ class Header(NamedTuple):
     first_label: str | None = None  # that of the first row
 
     def __str__(self) -> str:
-        parts = zip(
-            ("a size", "column labels", "row labels"), (self.shape, *self[-2:]), strict=True
-        )
-        return " and ".join(name for name, part in parts if part) or "nothing but cells"
+        parts = {
+            "a size": self.shape,
+            "column labels": self.columns,
+            "row labels": self.first_label,
+        }
+        return " and ".join(name for name in parts if parts[name]) or "nothing but cells"
 
     def is_telling(self, grid: Grid) -> bool:
         """Whether its size or its labels are unlikely to fit that grid by chance."""
@@ -52,13 +54,12 @@ def headers(source: Source, at: int) -> Iterator[Header]:
         yield header
         if (label := _first_label(text, start)) and ROW_LABEL.match(text, end):
             yield header._replace(first_label=label)
-        headings = _HEADING.findall(text, start, min(end, start + 16 * BLOCK))
+        headings = _HEADING.findall(text, start, min(end, start + BLOCK // 2))
         headings = list(headings[0]) if len(headings) == 1 and headings[0][2:] else headings
         for corner in (0, 1):  # there may be one above the labels of the rows
             first, *rest = headings[corner:] or [""]
-            if first in _FIRST_LABELS and all(
-                is_label(it, first, n) for n, it in enumerate(rest, 1)
-            ):
+            in_order = (is_label(it, first, n) for n, it in enumerate(rest, 1))
+            if first in _FIRST_LABELS and all(in_order):
                 labelled = header._replace(below=skip_notes(source, end), columns=len(rest) + 1)
                 if rest and not corner:
                     yield labelled
@@ -87,7 +88,7 @@ def _first_label(text: str, at: int) -> str | None:
 
 def _sizes(source: Source, at: int) -> Iterator[Header]:
     size, between = numbers_at(source.text, at)
-    if not size or 0 in size[:2]:
+    if not size or 0 in size[:2] or _next_line(source, at) == len(source.text):
         return
     starts = itertools.accumulate(range(3), lambda at, _: _next_line(source, at), initial=at)
     _, second, third, fourth = starts
@@ -96,11 +97,11 @@ def _sizes(source: Source, at: int) -> Iterator[Header]:
         if source.format in (None, "mine"):
             yield Header(at, second, (size[1], size[0]), size[2], spelling="mine")
     elif len(size) == 1:
-        if len(following) == 1 and following[0] > 1:  # with one column, they would be rows
+        if len(following) == 1 and following[0] > 1 and third < len(source.text):  # or else rows
             if len(total) == 1:
                 yield Header(at, fourth, (size[0], following[0]), total[0])
             yield Header(at, third, (size[0], following[0]))
-        if size[0] > 1:
+        if 1 < size[0] ** 2 < len(source.text):
             yield Header(at, second, (size[0], size[0]))
     else:
         for shape in dict.fromkeys([(size[0], size[1]), (size[1], size[0])][: 4 - len(size)]):

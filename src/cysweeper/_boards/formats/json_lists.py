@@ -44,9 +44,8 @@ def write(
     board: NDArray[np.uint8], mines: int | None = None, click: tuple[int, int] | None = None
 ) -> Iterator[bytes]:
     """A list of rows, or with `mines` or a `click` an object."""
-    keys = f'"mines": {mines}, ' * (mines is not None) + f'"click": {[*(click or ())]}, ' * bool(
-        click
-    )
+    keys = "" if mines is None else f'"mines": {mines}, '
+    keys += f'"click": {list(click)}, ' if click else ""
     blocks = write_rows(board, row=' ["?"],\n', between='","')
     block = (f'{{{keys}"board": [\n ' if keys else "[").encode() + next(blocks)[1:]
     for following in blocks:
@@ -58,9 +57,8 @@ def write(
 def _as_saved(text: str) -> Grid | None:
     """What `write` gives, spaced in any way, is read without an object for each row."""
     data = bytearray(text, "ascii", "replace").translate(None, b" \t\n")
-    if not (head := _SAVED.match(bytes(data[:100]))) or not data.endswith(
-        b"]}" if head[1] else b"]"
-    ):
+    head = _SAVED.match(bytes(data[:100]))
+    if not head or not data.endswith(b"]}" if head[1] else b"]"):
         return None
     data[data.rfind(b"]") :], data[: head.end()] = b",", b""
     if grid := read_rows(data, '["?"],', '","'):
@@ -89,9 +87,7 @@ def _is_board(source: Source, value: Any) -> bool:
     # A row as a string is made of cells. Without a legend, "10" is that too, and not a code.
     symbols = source.symbols
     is_symbol = first in symbols and (source.legend is not None or first == "-1")
-    return (
-        len(first) > 1 and not is_symbol and not re.fullmatch(r"-[0-9]+|[a-z]{4,}[g-w]\w*", first)
-    )
+    return not (is_symbol or re.fullmatch(r".?|-[0-9]+|[a-z]{4,}[g-w]\w*", first, re.DOTALL))
 
 
 def _grid(source: Source, rows: list[Any]) -> Grid:
@@ -149,19 +145,14 @@ def _read_other_keys(entries: dict[str, Any], holder: str, grid: Grid) -> None:
             continue
         # Such a number may be written as 1, 1.0 or "1".
         whole = r'"?(-?[0-9]{1,18})(?:\.0+)?"?'
-        if not (
-            found := re.fullmatch(
-                rf"\[{whole}, {whole}\]" if key == "click" else whole, _shown(value)
-            )
-        ):
+        found = re.fullmatch(rf"\[{whole}, {whole}\]" if key == "click" else whole, _shown(value))
+        true = grid.shape[_AXES[key]] if key in _AXES else grid.mines
+        if not found:
             kind = "[row, col]" if key == "click" else "a size" if key in _AXES else "a total"
             raise Fault(f"{key!r} must be {kind}, not {_shown(value)}")
         if key == "click":
             grid.click = int(found[1]), int(found[2])
-        elif (true := grid.shape[_AXES[key]] if key in _AXES else grid.mines) not in (
-            None,
-            int(found[1]),
-        ):
+        elif true not in (None, int(found[1])):
             other = "the grid has" if key in _AXES else "another total is"
             raise Fault(f"{key!r} is {found[1]}, but {other} {true}")
         elif key in _TOTAL_KEYS:

@@ -67,7 +67,7 @@ def _is_text(symbols: Symbols, line: str) -> bool:
 
 def _may_be_row(symbols: Symbols, line: str, row: str) -> bool:
     """Whether a line with an unknown symbol is like the `row` beside it."""
-    if _MARKUP.match(line) or RULE.match(line) or _is_text(symbols, row):
+    if _MARKUP.match(line) or RULE.match(line) or _is_text(symbols, row) or not line.strip("#\n"):
         return False
     if _COMMENT.match(line) and " " in line.strip():
         return "#" in row and "#" in symbols and not is_prose(symbols, line)
@@ -94,11 +94,8 @@ def _are_rows(symbols: Symbols, run: re.Match[str], above: str, below: str) -> b
         return not is_one and last != ["#"]
     if len(last) == 1 < len(cells):
         return False
-    return (
-        [*map(len, last)] == [*map(len, cells)]
-        or 1 < len(last) == len(cells)
-        or last[0][0] in below
-    )
+    is_alike = [*map(len, last)] == [*map(len, cells)] or 1 < len(last) == len(cells)
+    return is_alike or last[0][0] in below
 
 
 def _fields(line: str, delimiter: str | None) -> list[str]:

@@ -54,19 +54,14 @@ def _stack(source: Source) -> NDArray[Any]:
     try:
         array = np.lib.format.read_array(file, allow_pickle=False)
     except Exception as error:  # NumPy parses the header as Python, which can fail in many ways
-        raise Fault(
-            f"the .npy file is truncated or damaged, or is a pickle: {error!s:.99}"
-        ) from None
+        raise Fault(f"the .npy file is cut short, damaged or a pickle: {error!s:.99}") from None
     if file.read(1):
         raise Fault(f"too long: more follows the array of shape {array.shape}")
     if array.dtype.kind not in "biufU" or not array.itemsize:
         raise Fault(f"the array must hold numbers, bools or characters, but it has {array.dtype}")
     if array.ndim not in (2, 3) or not array.size:
         raise Fault(f"the array must be a grid or a stack of them, but its shape is {array.shape}")
-    if (
-        array.dtype.kind == "U"
-        and array.ravel("K").view(array.dtype.str[0] + "u4").max() > 0x10FFFF
-    ):
+    if array.dtype.kind == "U" and array.ravel().view(array.dtype.str[0] + "u4").max() > 0x10FFFF:
         raise Fault("the array has a character that is not Unicode")
     return array if array.ndim == 3 else array[None]
 

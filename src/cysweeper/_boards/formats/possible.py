@@ -78,6 +78,11 @@ def _to_board(source: Source, grid: Grid, name: str, strictly: bool) -> Saved:
                 _check_numbers(grid, board, sure, np.less, "many mines")
             few = "few mines" if "M" in cells else "few hidden cells"
             _check_numbers(grid, board, sure | unsure, np.greater, few)
+    if source.on_trial and (
+        len(cells) < len({*map(str.upper, grid.marks)})
+        or _where(board, cells & {*"MF"}).mean() > 0.5
+    ):
+        raise _fault(grid, "a program has one symbol for each cell, and most cells are safe")
     if grid.mines is not None and (not as_saved or shows_every_mine(board)):
         least, most = (np.count_nonzero(_where(board, it)) for it in (sure, sure | unsure))
         if not least <= grid.mines <= most:
@@ -92,20 +97,17 @@ def _doubtful_symbols(grid: Grid, name: str, is_guessed: bool) -> str | None:
     """Symbols that other programs mean another way, even where the numbers allow our way."""
     marks = set(map(str.upper, grid.marks))
     # A program has one symbol for a hidden cell, so a second is more likely an open blank.
-    for cell, own, what in (("E", "E" + LONG["10"], "a hidden cell"), ("M", "M", "a mine")):
+    own = "E" + LONG["10"] + "M" * (name != "numbers")
+    for cell, what in (("E", "a hidden cell"), ("M", "a mine")):
         alike = {mark for mark in marks if _CELLS[name][mark] == cell and mark not in own}
         if len(alike) > 1 and (alike & set(".-_U") or (is_guessed and name != "mine")):
             symbol = _SYMBOLS.get(max(alike), max(alike))
             return f"{symbol!r} is ambiguous, since another symbol is {what} too"
-    if is_guessed and name == "numbers" and marks in ({LONG["-1"]}, {"X"}):
+    if is_guessed and name == "numbers" and marks.isdisjoint("012345678"):
         return "every cell would be a mine, but that is how some programs show an untouched view"
     if is_guessed and "s" in grid.marks and marks & set("M*"):
         return "'s' is ambiguous beside mines, since only a view has known safe cells"
-    if (
-        is_guessed
-        and marks == set("B.")
-        and 1 < grid.cells.upper().count(b"B") < grid.cells.count(b".")
-    ):
+    if is_guessed and marks == set("B.") and len(grid.cells) < 2 * grid.cells.count(b"."):
         return "'B' is ambiguous with no number beside it: it may be a bomb or an open blank"
     return None
 

@@ -29,15 +29,7 @@ def replace(name: str, blocks: Iterable[bytes]) -> None:
     try:
         with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             if old:
-                shutil.copystat(path, temporary)
-            if old and old.st_gid != temporary.stat().st_gid:
-                try:
-                    shutil.chown(temporary, group=old.st_gid)
-                except PermissionError:  # the old group's rights must not pass to another
-                    temporary.chmod(old.st_mode & 0o700)
-            if old and old.st_uid != temporary.stat().st_uid:
-                with contextlib.suppress(PermissionError):  # only root can give a file away
-                    shutil.chown(temporary, user=old.st_uid)
+                _copy_rights(path, old, temporary)
             file.writelines(blocks)
             file.flush()
             os.fsync(file.fileno())
@@ -46,3 +38,15 @@ def replace(name: str, blocks: Iterable[bytes]) -> None:
         raise (OSError(error.errno, error.strerror, name) if error.errno else error) from None
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _copy_rights(path: Path, old: os.stat_result, temporary: Path) -> None:
+    if hasattr(os, "removexattr"):  # an access list from the folder could let others in
+        with contextlib.suppress(OSError):
+            os.removexattr(temporary, "system.posix_acl_access")
+    with contextlib.suppress(PermissionError):  # the old group's rights must not pass to another
+        if old.st_gid != temporary.stat().st_gid:
+            shutil.chown(temporary, group=old.st_gid)
+        shutil.copystat(path, temporary)
+        if old.st_uid != temporary.stat().st_uid:  # only root can give a file away
+            shutil.chown(temporary, user=old.st_uid)

@@ -45,7 +45,7 @@ def split_row(symbols: Symbols, line: str) -> Row:
         except csv.Error as error:
             raise Fault(str(error)) from None
     if mark != " ":
-        return Row(cells, mark, indent.replace(" ", ""))
+        return Row(cells, mark, indent.replace(" ", "").removeprefix("|"))
     outline = row.translate(symbols.to_outline).replace('"', "")
     is_even = len(outline) - outline.count(" ") == len(cells)
     return Row(cells, mark, indent + outline if is_even else None)

@@ -68,7 +68,7 @@ class Source:
     legend: dict[str, int] | None
     only_one: bool  # a second board is an error
     allows_codes: bool = False  # as JSON and arrays do; in text, 10 and 11 need a legend
-    on_trial: bool = False  # the legend is a guess of ours, so it switches no check off
+    on_trial: bool = False  # the legend is a guess of ours, so the board must also be likely
 
     @cached_property
     def spellings(self) -> list[str]:

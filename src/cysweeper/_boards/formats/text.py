@@ -80,7 +80,7 @@ def _only_reading(source: Source, at: int) -> Grid:
     # The nearest reading is a whole grid, best with a header, or else the one that got furthest.
     faults.sort(key=lambda it: (-it[0].at, bool(it[1].shape) == (set(str(size)) <= set("[01, ]"))))
     nearest = [flaws[grid] for grid, header in readings.items() if header.is_telling(grid)]
-    nearest += [fault for fault, header in faults if readings and is_size and header.shape]
+    nearest += [it for it, header in faults if is_size and header.shape and it.at > header.below]
     nearest += [*flaws.values(), *(fault for fault, _ in faults)]
     raise next(filter(None, nearest), Fault("expected WIDTHxHEIGHTxMINES, or the next size", at))
 

@@ -136,7 +136,8 @@ class PlayApp(App[None]):
         if self.pending:
             return
         self._spread(len(self.spreading))
-        self.session.message, self.pending = "", _in_background(step)
+        self.session.message = ""
+        self.pending = _in_background(step)
         wait([self.pending], _PATIENCE)
         self._tick()
 

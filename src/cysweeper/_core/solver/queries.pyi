@@ -24,7 +24,10 @@ def deduce(
     budget: SupportsIndex | None = None,
 ) -> Deductions: ...
 def log_count(
-    view: NDArray[np.uint8] | ClueTable, mines: SupportsIndex, *, budget: SupportsIndex | None = None
+    view: NDArray[np.uint8] | ClueTable,
+    mines: SupportsIndex,
+    *,
+    budget: SupportsIndex | None = None,
 ) -> float: ...
 def sample(
     view: NDArray[np.uint8] | ClueTable,
