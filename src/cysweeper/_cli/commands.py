@@ -163,7 +163,7 @@ def _first_click(arguments: Namespace) -> Literal["no_guess", "safe"]:
 def _output_file(arguments: Namespace) -> str | None:
     if arguments.output == "":
         raise ValueError("-o needs the name of a file")
-    return None if arguments.output == "-" else arguments.output  # type: ignore[no-any-return]
+    return None if arguments.output == "-" else arguments.output
 
 
 def _has_suffix(name: str, suffix: str) -> bool:
@@ -179,7 +179,7 @@ def _print_board(
     """A board that was saved is printed only with --json. Only JSON can carry a start cell."""
     is_saved = _output_file(arguments) is not None
     if arguments.json or (start and not is_saved):
-        output.write(b"".join(json_lists.write(board, mines, start)).decode())
+        output.write(b"".join(json_lists.write(board, mines, start or ())).decode())
     elif not is_saved:
         output.write_board(board)
 

@@ -17,7 +17,6 @@ from cysweeper._cli import inputs, output
 from cysweeper._cli.mines import total_mines
 from cysweeper._core.base.checks import checked_click
 
-
 _View = NDArray[np.uint8]
 _Chances = NDArray[np.float64]
 _NOT_HIDDEN = {Cell.KNOWN_MINE: "known to be a mine", Cell.KNOWN_SAFE: "known to be safe"}

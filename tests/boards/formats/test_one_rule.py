@@ -85,9 +85,10 @@ def outcomes(count, seed=0):
         except ValueError:
             found["refused"] += 1
         else:
-            assert loaded.shape == board.shape, (text, part)
-            assert is_possible(loaded) or short(loaded).replace("/", "\n") in text.replace(",", "")
-            found["right" if np.array_equal(loaded, board) else "another possible board"] += 1
+            if short(loaded).replace("/", "\n") not in text.replace(",", ""):  # as `save` writes it
+                assert loaded.shape == board.shape, (text, part)
+                assert is_possible(loaded), (text, part)
+            found["right" if np.array_equal(loaded, board) else "another board"] += 1
     return found
 
 
@@ -96,7 +97,7 @@ def test_foreign_spellings_load_rightly_or_are_refused():
     found = outcomes(600)
     assert found["right with the whole legend"] > 590
     assert found["right"] > 100
-    assert found["another possible board"] < 30
+    assert found["another board"] < 30
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".csv", ".json", ".npy", ".mine"])

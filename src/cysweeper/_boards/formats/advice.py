@@ -12,16 +12,17 @@ from cysweeper._core.layouts.measures import mine_counts
 from cysweeper.results import Saved
 
 _MEANINGS = {"E": "a hidden cell", "B": "an open blank", "M": "a mine", "F": "a flag"}
+_ORDERS = {"0": "BE", " ": "BE", "": "EB", "F": "F", "!": "FM", "P": "FM"}  # of likely meanings
 # A longer run of digits or of cells is a row that was split wrongly, which no legend mends.
 _SYMBOL = re.compile(r"-?[0-9]{1,2}|(?![EMBFX.*]{2}|[A-Z][a-z]+$|.+ )[^0-9\ufffd]{0,12}")
 
 
 def advice(source: Source, fault: ValueError, read: Callable[[Source], list[Saved]]) -> str:
     """The end of the message. No two symbols get one meaning, so there are at most 64 legends."""
-    given, found = source.legend or {}, []
+    found: list[tuple[object, bool, object, int, dict[str, int]]] = []
     if len(source.data) > BLOCK:
         return "; a legend can say what it is" * isinstance(fault, UnknownSymbol)
-    legends = _longer_legends(given, getattr(fault, "suspects", ()))
+    legends = _longer_legends(given := source.legend or {}, getattr(fault, "suspects", ()))
     for legend in legends:
         try:
             board = read(replace(source, legend=legend, only_one=False, on_trial=True))[0].board
@@ -42,9 +43,6 @@ def advice(source: Source, fault: ValueError, read: Callable[[Source], list[Save
 
 def _longer_legends(legend: dict[str, int], suspects: Iterable[str]) -> list[dict[str, int]]:
     """The legend with each meaning for the likeliest of the suspects."""
-    symbol = next((it for it in suspects if it not in legend and _SYMBOL.fullmatch(it)), None)
-    if symbol is None:
-        return []
-    order = {"0": "BE", " ": "BE", "": "EB", "F": "F", "!": "FM", "P": "FM"}.get(symbol, "EBMF")
-    codes = [code for code in map(CHARACTERS.index, order) if code not in legend.values()]
-    return [legend | {symbol: code} for code in codes]
+    likeliest = [it for it in suspects if it not in legend and _SYMBOL.fullmatch(it)][:1]
+    meanings = [(it, CHARACTERS.index(c)) for it in likeliest for c in _ORDERS.get(it, "EBMF")]
+    return [legend | {symbol: code} for symbol, code in meanings if code not in legend.values()]

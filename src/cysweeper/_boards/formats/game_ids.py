@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cysweeper._boards.characters import encode
 from cysweeper._boards.formats.notes import is_prose, skip_blank_lines
-from cysweeper._boards.formats.source import HEAD, MOST_BOARDS, Source, line_end
+from cysweeper._boards.formats.source import HEAD, MOST_BOARDS, Codes, Source, line_end
 from cysweeper._boards.formats.symbols import Fault
 from cysweeper.results import Saved
 
@@ -68,11 +67,10 @@ def _read_tatham(game: re.Match[str]) -> Saved:
         _unmask(second, first)
         second[-1] &= 0xFF << (-rows * cols % 8) & 0xFF  # the padding was masked too
         _unmask(first, second)
-    click = (int(game[4]), int(game[3])) if game[3] else None
-    return Saved(board=_to_board(bits, rows, cols), mines=None, click=click)
+    return _saved(bits, rows, cols, (int(game[4]), int(game[3])) if game[3] else None)
 
 
-def _unmask(half: NDArray[np.uint8], key: NDArray[np.uint8]) -> None:
+def _unmask(half: Codes, key: Codes) -> None:
     """XOR with SHA1(key + "0"), SHA1(key + "1"), and so on."""
     start, mask = hashlib.sha1(key.data, usedforsecurity=False), bytearray()
     while len(mask) < len(half):
@@ -91,11 +89,10 @@ def _read_pttacg(text: str, at: int, end: int) -> Saved:
     # The width and the height are run together. Of an odd number of digits, the width has fewer.
     both, half = size[1], len(size[1]) // 2
     cols, rows = _STANDARD_SIZES.get(both) or (int(both[:half]), int(both[half:]))
-    bits = _to_bytes(at, mines[1].lower(), 32, rows, cols)
-    return Saved(board=_to_board(bits, rows, cols), mines=None, click=None)
+    return _saved(_to_bytes(at, mines[1].lower(), 32, rows, cols), rows, cols, None)
 
 
-def _to_bytes(at: int, digits: str, base: int, rows: int, cols: int) -> NDArray[np.uint8]:
+def _to_bytes(at: int, digits: str, base: int, rows: int, cols: int) -> Codes:
     """Decode digits that hold a bit for each cell. The last byte is padded with zeros."""
     if unknown := digits.lstrip(_DIGITS[:base]):
         raise Fault(f"{unknown[0]!r} is not a digit of base {base}", at)
@@ -110,5 +107,6 @@ def _to_bytes(at: int, digits: str, base: int, rows: int, cols: int) -> NDArray[
     return np.frombuffer(bytearray(number.to_bytes((needed * width + 7) // 8)), np.uint8)
 
 
-def _to_board(bits: NDArray[np.uint8], rows: int, cols: int) -> NDArray[np.uint8]:
-    return encode(np.unpackbits(bits, count=rows * cols).reshape(rows, cols).view(bool))
+def _saved(bits: Codes, rows: int, cols: int, click: tuple[int, int] | None) -> Saved:
+    layout = np.unpackbits(bits, count=rows * cols).reshape(rows, cols).view(bool)
+    return Saved(board=encode(layout), mines=None, click=click)

@@ -34,8 +34,7 @@ def read_grid(source: Source, header: Header) -> Grid:
             if rows and skip_notes(source, at, after_row=True) > at:
                 break
             hint = " (a title that could be a row needs '# ' before it)"
-            fault.at = at
-            raise fault.reworded(f"{fault}{hint * is_prose(symbols, line[:100])}") from None
+            raise fault.reworded(f"{fault}{hint * is_prose(symbols, line[:100])}", at) from None
         grid.cells += row.cells.encode()
         grid.cols, at, rows = len(row.cells), at + len(line), rows + 1
         if not header.first_label and (row.separator or not symbols.long):

@@ -1,6 +1,5 @@
 """The ways in which a grid in text may have a size, a total, a start cell and labels."""
 
-import itertools
 import re
 import string
 from collections.abc import Iterator
@@ -88,18 +87,16 @@ def _first_label(text: str, at: int) -> str | None:
 
 def _sizes(source: Source, at: int) -> Iterator[Header]:
     size, between = numbers_at(source.text, at)
-    if not size or 0 in size[:2] or _next_line(source, at) == len(source.text):
+    if not size or 0 in size[:2] or (second := _next_line(source, at)) == len(source.text):
         return
-    starts = itertools.accumulate(range(3), lambda at, _: _next_line(source, at), initial=at)
-    _, second, third, fourth = starts
-    following, total = numbers_at(source.text, second)[0], numbers_at(source.text, third)[0]
+    following, third = numbers_at(source.text, second)[0], _next_line(source, second)
     if len(size) == 3 and between == "x":  # WIDTHxHEIGHTxMINES
         if source.format in (None, "mine"):
             yield Header(at, second, (size[1], size[0]), size[2], spelling="mine")
     elif len(size) == 1:
         if len(following) == 1 and following[0] > 1 and third < len(source.text):  # or else rows
-            if len(total) == 1:
-                yield Header(at, fourth, (size[0], following[0]), total[0])
+            if len(total := numbers_at(source.text, third)[0]) == 1:
+                yield Header(at, _next_line(source, third), (size[0], following[0]), total[0])
             yield Header(at, third, (size[0], following[0]))
         if 1 < size[0] ** 2 < len(source.text):
             yield Header(at, second, (size[0], size[0]))

@@ -3,17 +3,14 @@
 import dataclasses
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from cysweeper._boards.codes import CHARACTERS, Cell
 from cysweeper._boards.formats.lists import parse
 from cysweeper._boards.formats.own_forms import read_rows, write_rows
 from cysweeper._boards.formats.possible import to_boards
-from cysweeper._boards.formats.source import Grid, Source
+from cysweeper._boards.formats.source import Codes, Grid, Source
 from cysweeper._boards.formats.symbols import NAMED, Fault
 from cysweeper.results import Saved
 
@@ -40,9 +37,7 @@ def read(source: Source) -> list[Saved]:
     return to_boards(source, source.collect(_grids(source, value)))
 
 
-def write(
-    board: NDArray[np.uint8], mines: int | None = None, click: tuple[int, int] | None = None
-) -> Iterator[bytes]:
+def write(board: Codes, mines: int | None = None, click: Iterable[int] = ()) -> Iterator[bytes]:
     """A list of rows, or with `mines` or a `click` an object."""
     keys = "" if mines is None else f'"mines": {mines}, '
     keys += f'"click": {list(click)}, ' if click else ""
@@ -91,7 +86,7 @@ def _is_board(source: Source, value: Any) -> bool:
 
 
 def _grid(source: Source, rows: list[Any]) -> Grid:
-    grid, symbols, kinds = Grid(), source.symbols, set()
+    grid, symbols, kinds = Grid(), source.symbols, set[type]()
     for index, row in enumerate(rows):
         kinds |= set(map(type, row)) if isinstance(row, list) else {str}
         if not isinstance(row, list | str) or list in kinds or dict in kinds:
@@ -116,7 +111,7 @@ def _grid(source: Source, rows: list[Any]) -> Grid:
 
 def _grids_in_object(source: Source, entries: dict[str, Any]) -> list[Grid]:
     """Other lists, of positions or short words, read as grids too, so the usual keys come first."""
-    found, faults = {}, []
+    found, faults = {}, list[Fault]()
     named = [key for key in _BOARD_KEYS if not isinstance(entries.get(key), int | None)]
     for key in named or [key for key in entries if key != "click"]:
         try:

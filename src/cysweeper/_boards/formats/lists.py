@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cysweeper._boards.formats.source import MOST_BOARDS, excerpt
+from cysweeper._boards.formats.source import MOST_BOARDS
 from cysweeper._boards.formats.symbols import Fault
 
 _MOST_CHARACTERS, _DEEPEST = 32 << 20, 32  # a character can take fifty bytes once it is parsed
@@ -32,7 +32,7 @@ def parse(text: str, start: int) -> Any:
             tokens = map(functools.cache(_as_json), _TOKEN.findall(printed))
             with contextlib.suppress(json.JSONDecodeError):
                 return _parse_json("".join(tokens).replace(",]", "]")[:-1], 0)
-        cause = f"{error.msg.removesuffix(' at')} at {excerpt(text, error.pos)}"
+        cause = f"{error.msg.removesuffix(' at')} at {text[error.pos : error.pos + 20]!r}"
         raise Fault(f"not valid JSON: {cause}", error.pos) from None
 
 

@@ -5,10 +5,9 @@ import struct
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cysweeper._boards.codes import Cell
-from cysweeper._boards.formats.source import Source
+from cysweeper._boards.formats.source import Codes, Source
 from cysweeper.results import Saved
 
 _HEADER = struct.Struct(">BBH")  # width, height, mines
@@ -36,11 +35,9 @@ def read(source: Source) -> list[Saved]:
     board = np.full((rows, cols), Cell.HIDDEN)
     for offset in range(_HEADER.size, size, 2):
         col, row = data[offset : offset + 2]
-        mine = f"byte {offset}: the mine at row {row}, col {col}"
-        if row >= rows or col >= cols:
-            raise ValueError(f"{mine} is outside the {rows}x{cols} board")
-        if board[row, col] == Cell.MINE:
-            raise ValueError(f"{mine} is listed twice")
+        if (outside := row >= rows or col >= cols) or board[row, col] == Cell.MINE:
+            cause = f"outside the {rows}x{cols} board" if outside else "listed twice"
+            raise ValueError(f"byte {offset}: the mine at row {row}, col {col} is {cause}")
         board[row, col] = Cell.MINE
     return [Saved(board=board, mines=mines, click=None)]
 
@@ -52,7 +49,7 @@ def size(rows: int, cols: int) -> int:
     return _HEADER.size + 2 * rows * cols
 
 
-def write(board: NDArray[np.uint8]) -> Iterator[bytes]:
+def write(board: Codes) -> Iterator[bytes]:
     if len(played := np.argwhere((board != Cell.MINE) & (board != Cell.HIDDEN))):
         row, col = played[0]
         raise ValueError(f"MBF holds only mines, and board has progress at row {row}, col {col}")

@@ -13,9 +13,10 @@ from cysweeper._boards.formats.symbols import Symbols
 RULE = re.compile(r"(?=.*(?:--|:-|-:|==))[-=+|: \t]+$")
 
 _LONGEST = 1000  # characters in a title
+_PLAIN_ROW = re.compile(r"[0-9*.?EMBF][0-9*.?EMBF ,]{0,999}\n")
 _MARKUP = re.compile(r"[ \t\"]*(?:```|~~~|(?i:sep=))|[ |]+\n[ |:]*--")  # or an empty heading
 _COMMENT = re.compile(r"[ \t,;\"']*(?:#|//)")
-_PLAIN_COMMENTS = re.compile(r"(?:[ \t]*(?:#+|//) +[A-Za-z]{3}.*\n(?:[ \t]*#[ \t]*\n)*+)++")
+_PLAIN_COMMENTS = re.compile(r"(?:[ \t]*(?:#+|//) +(?:[A-Za-z]{3}|.*?[a-z]{4}).*+\n(?:#\n)*+)++")
 # These are comments or rules, or else rows of a view in which "#", "-" or "_" is hidden.
 _ORNAMENTS = re.compile(r"(?m)(?:[ \t]*(#[# \t]*+(?:[0-9]\b[ \t.]*+)*+|[-_]{3,}+[ \t]*+)$\n?)++")
 _WORD = re.compile(r"(?i)(?!(?:nan?|none|null|inf|true|false)\b)(?<![^\W\d_])[^\W\d_]{2,}")
@@ -31,6 +32,8 @@ def skip_blank_lines(source: Source, at: int) -> int:
 def skip_notes(source: Source, at: int, *, after_row: bool = False, ornaments: bool = True) -> int:
     """Return the start of the next line that is meant as part of a board, or the text's end."""
     text, symbols = source.text, source.symbols
+    if _PLAIN_ROW.match(text, at):
+        return at
     above = _line(text, text.rfind("\n", 0, at - 1) + 1) if after_row else ""
     while (start := skip_blank_lines(source, at)) < len(text):
         line, end, above = _line(text, start), line_end(text, start), above * (start == at)

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cysweeper._boards.codes import CHARACTERS
-from cysweeper._boards.formats.source import BLOCK, Grid, Source
+from cysweeper._boards.codes import CHARACTERS, Cell
+from cysweeper._boards.formats.source import BLOCK, Codes, Grid, Source
 from cysweeper._boards.formats.symbols import Fault
 
 _TO_OUTLINE = bytes.maketrans(CHARACTERS.encode(), b"E" * len(CHARACTERS))
@@ -17,7 +16,7 @@ _PICTURE = re.compile(
 
 
 def write_rows(
-    board: NDArray[np.uint8], characters: str = CHARACTERS, row: str = "?\n", between: str = ""
+    board: Codes, characters: str = CHARACTERS, row: str = "?\n", between: str = ""
 ) -> Iterator[bytes]:
     """Yield the rows in blocks. Each is the template `row`, with its cells in place of the "?"."""
     (rows, cols), start, step = board.shape, row.index("?"), len(between) + 1
@@ -41,13 +40,12 @@ def read_rows(data: bytearray, row: str = "?\n", between: str = "") -> Grid | No
     return Grid(cells, cols, spelling="text", as_saved=True)
 
 
-def write_mine(view: NDArray[np.uint8], mines: int) -> Iterator[bytes]:
+def write_mine(view: Codes, mines: int) -> Iterator[bytes]:
     """The positions of JSMinesweeper and David Hill's Java programs."""
-    for cell, what in zip("MXKS", ("a", "an exploded", "a known", "a known safe"), strict=True):
-        if (found := view == CHARACTERS.index(cell)).any():
-            row, col = divmod(int(found.argmax()), view.shape[1])
-            place = f"{what} {'cell' if cell == 'S' else 'mine'} at row {row}, col {col}"
-            raise ValueError(f".mine holds only a view of a game in play, and board has {place}")
+    if (found := (view == Cell.MINE) | (view > Cell.FLAG)).any():
+        row, col = divmod(int(found.argmax()), view.shape[1])
+        place = f"{CHARACTERS[view[row, col]]!r} at row {row}, col {col}"
+        raise ValueError(f".mine holds only a view of a game in play, and board has {place}")
     yield f"{view.shape[1]}x{len(view)}x{mines}\n".encode()
     yield from write_rows(view, "012345678 HF")
 

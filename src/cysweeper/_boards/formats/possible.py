@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cysweeper._boards.codes import CHARACTERS, Cell
-from cysweeper._boards.formats.source import BLOCK, Grid, Source
+from cysweeper._boards.formats.source import BLOCK, Codes, Grid, Source
 from cysweeper._boards.formats.symbols import LONG, NAMED, SPELLINGS, Fault
 from cysweeper._core.layouts.measures import mine_counts
 from cysweeper.results import Saved
@@ -50,10 +50,10 @@ def fault_in(source: Source, grid: Grid, *, strictly: bool = False) -> Fault | N
 
 
 def strays(grid: Grid, spelling: str) -> set[str]:
-    return grid.marks - _CELLS[grid.spelling or spelling].keys()
+    return set(grid.marks).difference(_CELLS[grid.spelling or spelling])
 
 
-def shows_every_mine(board: NDArray[np.uint8]) -> bool:
+def shows_every_mine(board: Codes) -> bool:
     """Whether it has a mine, and no flag or exploded mine that would make the count unsure."""
     return bool(board.max() <= Cell.HIDDEN and Cell.MINE in board)
 
@@ -78,10 +78,8 @@ def _to_board(source: Source, grid: Grid, name: str, strictly: bool) -> Saved:
                 _check_numbers(grid, board, sure, np.less, "many mines")
             few = "few mines" if "M" in cells else "few hidden cells"
             _check_numbers(grid, board, sure | unsure, np.greater, few)
-    if source.on_trial and (
-        len(cells) < len({*map(str.upper, grid.marks)})
-        or _where(board, cells & {*"MF"}).mean() > 0.5
-    ):
+    is_dense = source.on_trial and _where(board, set("MF")).mean() > 0.5
+    if is_dense or (source.on_trial and len(cells) < len(set(grid.marks.upper()))):
         raise _fault(grid, "a program has one symbol for each cell, and most cells are safe")
     if grid.mines is not None and (not as_saved or shows_every_mine(board)):
         least, most = (np.count_nonzero(_where(board, it)) for it in (sure, sure | unsure))
@@ -95,7 +93,7 @@ def _to_board(source: Source, grid: Grid, name: str, strictly: bool) -> Saved:
 
 def _doubtful_symbols(grid: Grid, name: str, is_guessed: bool) -> str | None:
     """Symbols that other programs mean another way, even where the numbers allow our way."""
-    marks = set(map(str.upper, grid.marks))
+    marks = set(grid.marks.upper())
     # A program has one symbol for a hidden cell, so a second is more likely an open blank.
     own = "E" + LONG["10"] + "M" * (name != "numbers")
     for cell, what in (("E", "a hidden cell"), ("M", "a mine")):
@@ -112,9 +110,7 @@ def _doubtful_symbols(grid: Grid, name: str, is_guessed: bool) -> str | None:
     return None
 
 
-def _check_numbers(
-    grid: Grid, board: NDArray[np.uint8], kinds: set[str], is_wrong: np.ufunc, too: str
-) -> None:
+def _check_numbers(grid: Grid, board: Codes, kinds: set[str], is_wrong: np.ufunc, too: str) -> None:
     """Each number is taken alone, against how many of its neighbours are of those kinds."""
     wrong = is_wrong(board, mine_counts(_where(board, kinds)))
     wrong &= board < Cell.MINE
@@ -124,15 +120,13 @@ def _check_numbers(
         raise _fault(grid, f"no game shows this board: {cell} touches too {too}", row)
 
 
-def _where(board: NDArray[np.uint8], kinds: set[str]) -> NDArray[np.bool_]:
-    found = np.zeros(board.shape, bool)
-    for kind in kinds:
-        found |= board == CHARACTERS.index(kind)
-    return found
+def _where(board: Codes, kinds: set[str]) -> NDArray[np.bool_]:
+    table = bytes(cell in kinds for cell in CHARACTERS).ljust(256)
+    return np.frombuffer(board.tobytes().translate(table), bool).reshape(board.shape)
 
 
 def _fault(grid: Grid, cause: str, row: int = 0) -> Fault:
     """Its suspects are the symbols that programs disagree about, the commonest first."""
-    marks, start = sorted(grid.marks.difference(NAMED, "12345678E")), grid.cells[:BLOCK]
+    marks, start = sorted({*grid.marks} - {*NAMED, *"12345678E"}), grid.cells[:BLOCK]
     marks.sort(key=lambda mark: -start.count(ord(mark)))
     return Fault(cause, grid.at, row, [_SYMBOLS.get(mark, mark) for mark in marks])

@@ -1,5 +1,6 @@
 """One line of text as a row of cells."""
 
+import contextlib
 import csv
 import re
 from typing import NamedTuple
@@ -52,7 +53,6 @@ def split_row(symbols: Symbols, line: str) -> Row:
 
 
 def is_row(symbols: Symbols, line: str) -> bool:
-    try:
+    with contextlib.suppress(Fault):
         return bool(split_row(symbols, line))
-    except Fault:
-        return False
+    return False

@@ -13,6 +13,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cysweeper._boards.codes import CHARACTERS
 from cysweeper._boards.formats.symbols import NO_LINE, SPELLINGS, Fault, Symbols
 
@@ -21,12 +24,14 @@ TOO_MANY = f"the file holds more than {MOST_BOARDS:,} boards"
 BLOCK = 1 << 16  # how much is read or written at a time, so that it stays in the cache
 HEAD = 1 << 14  # a format must be recognisable from this many characters
 
+Codes = NDArray[np.uint8]
 _Item = TypeVar("_Item")
 _SPACES = "\x1f\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _REPLACEMENTS = [
     *[("\r\n", "\n")] * 3,  # text mode on Windows adds a CR to a line that has one already
     *((end, "\n") for end in "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"),
     *((space, " ") for space in _SPACES),
+    *((chr(0xFF10 + digit), str(digit)) for digit in range(10)),  # full-width
     *(("\N{BYTE ORDER MARK}", ""), ("\N{ZERO WIDTH SPACE}", ""), ("\N{MINUS SIGN}", "-")),
 ]
 
@@ -50,15 +55,15 @@ class Grid:
         return len(self.cells) // self.cols, self.cols
 
     @cached_property
-    def marks(self) -> set[str]:
+    def marks(self) -> str:
         """Those that occur. A large grid has few, so this deletes them in a pass or two."""
         found, rest = set(self.cells[:1024]), self.cells
         while rest := rest.translate(None, bytes(found)):
             found.update(rest[:1024])
-        return set(map(chr, found))
+        return bytes(found).decode()
 
     def has_only(self, marks: str) -> bool:
-        return self.marks.issubset(marks)
+        return not self.marks.strip(marks)
 
 
 @dataclass
@@ -124,7 +129,3 @@ def printable(text: str) -> str:
 def line_end(text: str, at: int) -> int:
     """The offset at which the next line starts."""
     return text.find("\n", at) + 1 or len(text)
-
-
-def excerpt(text: str, at: int) -> str:
-    return repr(text[at : at + 30].partition("\n")[0])

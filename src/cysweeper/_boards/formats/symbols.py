@@ -1,7 +1,7 @@
 """The symbols that stand for cells in a file: a user's legend, or a built-in one, a *spelling*.
 
 The spelling is chosen only when the whole file has been read. Until then each cell is kept as a
-*mark* of one byte: the symbol itself, or a control character if it is `LONG` or `NAMED` by a legend.
+*mark* of one byte: the symbol itself, or a control character if that is `LONG` or `NAMED`.
 """
 
 import json
@@ -24,8 +24,8 @@ class Fault(ValueError):
         super().__init__(cause)
         self.at, self.below, self.suspects = at, below, suspects
 
-    def reworded(self, cause: str) -> "Fault":
-        self.args = (cause,)
+    def reworded(self, cause: str, at: int = NO_LINE) -> "Fault":
+        self.args, self.at = (cause,), at
         return self
 
 

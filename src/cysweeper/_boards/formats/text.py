@@ -47,7 +47,7 @@ def _grids(source: Source) -> Iterator[Grid]:
     while not count or at < len(text):
         yield (grid := read_picture(source, at) or _only_reading(source, at))
         if (count := count + 1) == _MANY:
-            gap = re.escape(text[end - 1 : grid.at])
+            gap = re.sub(r"(\\\n){2,}", r"\\n\\n++", re.escape(text[end - 1 : grid.at]))
             gap = re.sub("[0-9]+", "[0-9]+", gap) if re.search("[#a-w]", gap) else gap
             source.limit_boards(f"{gap}(?=.)")
         is_sized, end = grid.at > at, grid.end

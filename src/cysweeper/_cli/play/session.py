@@ -33,6 +33,10 @@ class Chances:
 class Session:
     """`Game` keeps the rules. This passes moves on to it, and holds all that the screen shows."""
 
+    game: Game
+    spread: list[Place]  # an opening that is yet to be animated, in order
+    _unopened: Game | None  # see `_lay_mines`
+
     def __init__(
         self,
         game: Game,
@@ -121,8 +125,7 @@ class Session:
     def _begin(self) -> None:
         self.game, self.cursor = self.first_game.copy(), self.start
         self.message = ""  # for the top line, until the next key
-        self.spread: list[Place] = []  # an opening that is yet to be animated, in order
-        self._unopened: Game | None = None  # see `_lay_mines`
+        self.spread, self._unopened = [], None
         self._tell("")
         self._update_chances()
 
@@ -144,9 +147,10 @@ class Session:
 
     def _lay_mines(self, cell: Place, logic: Logic) -> None:
         """A `Game` lays mines only for the strongest logic, so another takes its place."""
-        game = self.game
+        game, (rows, cols) = self.game, self.game.shape
         layout = cysweeper.generate(
-            *game.shape,
+            rows,
+            cols,
             game.n_mines,
             seed=game.seed,
             click=cell,

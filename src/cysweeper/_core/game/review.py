@@ -91,13 +91,13 @@ def _judge_each(game: Game, budget: SupportsIndex | None) -> Iterator[tuple[Verd
         (again.reveal if action == "reveal" else again.chord)(row, col)
 
 
-def _around(view: View, move: Move, code: int) -> Cells:
+def _around(view: View, move: Move, code: SupportsIndex) -> Cells:
     rows, cols = view.shape
     return [
         (row, col)
         for row in range(max(move.row - 1, 0), min(move.row + 2, rows))
         for col in range(max(move.col - 1, 0), min(move.col + 2, cols))
-        if view.item(row, col) == code
+        if view.item(row, col) == int(code)
     ]
 
 
