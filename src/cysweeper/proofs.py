@@ -3,7 +3,8 @@
 Pickles name this module, so it can never move.
 """
 
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
+from typing import Any
 
 from cysweeper._records.sentences import Cells, proof_text
 from cysweeper.results import Logic
@@ -57,10 +58,13 @@ class Proof:
     is_mine: bool
     logic: Logic
     steps: tuple[Step, ...]
+    # The view and the total, for the sentences. An InitVar is no field, so `asdict` gives only
+    # plain values, and yet `dataclasses.replace` passes it on.
+    _position: InitVar[Any] = None
+
+    def __post_init__(self, _position: Any) -> None:
+        vars(self)["_position"] = _position
 
     def __str__(self) -> str:
-        # `explain` stores the view and the total here. They are no field, so that `asdict` gives
-        # only plain values. A proof that was built from its fields alone has no sentences.
-        if "_position" not in vars(self):
-            return repr(self)
-        return proof_text(self.cell, self.steps, *vars(self)["_position"])
+        position = vars(self).get("_position")
+        return proof_text(self.cell, self.steps, *position) if position else repr(self)

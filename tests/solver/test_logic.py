@@ -12,8 +12,9 @@ import pytest
 
 import cysweeper as cs
 from tests import counting, reasoning
-from tests.oracles import HIDDEN, KNOWN_MINE, MINE
+from tests.oracles import FLAG, HIDDEN, KNOWN_MINE, KNOWN_SAFE, MINE
 from tests.reasoning import LEVELS, check_proof
+from tests.solver.wording import check_wording
 
 
 def deduced(view, mines, logic):
@@ -82,8 +83,7 @@ def check_explanation(view, mines, cell):
         check_proof(view, mines, proof)
         one, many = ("is a mine", "are mines") if proof.is_mine else ("is safe", "is safe")
         assert str(proof).endswith((f"{proof.cell} {one}.", f"{many}, including {proof.cell}."))
-        for value, row, col in re.findall(r"he (\d) at \((\d+), (\d+)\)", str(proof)):
-            assert view[int(row), int(col)] == int(value)
+        check_wording(view, mines, proof)
     return proof and proof.logic
 
 
@@ -104,6 +104,33 @@ def test_positions_from_play():
         if levels[logic] <= 15:
             check_explanation(view, 15, None)
     assert min(levels[logic] for logic in LEVELS) > 3
+
+
+def test_every_count_in_a_proof_by_the_total():
+    said = Counter()
+    for view, layout in counting.views_from_play((9, 9, 15), range(100)):
+        view[layout & (np.arange(81).reshape(9, 9) % 7 == 0)] = KNOWN_MINE
+        for cell in deduced(view, 15, "total").keys() - deduced(view, 15, "numbers").keys():
+            said += check_wording(view, 15, cs.explain(view, 15, cell=cell))
+    assert min(said[it] for it in ("summary", "known", "apart", "need", "left", "hidden")) > 10
+
+
+def test_flags_change_no_proof_and_an_unflagged_cell_comes_first():
+    random, cases = np.random.default_rng(3), Counter()
+    for view, mines in puzzles(150, [(4, 5), (5, 6)]):
+        view[(view < MINE) & (random.random(view.shape) < 0.1)] = KNOWN_SAFE
+        flagged = np.where((view == HIDDEN) & (random.random(view.shape) < 0.6), FLAG, view)
+        flagged = flagged.astype(np.uint8)
+        found, proof = cs.deduce(flagged, mines), cs.explain(flagged, mines)
+        cases[bool(len(found.safe)), bool(len(found.wrong_flags))] += 1
+        assert bool(proof) == bool(len(found.safe) + len(found.wrong_flags))
+        if proof:
+            assert proof.cell in (found.safe if len(found.safe) else found.wrong_flags)
+            check_wording(view, mines, proof)
+            proofs = [cs.explain(each, mines, cell=proof.cell) for each in (view, flagged)]
+            assert (proofs[0], str(proofs[0])) == (proofs[1], str(proofs[1]))
+    assert min(cases[True, True], cases[False, True], cases[False, False]) > 5
+    assert cs.explain(cs.encode(["1F", "EE"]), 1) is None
 
 
 def test_the_checker_refuses_bad_proofs():
@@ -219,7 +246,10 @@ def test_a_proof_is_plain_data_that_outlasts_its_view():
             {"numbers": [[0, 2]], "uses_total": False, "safe": [[0, 3]], "mines": []},
         ],
     }
-    assert str(dataclasses.replace(proof)) == repr(proof)
+    assert str(dataclasses.replace(proof)) == str(dataclasses.replace(stored)) == text
+    assert str(cs.Proof(cell=(0, 3), is_mine=False, logic="single", steps=proof.steps)) == repr(
+        proof
+    )
     with pytest.raises(dataclasses.FrozenInstanceError):
         proof.cell = 0, 0
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,7 +48,9 @@ class _Number(NamedTuple):
 def proof_text(
     goal: Position, steps: Sequence[_Step], view: NDArray[np.uint8], total: int | None
 ) -> str:
-    """Each line names only those of its step's cells that the rest of the proof uses."""
+    """Each line names only those of its step's cells that the rest of the proof uses. In the view,
+    a cell is open, `HIDDEN`, `KNOWN_SAFE`, or else a mine.
+    """
     known: dict[Position, bool] = {}  # whether each decided cell is a mine
     last_use = {
         cell: index
@@ -70,7 +72,7 @@ def proof_text(
         numbers = [_number(view, known, cell) for cell in step.numbers]
         if step.uses_total and total is not None:
             if index > _MOST_STEPS_BEFORE_TOTAL:
-                lines = [_summary(known)]
+                lines = [_summary(known, int(np.count_nonzero(_are_mines(view))))]
             line = _by_total(numbers, shown, view, known, total)
         elif len(numbers) == 1:
             line = _by_one_number(numbers[0], shown)
@@ -81,6 +83,10 @@ def proof_text(
     return "\n".join(lines)
 
 
+def _are_mines(cells: Any) -> Any:
+    return (cells > Cell.HIDDEN) & (cells != Cell.KNOWN_SAFE)
+
+
 def _neighbours(view: NDArray[np.uint8], cell: Position) -> Iterable[Position]:
     spans = (range(max(at - 1, 0), min(at + 2, n)) for at, n in zip(cell, view.shape, strict=True))
     return itertools.product(*spans)  # type: ignore[return-value]
@@ -88,7 +94,7 @@ def _neighbours(view: NDArray[np.uint8], cell: Position) -> Iterable[Position]:
 
 def _number(view: NDArray[np.uint8], known: dict[Position, bool], cell: Position) -> _Number:
     around = list(_neighbours(view, cell))
-    mines = [other for other in around if known.get(other) or view[other] > Cell.HIDDEN]
+    mines = [other for other in around if known.get(other) or _are_mines(view[other])]
     hidden = {other for other in around if view[other] == Cell.HIDDEN}
     return _Number(cell, int(view[cell]), mines, {c for c in hidden if c not in known}, hidden)
 
@@ -114,7 +120,7 @@ def _by_comparing(numbers: list[_Number], shown: dict[Position, bool]) -> str | 
     for more, fewer in itertools.permutations(_two_sides(numbers)):
         shared = _cells(more) & _cells(fewer)
         own, others = _cells(more) - shared, _cells(fewer) - shared
-        limit = _need(fewer)
+        limit, noun = _need(fewer), f"other {_noun(numbers)}"
         if _need(more) - limit != len(own) or not shown.keys() <= own | others:
             continue
         first, second = _short_name(more, fewer, "first"), _short_name(fewer, more, "second")
@@ -133,12 +139,12 @@ def _by_comparing(numbers: list[_Number], shown: dict[Position, bool]) -> str | 
         if mines := {cell: True for cell in shown if cell in own}:
             said.append(
                 f"{second} allow{s} {'at most ' * bool(limit)}{_count(limit, 'mine')} in {there}. "
-                f"That leaves {_count(len(own), 'mine')} for the {_other_cells(len(own))} "
+                f"That leaves {_count(len(own), 'mine')} for the {_only(len(own), noun)} "
                 f"next to {first}, so {_conclusion(mines, among=len(own))}"
             )
         else:
             said.append(
-                f"{first} {has} {'only ' * bool(own)}{_count(len(own), 'other cell')}, "
+                f"{first} {has} {'only ' * bool(own)}{_count(len(own), noun)}, "
                 f"so {there} must hold {'at least ' * bool(own)}{_count(limit, 'mine')}"
             )
         if safe := {cell: False for cell in shown if cell in others}:
@@ -178,7 +184,7 @@ def _by_total(
     known: dict[Position, bool],
     total: int,
 ) -> str:
-    found = int(np.count_nonzero(view > Cell.HIDDEN)) + sum(known.values())
+    found = int(np.count_nonzero(_are_mines(view))) + sum(known.values())
     left, cells = total - found, int(np.count_nonzero(view == Cell.HIDDEN)) - len(known)
     is_mine = any(shown.values())
     start = f"the board has {_count(total, 'mine')}"
@@ -195,19 +201,28 @@ def _by_total(
         return f"{_sentence(start)} {_by_trying(numbers, shown, task)}"
     outcome = "that is all of them" if left > 1 else "that is the last one"
     conclusion = _conclusion(shown, among=rest * is_mine)
+    noun = "other undecided cell" if known or found else "other cell"
     if is_mine:
-        outcome = f"that leaves {_count(rest, 'mine')} for the {_other_cells(rest)}"
+        outcome = f"that leaves {_count(rest, 'mine')} for the {_only(rest, noun)}"
     elif rest > 1:
-        conclusion = f"every other cell is safe, including {_listed(list(shown))}"
+        conclusion = f"every {noun} is safe, including {_listed(list(shown))}"
     said = start, f"{_listed(numbers)} {_needs(numbers)}", f"{outcome}, so {conclusion}"
     return " ".join(map(_sentence, said))
 
 
-def _summary(known: dict[Position, bool]) -> str:
+def _summary(known: dict[Position, bool], given: int) -> str:
     mines = sum(known.values())
-    counts = [_count(mines, "mine")] * bool(mines)
+    counts = [_count(mines, "more mine" if given else "mine")] * bool(mines)
     counts += [_count(len(known) - mines, "safe cell")] * (mines < len(known))
-    return f"Taking the numbers one or two at a time shows {_listed(counts)}."
+    start = f"The view shows {_count(given, 'mine')}. " * bool(given)
+    return f"{start}Taking the numbers one or two at a time shows {_listed(counts)}."
+
+
+def _noun(numbers: list[_Number]) -> str:
+    """What to call the cells that are still in question, where others lie round the numbers."""
+    return (
+        "undecided cell" if any(it.mines or it.hidden - it.undecided for it in numbers) else "cell"
+    )
 
 
 def _cells(numbers: list[_Number]) -> set[Position]:
@@ -219,11 +234,11 @@ def _need(numbers: list[_Number]) -> int:
 
 
 def _needs(numbers: list[_Number]) -> str:
-    """As in "needs two mines". No two of the numbers share a cell."""
+    """As in "needs two mines". No two of the numbers share an undecided cell."""
     need, mines = _need(numbers), numbers[0].mines
     if len(numbers) > 1:
         more = "more mine" if any(number.mines for number in numbers) else "mine"
-        return f"share no cell, and need {_count(need, more)} between them"
+        return f"share no {_noun(numbers)}, and need {_count(need, more)} between them"
     if not mines:
         return f"needs {_count(need, 'mine')}"
     has = f"a mine at {mines[0]}" if len(mines) == 1 else f"mines at {_listed(mines)}"
@@ -263,8 +278,8 @@ def _are(n: int, noun: str = "") -> str:
     return f"{_count(n, noun) if noun else _word(n)} {'is' if n == 1 else 'are'}"
 
 
-def _other_cells(n: int) -> str:
-    return "only other cell" if n == 1 else _count(n, "other cell")
+def _only(n: int, noun: str) -> str:
+    return f"only {noun}" if n == 1 else _count(n, noun)
 
 
 def _listed(items: Sequence[object]) -> str:

@@ -1,6 +1,5 @@
 # Memory that a workspace keeps from one position to the next. All zeros is an empty buffer.
 
-cimport cython
 from libc.stdint cimport uint64_t
 
 from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX, reallocate, release
@@ -37,11 +36,3 @@ cdef inline Py_ssize_t* indices_in(Buffer buffer) noexcept nogil:
 cdef inline void free_buffer(Buffer* buffer) noexcept nogil:
     release(buffer.data)
     buffer[0] = Buffer(NULL, 0)
-
-
-cdef inline object spare_or_new(list spares, type kind):
-    """A workspace that an earlier call put back, if there is one. No two threads get the same."""
-    with cython.critical_section(spares):
-        if spares:
-            return spares.pop()
-    return kind()

@@ -42,7 +42,7 @@ cdef struct Group:
     int n_numbers
     int size
     int node  # its index in the graph of trees.pxi
-    int fills  # where its own row of `Counter.binomials` begins, or -1
+    int fills  # where its own entries in `Counter.binomials` begin, or -1
     bint taken
 
 # A group's place in the order, and the states that the groups before it can leave.

@@ -3,8 +3,6 @@
 # The counter first says which cells the level decides. For such a cell, a set of numbers grows
 # outwards until it decides the cell too. Then each number, the farthest first, is dropped if the
 # others do without it. That is deletion-based minimisation, as used for unsatisfiable cores.
-#
-# From prover.pyx it takes Prover and ANY_SAFE_CELL, and from inferences.pxi is_undecided.
 
 from libc.stdint cimport uint32_t
 
@@ -13,10 +11,9 @@ from cysweeper._core.codes cimport NO_MEMORY
 from cysweeper._core.solver.budget cimport renew
 from cysweeper._core.solver.buffer cimport reserve
 from cysweeper._core.solver.counter.counter cimport ANY_TOTAL
-from cysweeper._core.solver.grid.levels cimport TOTAL, Logic, decide_at_level
+from cysweeper._core.solver.grid.levels cimport TOTAL, decide_at_level
 from cysweeper._core.solver.grid.survey cimport (
-    Survey, Walk, advance, copy_survey, has, position_of, put, size_of, take_place, vicinity,
-    walk_over
+    Walk, advance, copy_survey, has_flag, position_of, put, size_of, take_place, vicinity, walk_over
 )
 from cysweeper._core.solver.grid.view_counter cimport count_subset
 
@@ -38,7 +35,7 @@ cdef int search_by_counting(Prover* prover, Logic logic) noexcept nogil:
     cdef Walk walk = walk_over(counted, counted.hidden)
     if prover.goal == ANY_SAFE_CELL:
         while n_goals < (1 if logic == TOTAL else MOST_GOALS) and advance(&walk):
-            if not has(counted.maybe, walk.place):
+            if not has(counted.maybe, walk.place) and not has_flag(counted, walk.place):
                 goals[n_goals], n_goals = walk.place, n_goals + 1
     elif has(counted.hidden, prover.goal) and not is_undecided(counted, prover.goal):
         goals[0], n_goals = prover.goal, 1
@@ -55,7 +52,7 @@ cdef int choose_numbers(Prover* prover, Py_ssize_t goal) noexcept nogil:
     cdef Survey* known = &prover.known
     if not reserve(&prover.trial, size_of(known, known.sources) + 1, sizeof(Py_ssize_t)):
         return NO_MEMORY
-    cdef Py_ssize_t* numbers = <Py_ssize_t*>prover.trial.data
+    cdef Py_ssize_t* numbers = indices_in(prover.trial)
     cdef Py_ssize_t i, n = 0, listed = list_numbers(prover, goal, numbers)
     cdef int enough = prover.logic == TOTAL
     if enough:
@@ -112,7 +109,6 @@ cdef void take_numbers(
 cdef int numbers_decide(
     Prover* prover, const Py_ssize_t* numbers, Py_ssize_t n, Py_ssize_t goal
 ) noexcept nogil:
-    """1 if some numbers decide a cell, given what is known; 0 if not; or an error code."""
     cdef const Survey* part = &prover.counter.survey
     cdef Py_ssize_t total = prover.mines if prover.logic == TOTAL else ANY_TOTAL
     cdef int code = count_subset(&prover.counter, &prover.known, numbers, n, total)

@@ -3,45 +3,20 @@
 # It is breadth-first. A round finds all the inferences that the earlier rounds allow, and only then
 # applies them, so each cell is reached by as short a chain as there is. Pairs have a round only
 # when single numbers are stuck.
-#
-# From prover.pyx it takes Prover, Inference, ALONE and ANY_SAFE_CELL.
-
-from libc.stdint cimport uint64_t
 
 from cysweeper._core.base.primitives cimport lowest_bit
-from cysweeper._core.codes cimport CONTRADICTION, NO_MEMORY
+from cysweeper._core.codes cimport NO_MEMORY
 from cysweeper._core.solver.budget cimport spend_freely
 from cysweeper._core.solver.buffer cimport reserve
 from cysweeper._core.solver.grid.levels cimport PAIRS, SINGLE
 from cysweeper._core.solver.grid.pairs cimport (
-    CENTER, Clue, Pair, Verdict, around, clue_at, next_pair, pairs_of_next_word, place_in_frame,
-    wait_for_pairs, weigh_clues
+    Pair, around, next_pair, pairs_of_next_word, place_in_frame, wait_for_pairs
 )
-from cysweeper._core.solver.grid.survey cimport Survey, decide, deciding_numbers, dequeue, has
+from cysweeper._core.solver.grid.survey cimport decide, deciding_numbers, dequeue, has_flag
 
 
 cdef enum:
-    PRICE_OF_INFERENCE = 32
     LENGTH_OF_PAIR = 3  # it takes about as long to follow as three single numbers
-
-
-cdef inline Inference* inferences_of(const Prover* prover) noexcept nogil:
-    return <Inference*>prover.inferences.data
-
-
-cdef inline Inference* decider_of(const Prover* prover, Py_ssize_t place) noexcept nogil:
-    return inferences_of(prover) + (<Py_ssize_t*>prover.decided_by.data)[place]
-
-
-cdef inline bint is_undecided(const Survey* survey, Py_ssize_t place) noexcept nogil:
-    return has(survey.maybe, place) and not has(survey.mines, place)
-
-
-cdef inline Verdict weigh_numbers(
-    const Survey* survey, Py_ssize_t place, int partner
-) noexcept nogil:
-    cdef Clue second = Clue(0, 0) if partner == ALONE else clue_at(survey, place, partner)
-    return weigh_clues(clue_at(survey, place, CENTER), second)
 
 
 cdef int search_locally(Prover* prover) noexcept nogil:
@@ -134,7 +109,7 @@ cdef int apply_round(Prover* prover, Py_ssize_t first) noexcept nogil:
     cdef Survey* known = &prover.known
     cdef Py_ssize_t i, place, goal = prover.goal
     cdef uint64_t cells
-    cdef bint mine
+    cdef bint mine, wanted
     for i in range(first, prover.n_inferences):
         step = inferences_of(prover) + i
         cells = step.verdict.safe | step.verdict.mines
@@ -148,8 +123,9 @@ cdef int apply_round(Prover* prover, Py_ssize_t first) noexcept nogil:
                 return CONTRADICTION
             elif decider_of(prover, place).length <= step.length:
                 continue
-            (<Py_ssize_t*>prover.decided_by.data)[place] = i
-            if place == prover.goal or (prover.goal == ANY_SAFE_CELL and not mine):
+            indices_in(prover.decided_by)[place] = i
+            wanted = prover.goal == ANY_SAFE_CELL and not mine and not has_flag(known, place)
+            if wanted or place == prover.goal:
                 if not prover.found or step.length < decider_of(prover, goal).length:
                     prover.found, goal = True, place
     prover.goal = goal

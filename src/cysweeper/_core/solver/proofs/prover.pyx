@@ -1,4 +1,4 @@
-"""`explain`: finding a proof that a cell is safe or is a mine. docs/logic.md describes the method.
+"""`explain`: finding a proof that a cell is safe or is a mine. docs/puzzles.md describes the method.
 
 A proof is a chain of *inferences*, each from one number or two. If those cannot reach the goal,
 it ends with one *counted step*, in which the counter takes several numbers together.
@@ -6,79 +6,45 @@ it ends with one *counted step*, in which the counter takes several numbers toge
 
 from cysweeper.proofs import Proof, Step
 
-cimport cython
 cimport numpy as cnp
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from cysweeper._core.base.checks cimport Position, as_count, as_pair, read_position
 from cysweeper._core.base.primitives cimport lowest_bit
 from cysweeper._core.base.records cimport new_record, set_field
 from cysweeper._core.base.threads cimport Worker, lone_worker
-from cysweeper._core.codes cimport CONTRADICTION, INVALID, OVER_BUDGET
+from cysweeper._core.codes cimport FLAG, HIDDEN, INVALID, OVER_BUDGET
 from cysweeper._core.solver.budget cimport new_budget, renew
-from cysweeper._core.solver.buffer cimport Buffer, free_buffer, spare_or_new
+from cysweeper._core.solver.buffer cimport free_buffer
 from cysweeper._core.solver.counter.counter cimport ANY_TOTAL
-from cysweeper._core.solver.grid.levels cimport NUMBERS, PAIRS, TOTAL, Logic, logic_names
-from cysweeper._core.solver.grid.pairs cimport CENTER, Verdict, place_in_frame
+from cysweeper._core.solver.grid.levels cimport NUMBERS, PAIRS, TOTAL, logic_names
+from cysweeper._core.solver.grid.pairs cimport place_in_frame
 from cysweeper._core.solver.grid.survey cimport (
-    Survey, View, Walk, advance, cell_at, has, read_view, survey_view, walk_over
+    View, Walk, advance, cell_at, read_view, survey_view, walk_over
 )
-from cysweeper._core.solver.grid.view_counter cimport (
-    ViewCounter, count_view, free_counter, place_in_whole
+from cysweeper._core.solver.grid.view_counter cimport count_view, free_counter, place_in_whole
+from cysweeper._core.solver.queries cimport (
+    Workspace, put_back, raise_failure, read_budget, take_workspace
 )
-from cysweeper._core.solver.queries cimport raise_failure, read_budget, stayed_small
 
 cnp.import_array()
 
 cdef enum:
-    ANY_SAFE_CELL = -1  # as a goal
-    ALONE = 0  # as a partner
     SHARE_FOR_CHECK = 16  # once there is a proof, `check_view` may use 1/16 of the budget
-
-# A step from one number or two. Its cells are bits of the frame round `place`: see pairs.pxd.
-cdef struct Inference:
-    Py_ssize_t place
-    int partner  # the second number, or ALONE
-    bint needed
-    double length  # an estimate of its proof's length
-    uint64_t premises  # the cells, decided by earlier inferences, on which it rests
-    Verdict verdict
-
-cdef struct Prover:
-    Survey known  # the view, and what the inferences have decided
-    ViewCounter counter
-    Py_ssize_t mines  # the total, or ANY_TOTAL
-    Py_ssize_t goal  # the place of the cell to prove
-    bint found
-    Logic logic
-    Buffer inferences
-    Py_ssize_t n_inferences
-    Buffer decided_by  # Py_ssize_t, by place: an inference's index; set only where one decided
-    Buffer numbers  # Py_ssize_t: the places of the counted step's numbers
-    Py_ssize_t n_numbers
-    Buffer trial  # the same, while a set of numbers is being tried
 
 include "inferences.pxi"
 include "counted_step.pxi"
 include "shortening.pxi"
 
-cdef list spare_workspaces = []
 
-
-@cython.final
-@cython.internal
-cdef class Workspace:
-    """A prover for one call. One that stayed small is kept for the next."""
-
-    cdef Prover prover
-
-    def __dealloc__(self):
-        free_counter(&self.prover.counter)
-        free_buffer(&self.prover.known.memory)
-        free_buffer(&self.prover.inferences)
-        free_buffer(&self.prover.decided_by)
-        free_buffer(&self.prover.numbers)
-        free_buffer(&self.prover.trial)
+cdef void clear_prover(void* memory) noexcept nogil:
+    cdef Prover* prover = <Prover*>memory
+    free_counter(&prover.counter)
+    free_buffer(&prover.known.memory)
+    free_buffer(&prover.inferences)
+    free_buffer(&prover.decided_by)
+    free_buffer(&prover.numbers)
+    free_buffer(&prover.trial)
 
 
 def explain(view, mines=None, *, cell=None, budget=None):
@@ -87,11 +53,12 @@ def explain(view, mines=None, *, cell=None, budget=None):
     Parameters
     ----------
     view : 2-D uint8 array
-        Flags are taken to be right.
+        A flagged cell is a hidden cell, and proves nothing.
     mines : int, optional
         The total on the board. Without it, no proof uses the total.
     cell : (row, col), optional
-        By default, a safe cell of the weakest logic that shows one, with a short proof.
+        By default, a safe cell of the weakest logic that shows one, with a short proof. One with
+        a flag is taken only if there is no other.
     budget : int, optional
         As for `probabilities`, for each count of the view, and for the search for a proof.
 
@@ -126,20 +93,32 @@ def explain(view, mines=None, *, cell=None, budget=None):
     if cell is not None:
         row, col = as_pair(cell, "cell")
         read_position(row, col, cells.rows, cells.cols, &at)
-    cdef Workspace work = spare_or_new(spare_workspaces, Workspace)
-    cdef Prover* prover = &work.prover
+    cdef Workspace work = take_workspace(sizeof(Prover), clear_prover)
+    cdef Prover* prover = <Prover*>work.memory
     cdef Worker worker = lone_worker()
     cdef int code
     prover.goal = ANY_SAFE_CELL if cell is None else at.row * (cells.cols + 1) + at.col
     prover.mines, prover.counter.budget = total, new_budget(limit, &worker)
     with nogil:
         code = prove(prover, cells)
+        if lift_flags(cells) and prover.goal == ANY_SAFE_CELL and code in (0, OVER_BUDGET):
+            code = prove(prover, cells)
     if code:
         raise_failure(&prover.counter, code, total)
     proof = record_of(prover, view) if prover.found else None
-    if stayed_small(&prover.counter):
-        spare_workspaces.append(work)
+    put_back(work, &prover.counter)
     return proof
+
+
+cdef bint lift_flags(View copy) noexcept nogil:
+    """From a contiguous view. Returns whether there were any."""
+    cdef uint8_t* cells = <uint8_t*>copy.first
+    cdef uint8_t found = False
+    cdef Py_ssize_t i
+    for i in range(copy.rows * copy.cols):
+        found |= cells[i] == FLAG
+        cells[i] = HIDDEN if cells[i] == FLAG else cells[i]
+    return found
 
 
 cdef int prove(Prover* prover, View view) noexcept nogil:
@@ -168,12 +147,6 @@ cdef int check_view(Prover* prover, View view) noexcept nogil:
     counter.budget = budget
     renew(&counter.budget)
     return 0 if code == OVER_BUDGET else code
-
-
-cdef int contradiction_at(Prover* prover, Py_ssize_t place) noexcept nogil:
-    """The counter's survey must have the whole view's shape, or the place would be misread."""
-    prover.counter.survey.fault = place
-    return CONTRADICTION
 
 
 cdef object record_of(const Prover* prover, object view):
@@ -207,7 +180,7 @@ cdef object record_of(const Prover* prover, object view):
 
 cdef object record_of_counted_step(const Prover* prover):
     cdef const Survey* part = &prover.counter.survey
-    cdef const Py_ssize_t* places = <Py_ssize_t*>prover.numbers.data
+    cdef const Py_ssize_t* places = indices_in(prover.numbers)
     cdef list numbers = [], safe = [], mines = []
     cdef Walk walk = walk_over(part, part.hidden)
     while advance(&walk):

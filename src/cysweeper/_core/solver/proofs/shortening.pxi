@@ -4,18 +4,14 @@
 # its implication graph. Then try to drop each of those, from the last to the first, by replaying
 # the ones after it. With less known a step never decides more, so whatever is found to be needed
 # stays needed, and one pass is enough.
-#
-# From prover.pyx it takes Prover, Inference, ALONE and contradiction_at; from inferences.pxi
-# PRICE_OF_INFERENCE, decider_of, inferences_of, is_undecided and weigh_numbers; and from
-# counted_step.pxi numbers_decide.
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint32_t
 
 from cysweeper._core.base.primitives cimport lowest_bit
 from cysweeper._core.solver.budget cimport spend_freely
 from cysweeper._core.solver.grid.levels cimport PAIRS, TOTAL
 from cysweeper._core.solver.grid.pairs cimport place_in_frame
-from cysweeper._core.solver.grid.survey cimport Survey, put, take_place, vicinity
+from cysweeper._core.solver.grid.survey cimport put, take_place, vicinity
 
 
 cdef int shorten(Prover* prover) noexcept nogil:
@@ -60,7 +56,7 @@ cdef void mark_needed(Prover* prover) noexcept nogil:
     if prover.logic <= PAIRS:
         decider_of(prover, prover.goal).needed = True
     for i in range(prover.n_numbers):
-        number = (<Py_ssize_t*>prover.numbers.data)[i]
+        number = indices_in(prover.numbers)[i]
         cells = vicinity(known, known.hidden, number)
         while cells:
             place = take_place(known, number, &cells)
@@ -110,7 +106,7 @@ cdef int finishes(Prover* prover) noexcept nogil:
     """Whether the goal is decided, by the counted step if there is one; or an error code."""
     if prover.logic <= PAIRS:
         return not is_undecided(&prover.known, prover.goal)
-    return numbers_decide(prover, <Py_ssize_t*>prover.numbers.data, prover.n_numbers, prover.goal)
+    return numbers_decide(prover, indices_in(prover.numbers), prover.n_numbers, prover.goal)
 
 
 cdef bint apply_step(Survey* known, Inference* step) noexcept nogil:
