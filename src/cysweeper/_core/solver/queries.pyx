@@ -158,12 +158,12 @@ cdef int count_question(ViewCounter* counter, const Question* asked, Worker* wor
     return count_clues(&counter.core, &counter.budget, asked.clues, asked.mines)
 
 
-cdef cnp.ndarray new_answer(position, const Question* question, bint stack, Py_ssize_t n, int dtype):
+cdef cnp.ndarray new_answer(position, const Question* asked, bint stack, Py_ssize_t n, int dtype):
     """An unfilled array in the shape of the position, or of a stack of n."""
     cdef cnp.npy_intp[MOST_AXES + 1] shape
-    cdef int axis, ndim = len((<ClueTable>position).shape) if question.clues else 2
-    shape[0], shape[1], shape[2] = n, question.view.rows, question.view.cols
-    for axis in range(ndim if question.clues else 0):
+    cdef int axis, ndim = len((<ClueTable>position).shape) if asked.clues else 2
+    shape[0], shape[1], shape[2] = n, asked.view.rows, asked.view.cols
+    for axis in range(ndim if asked.clues else 0):
         shape[axis + 1] = (<ClueTable>position).shape[axis]
     return cnp.PyArray_SimpleNew(ndim + stack, &shape[not stack], dtype)
 

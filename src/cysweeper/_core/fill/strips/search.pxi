@@ -93,7 +93,7 @@ cdef inline Extent with_margins(
 ) noexcept nogil:
     """Add columns in whole words, and go on to an edge of the grid that is near.
 
-    That spares a later move, and keeps two strips together under half a byte a cell.
+    That spares a later move, and keeps two strips together well under a byte a cell.
     """
     cdef Py_ssize_t left = (extent.left - west) & -64, right = (extent.right + east + 63) & -64
     extent.left = 0 if left <= max(west, NEAR_EDGE) else left

@@ -34,12 +34,12 @@ cdef double chance_given(const Counter* narrow, const Counter* wide) noexcept no
 cdef int find_group_chances(Counter* counter) noexcept nogil
 
 # These two take the cells in this order: each component's groups, step by step, and the interior.
-# Draw n layouts of `size` bytes. `cells` has each cell's index in those, and then each known mine's.
+# Draw n layouts of `size` bytes. `cells` has each cell's index in those, then each known mine's.
 cdef int draw_mines(
     Counter* counter, Py_ssize_t* cells, uint64_t seed, Py_ssize_t n, uint8_t* out, Py_ssize_t size
 ) noexcept nogil
-# After stage 6, list up to `room` layouts, `width` bytes apart, with a 0 or 1 for each cell. It uses
-# one more as scratch. No group may have 64 cells or more.
+# After stage 6, list up to `room` layouts, `width` bytes apart, with a 0 or 1 for each cell. It
+# uses one more as scratch. No group may have 64 cells or more.
 cdef void list_mines(
     const Counter* counter, uint8_t* out, Py_ssize_t width, Py_ssize_t room
 ) noexcept nogil

@@ -94,11 +94,12 @@ def number_chances(view, mines=None, *, density=None, cells=None, budget=None):
         numbers.trial.budget, numbers.trial.core.density = numbers.position.budget, question.density
         for i in range(0 if code else n):
             at = listed[i] if listed else Position(i // cols, i % cols)
-            code = spend_freely(&numbers.trial.budget, 9) or write_numbers(&numbers, at, out + 9 * i)
+            code = spend_freely(&numbers.trial.budget, 9)
+            code = code or write_numbers(&numbers, at, out + 9 * i)
             if code:
                 break
     if code == OVER_BUDGET and numbers.trial.budget.spent > numbers.position.budget.spent:
-        raise BudgetError(f"a budget of {question.budget} is too small for so many cells: pass cells")
+        raise BudgetError(f"a budget of {question.budget} is too small for all these: pass cells")
     if code:
         raise_failure(numbers.position, code, question.mines)
     put_back(work, numbers.position)

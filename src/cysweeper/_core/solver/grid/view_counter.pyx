@@ -92,7 +92,7 @@ cdef void write_chances(const ViewCounter* counter, double* out, Py_ssize_t stri
         for col in range(0, survey.cols, 64):
             line, place = out + row * stride + col, row * survey.stride + col
             maybe, mines = bits_from(survey.maybe, place), bits_from(survey.mines, place)
-            for i in range(min(64, survey.cols - col) // 2):
+            for _ in range(min(64, survey.cols - col) // 2):
                 memcpy(line, pairs[maybe & 3 | (mines & 3) << 2], sizeof(pairs[0]))
                 line, maybe, mines = line + 2, maybe >> 2, mines >> 2
             if survey.cols - col < 64 and survey.cols & 1:
