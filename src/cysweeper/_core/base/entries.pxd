@@ -4,8 +4,10 @@
 cimport numpy as cnp
 from libc.stdint cimport uint8_t
 
-from cysweeper._core.base.block cimport Block
-from cysweeper._core.base.checks cimport Position
+from cysweeper._core.base.block cimport Block, new_block, resize_block
+from cysweeper._core.base.checks cimport (
+    Position, as_choice, as_integers, as_pair, read_position, show
+)
 
 
 cdef Block read_positions(object cells, Py_ssize_t rows, Py_ssize_t cols)

@@ -7,8 +7,6 @@ from cysweeper.results import BudgetError
 from cpython.exc cimport PyErr_CheckSignals
 from libc.string cimport memcpy
 
-from cysweeper._core.base.block cimport new_block, resize_block
-from cysweeper._core.base.checks cimport as_choice, as_integers, as_pair, read_position, show
 from cysweeper._core.base.threads cimport raise_interruption
 from cysweeper._core.codes cimport INTERRUPTED, NO_MEMORY, OVER_BUDGET
 

@@ -2,8 +2,11 @@
 # A job is a range of numbered items, such as games, which the threads take a few at a time.
 
 from cpython.object cimport PyObject
-from cpython.pythread cimport PyThread_type_lock
-from libc.string cimport memset
+from cpython.pythread cimport (
+    NOWAIT_LOCK, WAIT_LOCK, PyThread_acquire_lock, PyThread_allocate_lock, PyThread_free_lock,
+    PyThread_release_lock, PyThread_type_lock
+)
+from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.memory cimport allocate
 

@@ -6,16 +6,7 @@ The threads last for one call, so there is no pool that a fork could leave locke
 import os
 
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.pythread cimport (
-    NOWAIT_LOCK,
-    WAIT_LOCK,
-    PyThread_acquire_lock,
-    PyThread_allocate_lock,
-    PyThread_free_lock,
-    PyThread_release_lock,
-)
 from cpython.time cimport monotonic
-from libc.string cimport memcpy
 
 from cysweeper._core.base.block cimport Block, new_block
 from cysweeper._core.codes cimport INTERRUPTED

@@ -1,10 +1,17 @@
 cimport cython
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint64_t, uint8_t
+from libc.string cimport memcpy
 
-from cysweeper._core.base.block cimport Block
-from cysweeper._core.base.threads cimport Work
-from cysweeper._core.batch.slots cimport Slots
-from cysweeper._core.batch.solving cimport Search
+from cysweeper._core.base.block cimport Block, new_block, read_only_array
+from cysweeper._core.base.threads cimport Failure, Job, Work, Worker, lone_worker, run_in_parallel
+from cysweeper._core.batch.slots cimport (
+    FROM_LAYOUT, REDRAWN, Lay, Reset, Slots, Step, Take, has_own_rule, lay_slots, reset_slots,
+    restore_slot, slot, slot_with_total, step_slots, take_slots, use_rules_of_slot
+)
+from cysweeper._core.batch.solving cimport Search, grid_of_item, open_safe_slots, redraw_slots
+from cysweeper._core.rules.setup cimport (
+    NO_GUESS, Setup, check_any_click_fits, first_click_name, read_seed, read_setup
+)
 
 
 @cython.final

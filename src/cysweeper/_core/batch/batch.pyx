@@ -7,30 +7,9 @@ from cysweeper.results import BudgetError
 
 cimport cython
 cimport numpy as cnp
-from libc.stdint cimport uint64_t
-from libc.string cimport memcpy
 
-from cysweeper._core.base.block cimport new_block, read_only_array
 from cysweeper._core.base.checks cimport as_count, as_index, check_total_cells, show
 from cysweeper._core.base.gil cimport MANY_CELLS
-from cysweeper._core.base.threads cimport Failure, Job, Worker, lone_worker, run_in_parallel
-from cysweeper._core.batch.slots cimport (
-    FROM_LAYOUT,
-    REDRAWN,
-    Lay,
-    Reset,
-    Step,
-    Take,
-    has_own_rule,
-    lay_slots,
-    reset_slots,
-    slot,
-    slot_with_total,
-    step_slots,
-    take_slots,
-    use_rules_of_slot,
-)
-from cysweeper._core.batch.solving cimport grid_of_item, open_safe_slots, redraw_slots
 from cysweeper._core.base.entries cimport (
     ANY_LENGTH, bytes_in, indices_in, raise_search_error, read_indices, read_mask
 )
@@ -38,9 +17,6 @@ from cysweeper._core.game.game cimport game_from_state
 from cysweeper._core.game.safe_cells cimport free_finder
 from cysweeper._core.layouts.generation cimport mine_layer_for, raise_move_error
 from cysweeper._core.rules.moves cimport PLAYING, Progress, Rules, count_opened, is_under_way
-from cysweeper._core.rules.setup cimport (
-    NO_GUESS, Setup, check_any_click_fits, first_click_name, read_seed, read_setup
-)
 
 cnp.import_array()
 

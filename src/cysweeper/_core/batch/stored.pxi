@@ -4,11 +4,6 @@ import numpy as np
 
 from cysweeper._core import pickles
 
-from libc.string cimport memcpy
-
-from cysweeper._core.batch.slots cimport restore_slot
-from cysweeper._core.rules.setup cimport Setup, first_click_name, read_setup
-
 
 cdef tuple stored_form(Batch batch):
     cdef Setup setup = batch.slots.rules.setup

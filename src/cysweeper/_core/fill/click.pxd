@@ -3,11 +3,11 @@
 # The position must lie on the grid. The result is the number of cells changed, or a negative
 # code from codes.pxd, and then nothing has changed.
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint64_t, uint8_t
 
 from cysweeper._core.codes cimport BLANK, EXPLODED, HIDDEN, INVALID, LAST_CODE, MINE, NO_MEMORY
 from cysweeper._core.fill.changes cimport Changes, changes_add, changes_reserve
-from cysweeper._core.fill.grid cimport FloodFill, Grid
+from cysweeper._core.fill.grid cimport FloodFill, Grid, Window, board_grid, neighborhood
 
 
 # Opens all that a blank cell reaches: the build of flood.pxi that suits this processor.

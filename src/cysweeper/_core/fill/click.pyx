@@ -6,10 +6,8 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from libc.stdint cimport uint64_t
 
 from cysweeper._core.base.primitives cimport SIMD_NAME
-from cysweeper._core.fill.grid cimport Window, board_grid, neighborhood
 
 
 cdef extern from "cpu.h":

@@ -1,10 +1,30 @@
 cimport cython
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint64_t, uint8_t
+from libc.string cimport memcpy, memset
 
-from cysweeper._core.base.block cimport Block
-from cysweeper._core.fill.changes cimport Changes
-from cysweeper._core.game.history cimport Entries, History
-from cysweeper._core.rules.moves cimport GameState, Progress, Rules
+from cysweeper._core.base.block cimport Block, new_block, read_only_array
+from cysweeper._core.base.checks cimport (
+    Position, as_count, as_grid, read_position, show, unknown_cell
+)
+from cysweeper._core.base.entries cimport (
+    action_names, bytes_in, count_positions, positions_in, read_moves, read_positions
+)
+from cysweeper._core.codes cimport EXPLODED, KNOWN_MINE, KNOWN_SAFE, LAST_CODE, MINE, NO_MEMORY
+from cysweeper._core.fill.changes cimport (
+    Changes, Span, changes_add, changes_copy, changes_free, changes_init, changes_reserve,
+    changes_spans, changes_to_array
+)
+from cysweeper._core.game.history cimport (
+    CHORD, LIFT_FLAG, MARKER, PUT_FLAG, REVEAL, Entries, History, add_moves, count_moves,
+    entries_of, log_changed_cells, make_move, start_of_last_moves, take_back
+)
+from cysweeper._core.rules.moves cimport (
+    PLAYING, GameState, Progress, Rules, copy_game, copy_layout, grid_of, is_consistent,
+    is_under_way, restart, resume, rule_after_layout
+)
+from cysweeper._core.rules.setup cimport (
+    ANY, Setup, as_layout, check_any_click_fits, first_click_name, read_seed, read_setup
+)
 
 
 @cython.final

@@ -7,43 +7,12 @@ from cysweeper.results import Status
 
 cimport cython
 cimport numpy as cnp
-from libc.stdint cimport uint64_t
-from libc.string cimport memcpy
 
-from cysweeper._core.base.block cimport new_block, read_only_array
-from cysweeper._core.base.checks cimport (
-    Position, as_count, as_grid, read_position, show, unknown_cell
-)
-from cysweeper._core.codes cimport EXPLODED, KNOWN_MINE, KNOWN_SAFE, LAST_CODE, MINE, NO_MEMORY
-from cysweeper._core.fill.changes cimport changes_copy, changes_free, changes_init, changes_to_array
 from cysweeper._core.fill.click cimport uncovered
 from cysweeper._core.fill.grid cimport Grid
-from cysweeper._core.base.entries cimport (
-    action_names, bytes_in, count_positions, positions_in, read_moves, read_positions
-)
-from cysweeper._core.game.history cimport (
-    CHORD,
-    LIFT_FLAG,
-    MARKER,
-    PUT_FLAG,
-    REVEAL,
-    add_moves,
-    count_moves,
-    entries_of,
-    log_changed_cells,
-    make_move,
-    start_of_last_moves,
-    take_back,
-)
 from cysweeper._core.game.safe_cells cimport safe_cells_in_order
 from cysweeper._core.layouts.generation cimport mine_layer_for, raise_move_error
-from cysweeper._core.rules.moves cimport (
-    PLAYING, copy_game, copy_layout, grid_of, is_under_way, restart, resume, rule_after_layout
-)
 from cysweeper._core.rules.seeds cimport next_seed
-from cysweeper._core.rules.setup cimport (
-    ANY, Setup, as_layout, check_any_click_fits, read_seed, read_setup
-)
 
 cnp.import_array()
 

@@ -3,9 +3,6 @@
 from cysweeper._core.solver.queries import sample
 from cysweeper.results import ContradictionError
 
-from cysweeper._core.codes cimport KNOWN_MINE, KNOWN_SAFE, MINE
-from cysweeper._core.base.entries cimport bytes_in, count_positions, positions_in
-
 
 cdef object layout_that_fits(Game game, Block safe, Block mines, object seed):
     view = game.view.copy()

@@ -4,19 +4,7 @@ import numpy as np
 
 from cysweeper._core import pickles
 
-from libc.stdint cimport uint64_t
-from libc.string cimport memcpy, memset
-
-from cysweeper._core.base.block cimport new_block
-from cysweeper._core.base.checks cimport Position
 from cysweeper._core.base.primitives cimport bit, lowest_bit
-from cysweeper._core.fill.changes cimport (
-    Span, changes_add, changes_free, changes_init, changes_reserve, changes_spans
-)
-from cysweeper._core.base.entries cimport bytes_in, positions_in
-from cysweeper._core.game.history cimport PUT_FLAG
-from cysweeper._core.rules.moves cimport is_consistent, resume
-from cysweeper._core.rules.setup cimport Setup, first_click_name, read_setup
 
 
 cdef tuple stored_form(Game game):

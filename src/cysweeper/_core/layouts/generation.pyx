@@ -5,18 +5,8 @@ import numpy as np
 from cysweeper.results import BudgetError, Grade
 
 cimport numpy as cnp
-from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from cysweeper._core.base.checks cimport Position, as_pair, read_position
-from cysweeper._core.base.threads cimport Worker, lone_worker, raise_interruption
-from cysweeper._core.codes cimport INTERRUPTED, OVER_BUDGET
-from cysweeper._core.rules.layout cimport lay_at_random
 from cysweeper._core.rules.moves cimport lay_for_python
-from cysweeper._core.rules.setup cimport (
-    ANY, NO_GUESS, as_layout, check_room, read_seed, read_setup, room_for_mines
-)
-from cysweeper._core.solver.budget cimport new_budget
-from cysweeper._core.solver.grid.levels cimport PAIRS, SINGLE, TOTAL, Logic, logic_names, read_logic
 from cysweeper._core.solver.queries cimport raise_failure, read_budget
 
 cnp.import_array()

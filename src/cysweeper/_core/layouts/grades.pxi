@@ -1,15 +1,6 @@
 # Grading a game. Part of generation.pyx, from which it takes no names.
 
-from libc.string cimport memset
-
-from cysweeper._core.layouts.referee cimport Referee, is_won, play_at_level
-from cysweeper._core.solver.budget cimport renew
-from cysweeper._core.solver.grid.levels cimport SINGLE, TOTAL, Logic, decide_at_level
 from cysweeper._core.solver.grid.pairs cimport wait_for_pairs
-from cysweeper._core.solver.grid.survey cimport (
-    Survey, copy_survey, has_safe_cell, proved_safe, wake_sources
-)
-from cysweeper._core.solver.grid.view_counter cimport ViewCounter, free_counter
 
 
 cdef int play_with_weakest_logic(

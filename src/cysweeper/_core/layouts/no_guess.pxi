@@ -4,25 +4,10 @@
 # asks the solver only what can be proved. If a position is too hard to count, the call fails rather
 # than go on to another layout. So a stronger solver gives the same layouts.
 
-from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.string cimport memcpy, memset
-
-from cysweeper._core.base.checks cimport Position
 from cysweeper._core.base.memory cimport allocate, release
 from cysweeper._core.base.primitives cimport multiply_high
 from cysweeper._core.base.random cimport draw_below, is_unbiased, splitmix
-from cysweeper._core.base.threads cimport Worker
-from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
-from cysweeper._core.layouts.referee cimport Referee, is_won, play_at_level, start_game, survives
-from cysweeper._core.rules.layout cimport lay_at_random
-from cysweeper._core.rules.setup cimport Setup, protected
-from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
 from cysweeper._core.solver.buffer cimport Buffer, free_buffer, reserve
-from cysweeper._core.solver.grid.levels cimport SINGLE, TOTAL, Logic
-from cysweeper._core.solver.grid.survey cimport (
-    Survey, has, index_of, mark_frontier, near, put, show_numbers, size_of, tally, undecided
-)
-from cysweeper._core.solver.grid.view_counter cimport ViewCounter, free_counter
 
 
 cdef enum:

@@ -4,16 +4,27 @@
 # Unless a comment says otherwise, an `int` result is 0 or an error code, and a `Py_ssize_t` result
 # is a place in `player.position.survey`, an error code, or NO_MOVE.
 
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.math cimport NAN, exp, fabs, log
+from libc.stdint cimport int64_t, int8_t, uint32_t, uint64_t, uint8_t
+from libc.string cimport memcpy, memset
 
-from cysweeper._core.base.checks cimport Position
+from cysweeper._core.base.checks cimport Position, as_choice
+from cysweeper._core.base.primitives cimport count_bits, load8, lowest_bit
 from cysweeper._core.base.threads cimport Worker
-from cysweeper._core.codes cimport NO_MEMORY, OUTSIDE, OVER_BUDGET
-from cysweeper._core.rules.setup cimport FirstClick
-from cysweeper._core.solver.budget cimport Budget
-from cysweeper._core.solver.buffer cimport Buffer, reserve
-from cysweeper._core.solver.grid.survey cimport MIDDLE, Survey, View, size_of, vicinity
-from cysweeper._core.solver.grid.view_counter cimport ViewCounter
+from cysweeper._core.codes cimport CONTRADICTION, NO_MEMORY, OUTSIDE, OVER_BUDGET
+from cysweeper._core.rules.setup cimport NO_GUESS, OPENING, FirstClick
+from cysweeper._core.solver.budget cimport Budget, new_budget, renew, spend
+from cysweeper._core.solver.buffer cimport Buffer, free_buffer, reserve
+from cysweeper._core.solver.counter.counter cimport groups_of, numbers_of
+from cysweeper._core.solver.grid.survey cimport (
+    MIDDLE, PRICE_OF_COPY, Survey, Tally, View, Walk, advance, are_neighbors, copy_survey, decide,
+    flagged, has, has_safe_cell, index_of, near, number_at, position_of, proved_safe, settle,
+    size_of, suppose_number, survey_view, take_place, tally, undecided, vicinity, walk_over
+)
+from cysweeper._core.solver.grid.view_counter cimport (
+    ViewCounter, apply_proofs, count, count_view, find_chances, free_counter, list_layouts,
+    log_layouts, write_chances
+)
 
 
 cdef extern from *:

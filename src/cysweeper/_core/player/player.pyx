@@ -1,16 +1,5 @@
 """Choosing a move from a view. Each idea for guessing has a file of its own."""
 
-from libc.math cimport NAN
-
-from cysweeper._core.base.checks cimport as_choice
-from cysweeper._core.rules.setup cimport NO_GUESS, OPENING
-from cysweeper._core.solver.budget cimport new_budget, renew
-from cysweeper._core.solver.buffer cimport free_buffer
-from cysweeper._core.solver.grid.survey cimport has_safe_cell, settle, survey_view
-from cysweeper._core.solver.grid.view_counter cimport (
-    apply_proofs, count, find_chances, free_counter, write_chances
-)
-
 include "endgame/best_move.pxi"
 include "endgame/search.pxi"
 include "endgame/win_chances.pxi"

@@ -7,10 +7,10 @@ from libc.string cimport memcpy, memset
 from cysweeper._core.base.checks cimport Position
 from cysweeper._core.codes cimport EXPLODED, FLAG, HIDDEN, MINE
 from cysweeper._core.fill.changes cimport Changes
-from cysweeper._core.fill.click cimport click
+from cysweeper._core.fill.click cimport click, uncovered
 from cysweeper._core.fill.grid cimport Grid, Window, neighborhood, view_grid
 from cysweeper._core.rules.layout cimport LayMines
-from cysweeper._core.rules.setup cimport ANY, SAFE, FirstClick, Setup
+from cysweeper._core.rules.setup cimport ANY, NO_GUESS, SAFE, FirstClick, Setup
 
 
 cdef enum:  # as in `Status`

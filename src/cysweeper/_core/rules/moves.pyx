@@ -2,8 +2,6 @@
 
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.threads cimport Worker, lone_worker
-from cysweeper._core.fill.click cimport uncovered
-from cysweeper._core.rules.setup cimport NO_GUESS
 
 
 cdef enum:

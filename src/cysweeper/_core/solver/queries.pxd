@@ -2,12 +2,35 @@
 
 cimport cython
 cimport numpy as cnp
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t, uint8_t
+from libc.string cimport memcpy, memset
 
-from cysweeper._core.base.threads cimport Worker
-from cysweeper._core.solver.clues.table cimport Table
-from cysweeper._core.solver.grid.survey cimport Survey, View
-from cysweeper._core.solver.grid.view_counter cimport ViewCounter
+from cysweeper._core.base.checks cimport (
+    Position, as_count, as_integers, as_views, check_total_cells, new_cell_array, show
+)
+from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX, allocate, release
+from cysweeper._core.base.records cimport new_record, set_field
+from cysweeper._core.base.threads cimport (
+    Failure, Job, Worker, lone_worker, raise_interruption, run_in_parallel, scratch_of
+)
+from cysweeper._core.codes cimport CONTRADICTION, INTERRUPTED, INVALID, NO_MEMORY, OVER_BUDGET
+from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget, spend, spend_freely
+from cysweeper._core.solver.clues.table cimport (
+    MOST_AXES, OPEN, ClueTable, Table, count_clues, draw_clue_layouts, write_clue_chances
+)
+from cysweeper._core.solver.counter.counter cimport (
+    ANY_TOTAL, BY_DENSITY, TOTAL_AT_FAULT, Counter, components_of, group_at, numbers_of
+)
+from cysweeper._core.solver.counter.stages cimport chance_given, find_components
+from cysweeper._core.solver.grid.survey cimport (
+    MIDDLE, PRICE_OF_COPY, Survey, View, Walk, advance, copy_survey, flagged, has, invalid_view,
+    list_positions, number_at, position_of, proved_safe, read_view, settle, size_of, suppose_number,
+    survey_view, take_place, vicinity, walk_over
+)
+from cysweeper._core.solver.grid.view_counter cimport (
+    ViewCounter, anchor_of, count, count_view, draw_layouts, find_chances, find_groups,
+    free_counter, group_cells, log_layouts, write_chances
+)
 
 
 # A view or some clues, with what is to be counted.

@@ -8,29 +8,9 @@ from cysweeper.results import BudgetError, CellArray, ContradictionError, Deduct
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport uint8_t
-from libc.string cimport memset
 
-from cysweeper._core.base.checks cimport (
-    as_count, as_views, check_total_cells, new_cell_array, show
-)
-from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX, allocate, release
-from cysweeper._core.base.records cimport new_record, set_field
-from cysweeper._core.base.threads cimport Worker, lone_worker, raise_interruption
-from cysweeper._core.codes cimport CONTRADICTION, INTERRUPTED, INVALID, OVER_BUDGET
 from cysweeper._core.rules.setup cimport read_seed
-from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
-from cysweeper._core.solver.clues.table cimport (
-    MOST_AXES, OPEN, ClueTable, count_clues, draw_clue_layouts, write_clue_chances
-)
-from cysweeper._core.solver.counter.counter cimport ANY_TOTAL, BY_DENSITY, TOTAL_AT_FAULT
 from cysweeper._core.solver.grid.levels cimport NUMBERS, TOTAL, Logic, decide_at_level, read_logic
-from cysweeper._core.solver.grid.survey cimport (
-    flagged, invalid_view, list_positions, position_of, proved_safe, read_view, size_of, survey_view
-)
-from cysweeper._core.solver.grid.view_counter cimport (
-    count_view, draw_layouts, find_chances, free_counter, log_layouts, write_chances
-)
 
 cnp.import_array()
 

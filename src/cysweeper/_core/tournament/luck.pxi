@@ -14,18 +14,9 @@
 # known as Russian roulette. Both strategies have the same cutoff, so their luck stays alike.
 
 from libc.math cimport ldexp
-from libc.stdint cimport uint32_t
 
 from cysweeper._core.base.random cimport draw_below, splitmix
-from cysweeper._core.player.player cimport chances_of, note_chances
-from cysweeper._core.solver.budget cimport new_budget
 from cysweeper._core.solver.counter.counter cimport Component, components_of, group_at
-from cysweeper._core.solver.grid.survey cimport (
-    Walk, advance, copy_survey, decide, has, index_of, put, take_place, walk_over
-)
-from cysweeper._core.solver.grid.view_counter cimport (
-    ViewCounter, anchor_of, count, draw_layouts, group_cells
-)
 
 
 cdef double LIGHT = 0.05

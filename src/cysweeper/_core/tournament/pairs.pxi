@@ -3,11 +3,6 @@
 
 from cysweeper._records.comparison import Disagreement
 
-from libc.string cimport memcpy
-
-from cysweeper._core.base.threads cimport check_for_fork
-from cysweeper._core.solver.grid.survey cimport cell_at, copy_survey
-
 
 cdef int play_pair(Table* table, const Tournament* games, Worker* worker) noexcept nogil:
     cdef Py_ssize_t[2] places

@@ -1,15 +1,5 @@
 # Asking a user's function for a guess. Any thread may do so, and takes the GIL for it.
 
-from libc.string cimport memcpy, memset
-
-from cysweeper._core.base.checks cimport as_pair, read_position, show
-from cysweeper._core.base.threads cimport check_for_fork, should_stop
-from cysweeper._core.codes cimport HIDDEN, INTERRUPTED
-from cysweeper._core.solver.grid.survey cimport View, Walk, advance, has, number_at, walk_over
-from cysweeper._core.solver.grid.view_counter cimport (
-    ViewCounter, count_view, find_chances, write_chances
-)
-
 
 cdef Py_ssize_t ask_policy(Table* table, PyObject* policy, uint64_t seed) noexcept nogil:
     """The view is counted afresh, without the mines that the game has proved, so that the chances

@@ -2,17 +2,35 @@
 
 cimport numpy as cnp
 from cpython.object cimport PyObject
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+from libc.string cimport memcpy, memset
 
-from cysweeper._core.base.checks cimport Position
-from cysweeper._core.base.threads cimport Worker
-from cysweeper._core.codes cimport INVALID, NO_MEMORY
-from cysweeper._core.layouts.referee cimport Referee
-from cysweeper._core.player.player cimport Player, Strategy
+from cysweeper._core.base.checks cimport (
+    CELL_BITS, Position, are_too_many_cells, as_count, as_pair, read_position, show
+)
+from cysweeper._core.base.threads cimport (
+    Failure, Job, Worker, check_for_fork, run_in_parallel, scratch_of, should_stop
+)
+from cysweeper._core.codes cimport HIDDEN, INTERRUPTED, INVALID, NO_MEMORY, OVER_BUDGET
+from cysweeper._core.layouts.referee cimport Referee, play_by_logic, start_game, survives
+from cysweeper._core.player.player cimport (
+    LOOKAHEAD, Player, Strategy, chances_of, free_player, guess, guess_roughly, note_chances,
+    read_strategy, usual_first_click
+)
 from cysweeper._core.rules.layout cimport LayMines
-from cysweeper._core.rules.setup cimport Setup
-from cysweeper._core.solver.buffer cimport Buffer, reserve
-from cysweeper._core.solver.grid.survey cimport Survey
+from cysweeper._core.rules.setup cimport (
+    ANY, NO_GUESS, Setup, check_any_click_fits, read_seed, read_setup
+)
+from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
+from cysweeper._core.solver.buffer cimport Buffer, free_buffer, reserve
+from cysweeper._core.solver.grid.survey cimport (
+    Survey, View, Walk, advance, cell_at, copy_survey, decide, has, index_of, number_at, put,
+    take_place, walk_over
+)
+from cysweeper._core.solver.grid.view_counter cimport (
+    ViewCounter, anchor_of, count, count_view, draw_layouts, find_chances, group_cells,
+    write_chances
+)
 
 
 cdef enum:

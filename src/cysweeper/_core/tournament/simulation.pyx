@@ -5,18 +5,8 @@ import numpy as np
 from cysweeper._records.comparison import summarize
 from cysweeper.results import BudgetError, Outcomes
 
-from libc.string cimport memset
-
-from cysweeper._core.base.checks cimport (
-    CELL_BITS, are_too_many_cells, as_count, as_pair, read_position, show
-)
 from cysweeper._core.base.memory cimport release
-from cysweeper._core.base.threads cimport Failure, Job, run_in_parallel, scratch_of
 from cysweeper._core.layouts.generation cimport mine_layer_for, raise_move_error
-from cysweeper._core.player.player cimport LOOKAHEAD, free_player, read_strategy, usual_first_click
-from cysweeper._core.rules.setup cimport NO_GUESS, check_any_click_fits, read_seed, read_setup
-from cysweeper._core.solver.budget cimport DEFAULT_BUDGET
-from cysweeper._core.solver.buffer cimport free_buffer
 
 cnp.import_array()
 

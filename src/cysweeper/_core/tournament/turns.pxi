@@ -1,11 +1,6 @@
 # One game, turn by turn.
 
-from cysweeper._core.codes cimport OVER_BUDGET
-from cysweeper._core.layouts.referee cimport play_by_logic, start_game, survives
-from cysweeper._core.player.player cimport guess, guess_roughly
 from cysweeper._core.rules.seeds cimport slot_seed
-from cysweeper._core.rules.setup cimport ANY
-from cysweeper._core.solver.budget cimport new_budget
 
 
 cdef int open_game(

@@ -1,10 +1,5 @@
 # With few layouts left, the player searches every line of play, and so plays perfectly.
 
-from libc.math cimport log
-
-from cysweeper._core.solver.budget cimport new_budget
-from cysweeper._core.solver.grid.view_counter cimport log_layouts
-
 
 cdef enum:
     ENDGAME_CELLS = 63

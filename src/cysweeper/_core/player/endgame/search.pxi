@@ -9,16 +9,8 @@
 #   safe in all the layouts, and splits them, is the only move to try.
 # - A click wins no more layouts than it survives.
 
-from libc.math cimport exp, log
-from libc.stdint cimport int8_t
-from libc.string cimport memcpy, memset
-
 from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX
-from cysweeper._core.base.primitives cimport load8, lowest_bit
 from cysweeper._core.base.random cimport splitmix
-from cysweeper._core.solver.budget cimport spend
-from cysweeper._core.solver.grid.survey cimport are_neighbors, proved_safe
-from cysweeper._core.solver.grid.view_counter cimport list_layouts, log_layouts
 
 
 cdef enum:

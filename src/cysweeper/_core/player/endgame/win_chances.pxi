@@ -1,10 +1,5 @@
 # Each hidden cell's chance of winning with perfect play.
 
-from libc.math cimport NAN
-
-from cysweeper._core.solver.grid.survey cimport Walk, advance, has, index_of, walk_over
-from cysweeper._core.solver.grid.view_counter cimport apply_proofs, count, count_view, find_chances
-
 
 cdef int write_win_chances(
     Player* player, View view, Py_ssize_t mines, int64_t budget, Worker* worker, double* out

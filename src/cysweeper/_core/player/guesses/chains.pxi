@@ -6,12 +6,6 @@
 # them apart. The guess cannot be avoided, and what it shows may spare another, so it is made first.
 # Either arrangement may show a little more than the other; that is not weighed.
 
-from libc.math cimport fabs
-
-from cysweeper._core.base.primitives cimport count_bits
-from cysweeper._core.solver.counter.counter cimport numbers_of
-from cysweeper._core.solver.grid.survey cimport are_neighbors, take_place
-
 
 cdef struct Chain:
     int size

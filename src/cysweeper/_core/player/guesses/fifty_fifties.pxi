@@ -10,10 +10,7 @@
 
 from libc.float cimport DBL_MIN
 
-from cysweeper._core.base.primitives cimport lowest_bit
 from cysweeper._core.solver.grid.bit_strings cimport bits_from
-from cysweeper._core.solver.grid.survey cimport decide, has, undecided
-from cysweeper._core.solver.grid.view_counter cimport log_layouts
 
 
 cdef double WORTH_COUNTING = 0.006  # a trap's chance, if its mines were independent

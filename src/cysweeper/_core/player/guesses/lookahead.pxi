@@ -4,11 +4,6 @@
 # that guess. A telling cell is hidden and proved safe, and has an undecided neighbour. This score
 # is rough but quick, and picks the guesses that the network looks at more carefully.
 
-from cysweeper._core.base.primitives cimport count_bits, lowest_bit
-from cysweeper._core.solver.counter.counter cimport groups_of
-from cysweeper._core.solver.grid.survey cimport near, proved_safe, undecided
-from cysweeper._core.solver.grid.view_counter cimport apply_proofs
-
 
 # These were tuned by play.
 cdef double NEARLY_AS_SAFE = 0.85  # a candidate's safety, over that of the safest cell

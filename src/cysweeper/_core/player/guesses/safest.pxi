@@ -1,11 +1,6 @@
 # The lowest chance of a mine; among equals, the fewest hidden neighbours; and then the first.
 # A cell with few neighbours is the likeliest to be blank, or to show a number that decides them.
 
-from cysweeper._core.base.primitives cimport count_bits, lowest_bit
-from cysweeper._core.solver.grid.survey cimport (
-    Tally, Walk, advance, flagged, number_at, proved_safe, take_place, tally, undecided, walk_over
-)
-
 
 cdef double EQUAL = 1 + 1e-12  # chances within this factor differ only by rounding
 

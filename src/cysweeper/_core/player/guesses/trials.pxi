@@ -1,15 +1,5 @@
 # A *trial* is a copy of a position in which something is supposed, and which is then counted.
 
-from libc.math cimport exp
-
-from cysweeper._core.base.primitives cimport count_bits
-from cysweeper._core.codes cimport CONTRADICTION
-from cysweeper._core.solver.budget cimport spend
-from cysweeper._core.solver.grid.survey cimport (
-    PRICE_OF_COPY, copy_survey, suppose_number, take_place
-)
-from cysweeper._core.solver.grid.view_counter cimport count, find_chances, log_layouts
-
 
 cdef int begin_trial(Player* player) noexcept nogil:
     cdef int code = spend(&player.trial.budget, PRICE_OF_COPY * player.position.survey.words)

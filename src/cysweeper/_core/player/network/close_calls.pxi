@@ -4,11 +4,6 @@
 # put the next guess off. A small neural network tells them apart. It judges the positions
 # straight after each guess.
 
-from libc.math cimport exp
-from libc.string cimport memcpy
-
-from cysweeper._core.solver.budget cimport renew
-
 include "weights.pxi"
 
 cdef enum:

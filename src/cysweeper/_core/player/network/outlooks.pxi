@@ -3,15 +3,6 @@
 #
 # The weights were fitted to exactly these measures, so a change here needs a new fit.
 
-from libc.math cimport fabs
-from libc.string cimport memcpy, memset
-
-from cysweeper._core.base.primitives cimport count_bits, lowest_bit
-from cysweeper._core.solver.grid.survey cimport (
-    Tally, near, position_of, settle, size_of, take_place, tally
-)
-from cysweeper._core.solver.grid.view_counter cimport apply_proofs, count, find_chances, log_layouts
-
 
 cdef double NEGLIGIBLE = 0.02  # the least likely numbers, up to this chance in all, are left out
 

@@ -4,10 +4,13 @@
 # A number's label is the index of its clue, and a cell's label is its flat index.
 
 cimport numpy as cnp
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport INT64_MAX, int64_t, uint64_t, uint8_t
 
-from cysweeper._core.solver.budget cimport Budget
-from cysweeper._core.solver.counter.counter cimport Counter
+from cysweeper._core.solver.budget cimport Budget, new_budget, spend
+from cysweeper._core.solver.counter.counter cimport (
+    Counter, Group, Number, add_group, add_number, components_of, group_at, groups_of, link,
+    numbers_of
+)
 
 
 cdef enum:

@@ -4,16 +4,11 @@ import math
 
 import numpy as np
 
-from libc.stdint cimport INT64_MAX, int64_t
 from libc.string cimport memcpy
 
 from cysweeper._core.base.checks cimport CELL_BITS
 from cysweeper._core.base.memory cimport allocate, release
 from cysweeper._core.codes cimport CONTRADICTION, NO_MEMORY
-from cysweeper._core.solver.budget cimport new_budget, spend
-from cysweeper._core.solver.counter.counter cimport (
-    Group, Number, add_group, add_number, components_of, group_at, groups_of, link, numbers_of
-)
 from cysweeper._core.solver.counter.stages cimport (
     begin_position, choose_orders, count_layouts, draw_mines, find_components, find_group_chances,
     free_buffers

@@ -1,8 +1,6 @@
 # Listing every layout of a small position, by depth-first search along the edges that have a
 # weight. The depth of the recursion is in proportion to the number of undecided cells.
 
-from cysweeper._core.base.primitives cimport lowest_bit
-
 
 cdef struct Listing:
     const Counter* counter

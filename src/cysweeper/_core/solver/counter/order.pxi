@@ -5,7 +5,6 @@
 # finding the component, and suits the thin ones that play meets. For a wide one, other orders are
 # tried too. One that is still *costly* goes on to trees.pxi, unless the owner can thin it out.
 
-from libc.math cimport ldexp
 from libc.stdlib cimport qsort
 
 

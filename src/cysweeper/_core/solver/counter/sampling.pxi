@@ -1,7 +1,6 @@
 # Drawing layouts by ancestral sampling. The total is split down the tree of parts, and then each
 # component follows one path of edges. Every choice is made in proportion to the weights.
 
-from cysweeper._core.base.random cimport draw_below, splitmix
 from cysweeper._core.base.threads cimport should_stop
 
 

@@ -1,18 +1,21 @@
 # The counter's stages, in the order in which its owner runs them, and then what their files share.
 # Functions return 0 or an error code, unless they say otherwise.
 
+from libc.limits cimport INT_MAX
+from libc.math cimport INFINITY, M_LN2, exp, exp2, fabs, ldexp, lgamma, log, log1p, log2, sqrt
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX
-from cysweeper._core.base.primitives cimport highest_bit, low_bits
+from cysweeper._core.base.primitives cimport highest_bit, low_bits, lowest_bit
+from cysweeper._core.base.random cimport draw_below, splitmix
 from cysweeper._core.codes cimport CONTRADICTION, INTERRUPTED, NO_MEMORY, OVER_BUDGET
 from cysweeper._core.solver.budget cimport Budget, spend
-from cysweeper._core.solver.buffer cimport Buffer, indices_in, reserve, words_in
+from cysweeper._core.solver.buffer cimport Buffer, free_buffer, indices_in, reserve, words_in
 from cysweeper._core.solver.counter.counter cimport (
-    DEEPEST_BRANCH, FORK, RESUME, SMALL_GROUP, TOTAL_AT_FAULT, Component, Counter, Edge, Group,
-    Number, Part, Series, State, Step, components_of, edges_of, group_at, groups_of, numbers_of,
-    parts_of, states_of, steps_of, weights_of
+    BY_DENSITY, DEEPEST_BRANCH, FORK, RESUME, SMALL_GROUP, TOTAL_AT_FAULT, Component, Counter, Edge,
+    Group, Number, Part, Series, State, Step, components_of, edges_of, group_at, groups_of,
+    numbers_of, parts_of, states_of, steps_of, weights_of
 )
 from cysweeper._core.solver.counter.wide cimport Wide, normal, plus, scaled, share, times, wide_log2
 

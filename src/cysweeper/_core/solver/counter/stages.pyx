@@ -1,11 +1,5 @@
 """The counter, stage by stage. counter.pxd describes its data."""
 
-from libc.limits cimport INT_MAX
-from libc.math cimport M_LN2, exp, lgamma, log, log1p
-
-from cysweeper._core.solver.buffer cimport free_buffer
-from cysweeper._core.solver.counter.counter cimport BY_DENSITY
-
 include "order.pxi"
 include "trees.pxi"
 include "states.pxi"

@@ -6,8 +6,6 @@
 # bits for each begun number. An edge gives the next group a number of mines. At a FORK (see
 # trees.pxi) a state splits into two, with the needs of the side branch and those of the rest.
 
-from libc.limits cimport INT_MAX
-
 
 cdef enum:
     PRICE_OF_STATE = 40

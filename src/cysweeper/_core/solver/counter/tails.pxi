@@ -9,8 +9,6 @@
 # A dropped weight must not make a cell look certain. So tails are dropped only where the totals
 # that the rest of the board can hold have no gaps. Its least and most then say what is possible.
 
-from libc.math cimport INFINITY, exp2, fabs, log2, sqrt
-
 
 cdef enum:
     LONG_SERIES = 128  # the tails of a shorter product are not worth looking for

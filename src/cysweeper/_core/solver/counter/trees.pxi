@@ -9,10 +9,6 @@
 # that adds the fewest links. Its parent is the first of those neighbours to follow it. Where the
 # count will be long, hill climbing on a small handicap for each group looks for a better tree.
 
-from libc.math cimport INFINITY
-
-from cysweeper._core.base.random cimport splitmix
-
 
 cdef enum:
     MOST_TREES = 256

@@ -1,8 +1,6 @@
 # Stage 4, the backward pass of the forward-backward algorithm. For each state, it counts the ways
 # to finish the component with each number of mines. The first state's counts are the component's.
 
-from libc.limits cimport INT_MAX
-
 
 cdef Wide[SMALL_GROUP + 1][SMALL_GROUP + 1] TRIANGLE  # Pascal's
 

@@ -3,18 +3,8 @@
 from cysweeper.results import Constraints
 
 cimport numpy as cnp
-from libc.stdint cimport INT64_MAX, uint32_t
 
-from cysweeper._core.base.records cimport new_record, set_field
-from cysweeper._core.codes cimport NO_MEMORY
-from cysweeper._core.solver.budget cimport new_budget
 from cysweeper._core.solver.buffer cimport indices_in, reserve
-from cysweeper._core.solver.counter.counter cimport Counter, components_of, group_at, numbers_of
-from cysweeper._core.solver.counter.stages cimport find_components
-from cysweeper._core.solver.grid.survey cimport (
-    View, Walk, advance, flagged, read_view, settle, survey_view, take_place, vicinity, walk_over
-)
-from cysweeper._core.solver.grid.view_counter cimport anchor_of, find_groups, group_cells
 
 
 def constraints(view):

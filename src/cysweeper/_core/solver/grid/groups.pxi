@@ -1,14 +1,5 @@
 # Stage 1: list the numbers that `settle` could not finish, and group their undecided neighbours.
 
-from cysweeper._core.base.primitives cimport count_bits, highest_bit, lowest_bit
-from cysweeper._core.codes cimport NO_MEMORY
-from cysweeper._core.solver.buffer cimport reserve
-from cysweeper._core.solver.counter.counter cimport add_group, add_number, link
-from cysweeper._core.solver.counter.stages cimport begin_position
-from cysweeper._core.solver.grid.survey cimport (
-    LAST_NEIGHBOR, Walk, advance, mark_frontier, number_at, size_of, take_place, vicinity, walk_over
-)
-
 
 cdef enum:
     STRETCH = 64  # words of the survey that are read at a time

@@ -9,21 +9,10 @@ from cysweeper.results import BudgetError
 
 cimport numpy as cnp
 from libc.float cimport DBL_EPSILON, DBL_MIN
-from libc.stdint cimport uint32_t
-from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.block cimport Block
-from cysweeper._core.base.checks cimport Position, check_total_cells
 from cysweeper._core.base.entries cimport count_positions, positions_in, read_positions
 from cysweeper._core.base.primitives cimport count_bits
-from cysweeper._core.base.threads cimport lone_worker
-from cysweeper._core.codes cimport CONTRADICTION, OVER_BUDGET
-from cysweeper._core.solver.budget cimport spend, spend_freely
-from cysweeper._core.solver.counter.stages cimport chance_given
-from cysweeper._core.solver.grid.survey cimport (
-    MIDDLE, PRICE_OF_COPY, copy_survey, has, number_at, read_view, suppose_number, vicinity
-)
-from cysweeper._core.solver.grid.view_counter cimport count, find_chances, write_chances
 
 
 cdef struct Numbers:

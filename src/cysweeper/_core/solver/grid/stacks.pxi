@@ -4,19 +4,6 @@ import numpy as np
 
 from cysweeper.results import BudgetError
 
-from libc.stdint cimport uint8_t
-from libc.string cimport memset
-
-from cysweeper._core.base.checks cimport as_count, as_integers, check_total_cells
-from cysweeper._core.base.memory cimport release
-from cysweeper._core.base.threads cimport Failure, Job, Worker, run_in_parallel, scratch_of
-from cysweeper._core.codes cimport NO_MEMORY, OVER_BUDGET
-from cysweeper._core.solver.counter.counter cimport BY_DENSITY
-from cysweeper._core.solver.grid.survey cimport View
-from cysweeper._core.solver.grid.view_counter cimport (
-    count_view, find_chances, free_counter, write_chances
-)
-
 
 cdef enum:
     CELLS_AT_ONCE = 1 << 14  # handed to a thread

@@ -1,16 +1,5 @@
 # Counting with only some of a view's numbers. Whatever those decide, the whole view decides too.
 
-from libc.string cimport memset
-
-from cysweeper._core.base.checks cimport Position
-from cysweeper._core.base.primitives cimport low_bits
-from cysweeper._core.solver.budget cimport spend
-from cysweeper._core.solver.counter.counter cimport ANY_TOTAL
-from cysweeper._core.solver.grid.bit_strings cimport add_bits, bits_from
-from cysweeper._core.solver.grid.survey cimport (
-    number_at, position_of, suppose_number, survey_hidden, undecided
-)
-
 
 cdef enum:
     PRICE_OF_CUTTING = 64  # for each row of the part, and for each 64 cells

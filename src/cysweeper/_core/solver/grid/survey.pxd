@@ -6,9 +6,11 @@
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from cysweeper._core.base.checks cimport Position
-from cysweeper._core.base.primitives cimport bit, count_bits, low_bits, lowest_bit, match_bytes
-from cysweeper._core.solver.buffer cimport Buffer
+from cysweeper._core.base.checks cimport Position, as_grid, check_total_cells, unknown_cell
+from cysweeper._core.base.primitives cimport (
+    EACH_BYTE, bit, count_bits, load8, low_bits, lowest_bit, match_bytes, multiply_high
+)
+from cysweeper._core.solver.buffer cimport Buffer, reserve
 from cysweeper._core.solver.grid.bit_strings cimport add_bits, bits_from
 
 

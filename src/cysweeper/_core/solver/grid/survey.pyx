@@ -3,10 +3,7 @@
 cimport numpy as cnp
 from libc.string cimport memcpy, memset
 
-from cysweeper._core.base.checks cimport as_grid, check_total_cells, unknown_cell
-from cysweeper._core.base.primitives cimport EACH_BYTE, load8, multiply_high
 from cysweeper._core.codes cimport INVALID, LAST_CODE, MINE, NO_MEMORY
-from cysweeper._core.solver.buffer cimport reserve
 
 cnp.import_array()
 

@@ -4,14 +4,30 @@
 # A ViewCounter is a workspace. All zeros is an empty one, and it keeps its memory between views.
 # Survey a view, set the budget, `count`, and then ask. Functions return 0 or an error code.
 
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint32_t, uint64_t, uint8_t
+from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.checks cimport Position
+from cysweeper._core.base.memory cimport allocate, release
+from cysweeper._core.base.primitives cimport count_bits, highest_bit, low_bits, lowest_bit
 from cysweeper._core.base.threads cimport Worker
-from cysweeper._core.solver.budget cimport Budget, new_budget
-from cysweeper._core.solver.buffer cimport Buffer
-from cysweeper._core.solver.counter.counter cimport Counter, Group, groups_of, numbers_of
-from cysweeper._core.solver.grid.survey cimport Survey, View, position_of, survey_view
+from cysweeper._core.codes cimport CONTRADICTION, NO_MEMORY, OVER_BUDGET
+from cysweeper._core.solver.budget cimport Budget, new_budget, spend
+from cysweeper._core.solver.buffer cimport Buffer, free_buffer, indices_in, reserve
+from cysweeper._core.solver.counter.counter cimport (
+    ANY_TOTAL, Counter, Group, Number, add_group, add_number, components_of, group_at, groups_of,
+    link, numbers_of
+)
+from cysweeper._core.solver.counter.stages cimport (
+    begin_position, choose_orders, count_layouts, draw_mines, find_components, find_group_chances,
+    free_buffers, list_mines, log_of_count
+)
+from cysweeper._core.solver.grid.bit_strings cimport add_bits, bits_from
+from cysweeper._core.solver.grid.survey cimport (
+    LAST_NEIGHBOR, Survey, View, Walk, advance, decide, has, index_of, mark_frontier, number_at,
+    position_of, settle, size_of, suppose_number, survey_hidden, survey_view, take_offset,
+    take_place, undecided, vicinity, walk_over
+)
 
 
 cdef enum:

@@ -1,20 +1,5 @@
 """Counting a view, and turning the counter's answers back into cells."""
 
-from libc.string cimport memcpy, memset
-
-from cysweeper._core.base.memory cimport release
-from cysweeper._core.codes cimport CONTRADICTION, NO_MEMORY
-from cysweeper._core.solver.buffer cimport free_buffer, indices_in, reserve
-from cysweeper._core.solver.counter.counter cimport Number, components_of, group_at
-from cysweeper._core.solver.counter.stages cimport (
-    choose_orders, count_layouts, draw_mines, find_components, find_group_chances, free_buffers,
-    list_mines, log_of_count
-)
-from cysweeper._core.solver.grid.bit_strings cimport bits_from
-from cysweeper._core.solver.grid.survey cimport (
-    Walk, advance, decide, has, index_of, settle, take_offset, take_place, undecided, walk_over
-)
-
 include "groups.pxi"
 include "subsets.pxi"
 include "windows.pxi"

@@ -4,21 +4,6 @@
 # Much of such a mesh is decided by a few numbers at a time. So the numbers of each small square, a
 # *window*, are counted on their own first. What they decide makes the mesh thinner.
 
-from libc.stdint cimport int16_t
-from libc.string cimport memset
-
-from cysweeper._core.base.checks cimport Position
-from cysweeper._core.base.memory cimport allocate
-from cysweeper._core.base.primitives cimport count_bits, low_bits, lowest_bit
-from cysweeper._core.codes cimport CONTRADICTION, NO_MEMORY, OVER_BUDGET
-from cysweeper._core.solver.budget cimport new_budget, spend
-from cysweeper._core.solver.buffer cimport reserve
-from cysweeper._core.solver.counter.counter cimport ANY_TOTAL, components_of, group_at
-from cysweeper._core.solver.grid.bit_strings cimport bits_from
-from cysweeper._core.solver.grid.survey cimport (
-    Walk, advance, decide, has, position_of, settle, walk_over
-)
-
 
 cdef enum:
     WORK_OF_WINDOW = 1 << 20  # a window that needs more is passed over

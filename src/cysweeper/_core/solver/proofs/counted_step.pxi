@@ -4,19 +4,6 @@
 # outwards until it decides the cell too. Then each number, the farthest first, is dropped if the
 # others do without it. That is deletion-based minimisation, as used for unsatisfiable cores.
 
-from libc.stdint cimport uint32_t
-
-from cysweeper._core.base.checks cimport Position
-from cysweeper._core.codes cimport NO_MEMORY
-from cysweeper._core.solver.budget cimport renew
-from cysweeper._core.solver.buffer cimport reserve
-from cysweeper._core.solver.counter.counter cimport ANY_TOTAL
-from cysweeper._core.solver.grid.levels cimport TOTAL, decide_at_level
-from cysweeper._core.solver.grid.survey cimport (
-    Walk, advance, copy_survey, has_flag, position_of, put, size_of, take_place, vicinity, walk_over
-)
-from cysweeper._core.solver.grid.view_counter cimport count_subset
-
 
 cdef enum:
     MOST_GOALS = 8  # of the safe cells, so many are tried for the smallest set of numbers

@@ -4,16 +4,6 @@
 # applies them, so each cell is reached by as short a chain as there is. Pairs have a round only
 # when single numbers are stuck.
 
-from cysweeper._core.base.primitives cimport lowest_bit
-from cysweeper._core.codes cimport NO_MEMORY
-from cysweeper._core.solver.budget cimport spend_freely
-from cysweeper._core.solver.buffer cimport reserve
-from cysweeper._core.solver.grid.levels cimport PAIRS, SINGLE
-from cysweeper._core.solver.grid.pairs cimport (
-    Pair, around, next_pair, pairs_of_next_word, place_in_frame, wait_for_pairs
-)
-from cysweeper._core.solver.grid.survey cimport decide, deciding_numbers, dequeue, has_flag
-
 
 cdef enum:
     LENGTH_OF_PAIR = 3  # it takes about as long to follow as three single numbers

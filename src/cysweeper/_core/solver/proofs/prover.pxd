@@ -1,13 +1,27 @@
 # What the parts of prover.pyx share.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
-from cysweeper._core.codes cimport CONTRADICTION
-from cysweeper._core.solver.buffer cimport Buffer, indices_in
-from cysweeper._core.solver.grid.levels cimport Logic
-from cysweeper._core.solver.grid.pairs cimport CENTER, Clue, Verdict, clue_at, weigh_clues
-from cysweeper._core.solver.grid.survey cimport Survey, has
-from cysweeper._core.solver.grid.view_counter cimport ViewCounter
+from cysweeper._core.base.checks cimport Position, as_count, as_pair, read_position
+from cysweeper._core.base.primitives cimport lowest_bit
+from cysweeper._core.codes cimport CONTRADICTION, FLAG, HIDDEN, INVALID, NO_MEMORY, OVER_BUDGET
+from cysweeper._core.solver.budget cimport new_budget, renew, spend_freely
+from cysweeper._core.solver.buffer cimport Buffer, free_buffer, indices_in, reserve
+from cysweeper._core.solver.counter.counter cimport ANY_TOTAL
+from cysweeper._core.solver.grid.levels cimport (
+    NUMBERS, PAIRS, SINGLE, TOTAL, Logic, decide_at_level, logic_names
+)
+from cysweeper._core.solver.grid.pairs cimport (
+    CENTER, Clue, Pair, Verdict, around, clue_at, next_pair, pairs_of_next_word, place_in_frame,
+    wait_for_pairs, weigh_clues
+)
+from cysweeper._core.solver.grid.survey cimport (
+    Survey, View, Walk, advance, cell_at, copy_survey, decide, deciding_numbers, dequeue, has,
+    has_flag, position_of, put, read_view, size_of, survey_view, take_place, vicinity, walk_over
+)
+from cysweeper._core.solver.grid.view_counter cimport (
+    ViewCounter, count_subset, count_view, free_counter, place_in_whole
+)
 
 
 cdef enum:

@@ -7,22 +7,9 @@ it ends with one *counted step*, in which the counter takes several numbers toge
 from cysweeper.proofs import Proof, Step
 
 cimport numpy as cnp
-from libc.stdint cimport int64_t, uint8_t, uint64_t
 
-from cysweeper._core.base.checks cimport Position, as_count, as_pair, read_position
-from cysweeper._core.base.primitives cimport lowest_bit
 from cysweeper._core.base.records cimport new_record, set_field
 from cysweeper._core.base.threads cimport Worker, lone_worker
-from cysweeper._core.codes cimport FLAG, HIDDEN, INVALID, OVER_BUDGET
-from cysweeper._core.solver.budget cimport new_budget, renew
-from cysweeper._core.solver.buffer cimport free_buffer
-from cysweeper._core.solver.counter.counter cimport ANY_TOTAL
-from cysweeper._core.solver.grid.levels cimport NUMBERS, PAIRS, TOTAL, logic_names
-from cysweeper._core.solver.grid.pairs cimport place_in_frame
-from cysweeper._core.solver.grid.survey cimport (
-    View, Walk, advance, cell_at, read_view, survey_view, walk_over
-)
-from cysweeper._core.solver.grid.view_counter cimport count_view, free_counter, place_in_whole
 from cysweeper._core.solver.queries cimport (
     Workspace, put_back, raise_failure, read_budget, take_workspace
 )

@@ -5,14 +5,6 @@
 # the ones after it. With less known a step never decides more, so whatever is found to be needed
 # stays needed, and one pass is enough.
 
-from libc.stdint cimport uint32_t
-
-from cysweeper._core.base.primitives cimport lowest_bit
-from cysweeper._core.solver.budget cimport spend_freely
-from cysweeper._core.solver.grid.levels cimport PAIRS, TOTAL
-from cysweeper._core.solver.grid.pairs cimport place_in_frame
-from cysweeper._core.solver.grid.survey cimport put, take_place, vicinity
-
 
 cdef int shorten(Prover* prover) noexcept nogil:
     """Afterwards each inference's verdict, and the counter's survey, say what its step decides."""
