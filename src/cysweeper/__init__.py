@@ -32,7 +32,7 @@ from cysweeper.results import (
     Status,
 )
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = [
     "Advice",

@@ -72,7 +72,7 @@ def test_a_bad_code_is_named_and_nothing_is_written(code, message):
     [
         ({"views": [[0]]}, TypeError, "list"),
         ({"views": np.zeros((2, 3), int)}, TypeError, "uint8"),
-        ({"views": np.zeros(3, np.uint8)}, ValueError, "rows, cols"),
+        ({"views": np.zeros(3, np.uint8)}, ValueError, "2-D, or a stack"),
         ({"views": np.zeros((3, 0), np.uint8)}, ValueError, "empty"),
         ({"dtype": float}, TypeError, "float64"),
         ({"dtype": np.dtype(np.float32).newbyteorder()}, TypeError, "f4"),

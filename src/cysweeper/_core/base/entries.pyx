@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cysweeper.results import BudgetError
+from cysweeper.results import BudgetError, CellArray
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.string cimport memcpy
@@ -12,64 +12,39 @@ from cysweeper._core.codes cimport INTERRUPTED, NO_MEMORY, OVER_BUDGET
 
 cnp.import_array()
 
-cdef Py_ssize_t PAIRS_AT_ONCE = 4096  # They are Python objects until converted, at 200 bytes each.
-
 
 cdef Block read_positions(object cells, Py_ssize_t rows, Py_ssize_t cols):
     """Check the cells, and return a `Position` for each."""
+    if cnp.PyArray_Check(cells) and cnp.PyArray_ISBOOL(cells):
+        raise TypeError("cells must be (row, col) pairs, not a mask: use np.argwhere")
+    if type(cells) in (np.ndarray, CellArray) and cnp.PyArray_ISINTEGER(cells):
+        if (<cnp.ndarray>cells).ndim == 2 and (<cnp.ndarray>cells).shape[1] == 2:
+            return read_array(cells, rows, cols)
+    if not isinstance(cells, list) and not np.iterable(cells):
+        raise TypeError(f"cells must be (row, col) pairs, not {type(cells).__name__}")
     cdef Block positions = Block.__new__(Block)
-    if cnp.PyArray_Check(cells):
-        add_array(positions, cells, rows, cols)
-    else:
-        add_iterable(positions, cells, rows, cols)
+    cdef Py_ssize_t n = 0
+    for pair in cells:
+        PyErr_CheckSignals()
+        if n == count_positions(positions):
+            resize_block(positions, 16 + 2 * n, sizeof(Position))
+        read_pair(as_pair(pair, "each of cells"), n, rows, cols, positions_in(positions) + n)
+        n += 1
+    resize_block(positions, n, sizeof(Position))
     return positions
 
 
-cdef int add_array(Block positions, cnp.ndarray cells, Py_ssize_t rows, Py_ssize_t cols) except -1:
-    if cnp.PyArray_ISBOOL(cells):
-        raise TypeError("cells must be (row, col) pairs, not a mask: use np.argwhere")
-    if cells.ndim == 0:
-        return add_iterable(positions, cells.tolist(), rows, cols)
-    cdef Py_ssize_t i, n = cells.shape[0]
-    if cells.ndim == 2 and n and cells.shape[1] != 2:
-        raise ValueError(
-            f"each of cells must be a (row, col) pair, but the shape is {(<object>cells).shape}"
-        )
-    if not (cells.ndim == 2 and cnp.PyArray_CheckExact(cells) and cnp.PyArray_ISINTEGER(cells)):
-        for start in range(0, n, PAIRS_AT_ONCE):
-            add_iterable(positions, cells[start:start + PAIRS_AT_ONCE].tolist(), rows, cols)
-        return 0
+cdef Block read_array(cnp.ndarray cells, Py_ssize_t rows, Py_ssize_t cols):
     cdef cnp.ndarray plain = cells
     if not is_plain(cells, cnp.NPY_INTP):
         plain = np.ascontiguousarray(as_integers(cells, "cells"), np.intp)
-    resize_block(positions, n, sizeof(Position))
-    cdef Position* at = positions_in(positions)
-    memcpy(at, cnp.PyArray_DATA(plain), positions.size)
-    for i in range(n):
+    cdef Block positions = new_block(plain.shape[0], sizeof(Position))
+    cdef Position* at = <Position*>memcpy(positions.data, bytes_in(plain), positions.size)
+    cdef Py_ssize_t i
+    for i in range(count_positions(positions)):
         if not (0 <= at[i].row < rows and 0 <= at[i].col < cols):
             read_pair(tuple(cells[i]), i, rows, cols, at + i)
-    return 0
-
-
-cdef int add_iterable(Block positions, object cells, Py_ssize_t rows, Py_ssize_t cols) except -1:
-    if not isinstance(cells, list) and not np.iterable(cells):
-        raise TypeError(f"cells must be (row, col) pairs, not {type(cells).__name__}")
-    cdef list pairs = []
-    for pair in cells:
-        pairs.append(as_pair(pair, "each of cells"))
-        PyErr_CheckSignals()
-        if len(pairs) == PAIRS_AT_ONCE:
-            add_pairs(positions, pairs, rows, cols)
-            pairs = []
-    return add_pairs(positions, pairs, rows, cols)
-
-
-cdef int add_pairs(Block positions, list pairs, Py_ssize_t rows, Py_ssize_t cols) except -1:
-    cdef Py_ssize_t i, first = count_positions(positions)
-    resize_block(positions, first + len(pairs), sizeof(Position))
-    for i in range(len(pairs)):
-        read_pair(pairs[i], first + i, rows, cols, positions_in(positions) + first + i)
-    return 0
+    return positions
 
 
 cdef int read_pair(

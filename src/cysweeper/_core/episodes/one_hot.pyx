@@ -4,10 +4,9 @@ import numpy as np
 
 cimport cython
 cimport numpy as cnp
-from cpython.buffer cimport PyObject_CheckBuffer
 from libc.string cimport memcpy, memset
 
-from cysweeper._core.base.checks cimport unknown_cell
+from cysweeper._core.base.checks cimport as_views, unknown_cell
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.base.primitives cimport prefetch
 from cysweeper._core.codes cimport HIDDEN, LAST_CODE, MINE
@@ -59,8 +58,8 @@ def one_hot(views, dtype=NOT_GIVEN, *, out=None):
     ((10, 1, 4), [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]])
     """
     cdef int kind = read_kind(dtype)
-    cdef cnp.ndarray stack = read_views(views)
-    cdef cnp.npy_intp[MOST_AXES] shape
+    cdef cnp.ndarray stack = cnp.PyArray_GETCONTIGUOUS(as_views(views, "views"))
+    cdef cnp.npy_intp[MOST_AXES + 1] shape
     cdef int axis, ndim = stack.ndim + 1
     for axis in range(stack.ndim):
         shape[axis + (axis >= stack.ndim - 2)] = stack.shape[axis]
@@ -96,21 +95,6 @@ cdef bint is_kind(cnp.dtype dtype) noexcept:
     if dtype.type_num == cnp.NPY_FLOAT32:
         return cnp.PyArray_ISNBO(dtype.byteorder)
     return dtype.type_num == cnp.NPY_UINT8 or dtype.type_num == cnp.NPY_BOOL
-
-
-cdef cnp.ndarray read_views(object views):
-    if not cnp.PyArray_Check(views):
-        if not PyObject_CheckBuffer(views):
-            raise TypeError(f"views must be a uint8 array, not {type(views).__name__}")
-        views = np.asarray(memoryview(views))
-    cdef cnp.ndarray stack = views
-    if cnp.PyArray_TYPE(stack) != cnp.NPY_UINT8:
-        raise TypeError(f"views must have dtype uint8, not {views.dtype}")
-    if not 2 <= stack.ndim < MOST_AXES:
-        raise ValueError(f"views must have shape (..., rows, cols), not {views.shape}")
-    if not stack.shape[stack.ndim - 2] or not stack.shape[stack.ndim - 1]:
-        raise ValueError(f"each of views is empty: the shape is {views.shape}")
-    return cnp.PyArray_GETCONTIGUOUS(stack)
 
 
 cdef int check_out(object out, int ndim, cnp.npy_intp* shape, int kind) except -1:

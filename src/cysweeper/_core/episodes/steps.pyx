@@ -19,7 +19,7 @@ from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
 from cysweeper._core.batch.batch cimport Batch
 from cysweeper._core.codes cimport HIDDEN
 from cysweeper._core.episodes.one_hot cimport PLANES, write_float_planes
-from cysweeper._core.base.entries cimport read_indices
+from cysweeper._core.base.entries cimport bytes_in, indices_in, read_indices
 from cysweeper._core.rules.moves cimport LOST, PLAYING, WON
 
 cnp.import_array()
@@ -81,8 +81,8 @@ cdef class Episodes:
             ),
         )
         self.advance(actions, outcome)
-        self.observe(0, self.n, data(observations))
-        self.write_masks(data(masks))
+        self.observe(0, self.n, bytes_in(observations))
+        self.write_masks(bytes_in(masks))
         memset(outcome.present, True, 2 * self.n)
         return results
 
@@ -92,7 +92,7 @@ cdef class Episodes:
         memory = self.allocate(&outcome)
         observations, masks = self.empty_observations(), self.empty_masks()
         self.advance(actions, outcome)
-        self.write_masks(data(masks))
+        self.write_masks(bytes_in(masks))
         cdef dict info, usual = {
             "action_mask": None, "is_success": False, "TimeLimit.truncated": False
         }
@@ -106,13 +106,13 @@ cdef class Episodes:
                 info["is_success"] = <bint>outcome.won[i]
                 info["TimeLimit.truncated"] = not outcome.terminated[i]
                 info["terminal_observation"] = last = empty_row(observations)
-                self.observe(i, 1, data(last))
+                self.observe(i, 1, bytes_in(last))
                 outcome.terminated[i] = True  # From here on it is Stable-Baselines3's "done".
                 mask = empty_row(masks)
-                memset(data(mask), True, self.cells)
+                memset(bytes_in(mask), True, self.cells)
                 reset_infos[i] = {"action_mask": mask, "is_success": False}
         self.restart_ended()
-        self.observe(0, self.n, data(observations))
+        self.observe(0, self.n, bytes_in(observations))
         rewards = self.part(memory, outcome.rewards, cnp.NPY_FLOAT64)
         dones = self.part(memory, outcome.terminated, cnp.NPY_BOOL)
         return observations, cnp.PyArray_Cast(rewards, cnp.NPY_FLOAT32), dones, infos
@@ -121,7 +121,7 @@ cdef class Episodes:
         """A list of a bool array for each slot."""
         cdef cnp.npy_intp[2] shape = [self.n, self.cells]
         cdef cnp.ndarray masks = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_BOOL)
-        self.write_masks(data(masks))
+        self.write_masks(bytes_in(masks))
         cdef Py_ssize_t i
         cdef list rows = []
         for i in range(self.n):
@@ -130,17 +130,17 @@ cdef class Episodes:
 
     cpdef restart_ended(self):
         cdef Py_ssize_t i
-        cdef Py_ssize_t* steps = <Py_ssize_t*>data(self.steps)
-        cdef uint8_t* ended = data(self.ended)
+        cdef Py_ssize_t* steps = indices_in(self.steps)
+        cdef uint8_t* ended = bytes_in(self.ended)
         self.batch.reset_checked(ended)
         for i in range(self.n):
             steps[i], ended[i] = 0 if ended[i] else steps[i], False
 
     cdef int advance(self, object actions, Outcome outcome) except -1:
         cdef cnp.ndarray moves = read_indices(actions, "actions", self.n, 0, self.cells)
-        cdef Py_ssize_t* changed = <Py_ssize_t*>data(moves)
-        cdef Py_ssize_t* steps = <Py_ssize_t*>data(self.steps)
-        cdef uint8_t* ended = data(self.ended)
+        cdef Py_ssize_t* changed = indices_in(moves)
+        cdef Py_ssize_t* steps = indices_in(self.steps)
+        cdef uint8_t* ended = bytes_in(self.ended)
         cdef Py_ssize_t i, safe_cells
         cdef uint8_t status, any_ended = False
         for i in range(self.n):
@@ -237,7 +237,7 @@ cdef class Loan:
             self.spare.exchange(self.memory)
 
     def __getbuffer__(self, Py_buffer* buffer, int flags):
-        PyBuffer_FillInfo(buffer, self, data(self.memory), self.memory.shape[0], False, flags)
+        PyBuffer_FillInfo(buffer, self, bytes_in(self.memory), self.memory.shape[0], False, flags)
 
 
 cdef cnp.ndarray recycled(Spare spare, cnp.npy_intp size, int ndim, cnp.npy_intp* shape, int dtype):
@@ -248,7 +248,7 @@ cdef cnp.ndarray recycled(Spare spare, cnp.npy_intp size, int ndim, cnp.npy_intp
     loan.spare, loan.memory = spare, spare.exchange(None)
     if loan.memory is None:
         loan.memory = cnp.PyArray_SimpleNew(1, &size, cnp.NPY_UINT8)
-    return array_in(loan, data(loan.memory), ndim, shape, dtype)
+    return array_in(loan, bytes_in(loan.memory), ndim, shape, dtype)
 
 
 cpdef dict vector_info(masks, won, has_mask, has_won):
@@ -286,7 +286,7 @@ def hidden_cells(cnp.ndarray views not None):
     cdef cnp.npy_intp[2] shape = [views.shape[0], 0]
     shape[axes - 1] = views.shape[axes - 1] * views.shape[axes]
     cdef cnp.ndarray hidden = cnp.PyArray_SimpleNew(axes, shape, cnp.NPY_INT8)
-    mark_hidden(data(views), cnp.PyArray_SIZE(views), data(hidden))
+    mark_hidden(bytes_in(views), cnp.PyArray_SIZE(views), bytes_in(hidden))
     return hidden
 
 
@@ -312,16 +312,12 @@ cdef inline double reward_for(
 
 cdef cnp.ndarray row(cnp.ndarray array, Py_ssize_t i):
     """`array[i]` of a contiguous array, in half the time."""
-    cdef uint8_t* start = data(array) + i * array.strides[0]
+    cdef uint8_t* start = bytes_in(array) + i * array.strides[0]
     return array_in(array, start, array.ndim - 1, array.shape + 1, cnp.PyArray_TYPE(array))
 
 
 cdef cnp.ndarray empty_row(cnp.ndarray array):
     return cnp.PyArray_SimpleNew(array.ndim - 1, array.shape + 1, cnp.PyArray_TYPE(array))
-
-
-cdef inline uint8_t* data(cnp.ndarray array) noexcept:
-    return <uint8_t*>cnp.PyArray_DATA(array)
 
 
 cdef cnp.ndarray checked_array(cnp.ndarray values, Py_ssize_t n, int dtype):

@@ -74,14 +74,8 @@ cdef inline void changes_add_rows(
 
 cdef inline void changes_move(Changes* target, Changes* source) noexcept nogil:
     """Replace `target`. `source` must not be used or freed afterwards."""
-    cdef Py_ssize_t i
     changes_free(target)
-    target.size = source.size
-    target.capacity = source.capacity
-    target.heap = source.heap
-    if not source.heap:
-        for i in range(source.size):
-            target.local[i] = source.local[i]
+    target[0] = source[0]
 
 
 cdef inline bint changes_copy(Changes* empty, Changes* source) noexcept nogil:
@@ -90,3 +84,8 @@ cdef inline bint changes_copy(Changes* empty, Changes* source) noexcept nogil:
     memcpy(changes_spans(empty), changes_spans(source), source.size * sizeof(Span))
     empty.size = source.size
     return True
+
+
+cdef inline int by_start(const void* first, const void* second) noexcept nogil:
+    cdef Py_ssize_t a = (<const Span*>first).start, b = (<const Span*>second).start
+    return (a > b) - (a < b)

@@ -53,8 +53,3 @@ cdef Py_ssize_t put_in_order(Span* spans, Py_ssize_t size) noexcept nogil:
             spans[i].cells &= bit(gap) - 1
         total += count_bits(spans[i].cells)
     return total
-
-
-cdef int by_start(const void* first, const void* second) noexcept nogil:
-    cdef Py_ssize_t a = (<const Span*>first).start, b = (<const Span*>second).start
-    return (a > b) - (a < b)

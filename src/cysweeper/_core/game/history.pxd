@@ -12,7 +12,7 @@ from cysweeper._core.base.checks cimport Position
 from cysweeper._core.base.primitives cimport lowest_bit
 from cysweeper._core.codes cimport FLAG, HIDDEN, MINE, NO_MEMORY
 from cysweeper._core.fill.changes cimport (
-    Changes, Span, changes_add, changes_free, changes_move, changes_reserve, changes_spans
+    Changes, Span, by_start, changes_add, changes_free, changes_move, changes_reserve, changes_spans
 )
 from cysweeper._core.rules.moves cimport PLAYING, GameState, chord_move, flag_move, reveal_move
 
@@ -124,7 +124,7 @@ cdef inline bint log_changed_cells(Entries entries, Changes* empty) noexcept nog
         if is_about_flag(entries.first[i]):
             changes_add(empty, <Py_ssize_t>(entries.first[i].cells >> 2), 1)
     # A flag that is put and lifted again leaves no trace, so pairs on one cell cancel.
-    qsort(spans, empty.size, sizeof(Span), by_cell)
+    qsort(spans, empty.size, sizeof(Span), by_start)
     for i in range(1, empty.size):
         if spans[i].start == spans[i - 1].start and spans[i - 1].cells:
             spans[i].cells = spans[i - 1].cells = 0
@@ -146,8 +146,3 @@ cdef inline Span opened_by(Entries entries, Py_ssize_t i) noexcept nogil:
 
 cdef inline bint is_about_flag(Span entry) noexcept nogil:
     return entry.start == MARKER and entry.cells & 3 >= PUT_FLAG
-
-
-cdef inline int by_cell(const void* one, const void* other) noexcept nogil:
-    cdef Py_ssize_t distance = (<const Span*>one).start - (<const Span*>other).start
-    return (distance > 0) - (distance < 0)

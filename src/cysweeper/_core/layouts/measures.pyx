@@ -51,7 +51,7 @@ def mine_counts(layout):
     TypeError
         If `layout` is not a bool array.
     ValueError
-        If it is empty, is not 2-D, or has more than 2**33 cells.
+        If it is empty, is not 2-D, or is over the limit on cells.
 
     Examples
     --------
@@ -86,7 +86,7 @@ def stats(layout):
     TypeError
         If `layout` is not a bool array.
     ValueError
-        If it is empty, is not 2-D, or has more than 2**33 cells.
+        If it is empty, is not 2-D, or is over the limit on cells.
 
     Examples
     --------

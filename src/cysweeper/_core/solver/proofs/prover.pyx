@@ -8,7 +8,6 @@ from cysweeper.proofs import Proof, Step
 
 cimport numpy as cnp
 
-from cysweeper._core.base.records cimport new_record, set_field
 from cysweeper._core.base.threads cimport Worker, lone_worker
 from cysweeper._core.solver.queries cimport (
     Workspace, put_back, raise_failure, read_budget, take_workspace
@@ -143,26 +142,17 @@ cdef object record_of(const Prover* prover, object view):
     for i in range(prover.n_inferences):
         step = inferences_of(prover) + i
         numbers = <uint64_t>1 << CENTER | <uint64_t>(step.partner != ALONE) << step.partner
-        steps.append(
-            new_step(
-                cells_of_frame(known, step.place, numbers),
-                False,
-                cells_of_frame(known, step.place, step.verdict.safe),
-                cells_of_frame(known, step.place, step.verdict.mines),
-            )
-        )
+        used = cells_of_frame(known, step.place, numbers)
+        safe = cells_of_frame(known, step.place, step.verdict.safe)
+        mines = cells_of_frame(known, step.place, step.verdict.mines)
+        steps.append(Step(numbers=used, uses_total=False, safe=safe, mines=mines))
     goal = cell_at(known, prover.goal)
     cdef bint is_mine = has(known.mines, prover.goal)
     if prover.logic > PAIRS:
         steps.append(record_of_counted_step(prover))
         is_mine = goal in steps[len(steps) - 1].mines
-    proof = new_record(Proof)
-    set_field(proof, "cell", goal)
-    set_field(proof, "is_mine", is_mine)
-    set_field(proof, "logic", logic_names()[<int>prover.logic])
-    set_field(proof, "steps", tuple(steps))
-    set_field(proof, "_position", (view, None if prover.mines == ANY_TOTAL else prover.mines))
-    return proof
+    logic, total = logic_names()[<int>prover.logic], None if prover.mines < 0 else prover.mines
+    return Proof(cell=goal, is_mine=is_mine, logic=logic, steps=(*steps,), _position=(view, total))
 
 
 cdef object record_of_counted_step(const Prover* prover):
@@ -175,16 +165,8 @@ cdef object record_of_counted_step(const Prover* prover):
         (mines if has(part.mines, walk.place) else safe).append(cell)
     for i in range(prover.n_numbers):
         numbers.append(cell_at(&prover.known, places[i]))
-    return new_step(tuple(sorted(numbers)), prover.logic == TOTAL, tuple(safe), tuple(mines))
-
-
-cdef object new_step(tuple numbers, bint uses_total, tuple safe, tuple mines):
-    step = new_record(Step)
-    set_field(step, "numbers", numbers)
-    set_field(step, "uses_total", uses_total)
-    set_field(step, "safe", safe)
-    set_field(step, "mines", mines)
-    return step
+    used, uses_total = tuple(sorted(numbers)), prover.logic == TOTAL
+    return Step(numbers=used, uses_total=uses_total, safe=tuple(safe), mines=tuple(mines))
 
 
 cdef tuple cells_of_frame(const Survey* survey, Py_ssize_t center, uint64_t frame):
