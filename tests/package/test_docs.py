@@ -64,8 +64,11 @@ def run_console(text):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_pages(page):
     text, names = page.read_text("utf-8"), {}
-    for link in re.findall(r"]\((?!http|#)([^)#]+)", text):
-        assert (page.parent / link).exists(), link
+    for link, anchor in re.findall(r"]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        assert (target := page.parent / (link or page.name)).exists(), link
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", it).replace(" ", "-") for it in headings]
     for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):
         if "import ms_toollib" in code:
             pytest.importorskip("ms_toollib")

@@ -1,4 +1,4 @@
-"""The versions of the stored forms of Game and Batch. docs/formats.md describes them."""
+"""The versions of the stored forms of Game and Batch. docs/stability.md describes them."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar

@@ -1,5 +1,5 @@
 # Random numbers from a seed. Users store seeds, so no result here may ever change;
-# docs/formats.md states each one.
+# docs/stability.md states each one.
 
 from libc.stdint cimport uint64_t
 

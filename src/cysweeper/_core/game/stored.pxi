@@ -1,4 +1,4 @@
-# A game as the plain values of a pickle, and back. docs/formats.md describes them.
+# A game as the plain values of a pickle, and back. docs/stability.md describes them.
 
 import numpy as np
 

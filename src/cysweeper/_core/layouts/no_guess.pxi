@@ -1,6 +1,6 @@
 # Layouts that logic alone can win. Part of generation.pyx, from which it takes no names.
 #
-# Users store seeds, so docs/formats.md states this procedure, and its result may never change. It
+# Users store seeds, so docs/stability.md states this procedure, and its result may never change. It
 # asks the solver only what can be proved. If a position is too hard to count, the call fails rather
 # than go on to another layout. So a stronger solver gives the same layouts.
 

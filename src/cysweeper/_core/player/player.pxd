@@ -1,5 +1,5 @@
 # The player. It is given a counter, which holds what a view shows and nothing more, and this module
-# imports nothing that knows a layout. docs/playing.md describes the strategies.
+# imports nothing that knows a layout. docs/solvers.md describes the strategies.
 #
 # Unless a comment says otherwise, an `int` result is 0 or an error code, and a `Py_ssize_t` result
 # is a place in `player.position.survey`, an error code, or NO_MOVE.

@@ -19,7 +19,7 @@ ctypedef int (*LayMines)(
 cdef inline int lay_at_random(
     const Setup* setup, uint64_t seed, Position click, uint8_t* layout, Worker* worker
 ) noexcept nogil:
-    """Users store seeds, so the result may never change; docs/formats.md states it."""
+    """Users store seeds, so the result may never change; docs/stability.md states it."""
     cdef Window spared = protected(setup, click.row, click.col)
     cdef Py_ssize_t row, last, pick, gap, length = setup.cells - spared.height * spared.width
     cdef uint64_t drawn = 0

@@ -1,5 +1,5 @@
 # The counter's data. It counts the layouts that fit some numbers, by dynamic programming, and finds
-# how many of those have a mine in each group of cells. docs/counting.md works through an example.
+# how many of those have a mine in each group of cells. docs/internals.md works through an example.
 #
 # A Counter is a workspace. All zeros is an empty one, and it keeps its memory between positions.
 # Its *owner* states a position as numbers and groups, and then runs the stages of stages.pxd. The

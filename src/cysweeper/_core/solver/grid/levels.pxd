@@ -1,4 +1,4 @@
-# The four levels of logic, which docs/logic.md describes, and deciding what one of them can.
+# The four levels of logic, which docs/puzzles.md describes, and deciding what one of them can.
 
 from cysweeper._core.base.checks cimport as_choice
 from cysweeper._core.base.primitives cimport lowest_bit

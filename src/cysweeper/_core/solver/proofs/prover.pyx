@@ -1,4 +1,4 @@
-"""`explain`: a proof that a cell is safe or is a mine. docs/puzzles.md describes the method.
+"""`explain`: a proof that a cell is safe or is a mine. docs/internals.md has the method.
 
 A proof is a chain of *inferences*, each from one number or two. If those cannot reach the goal,
 it ends with one *counted step*, in which the counter takes several numbers together.
