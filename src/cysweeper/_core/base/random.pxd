@@ -14,14 +14,14 @@ cdef inline uint64_t splitmix(uint64_t seed, uint64_t n) noexcept nogil:
     return z ^ z >> 31
 
 
-cdef inline uint64_t draw_below(uint64_t bound, uint64_t seed, uint64_t* drawn) noexcept nogil:
+cdef inline Py_ssize_t draw_below(uint64_t bound, uint64_t seed, uint64_t* drawn) noexcept nogil:
     """An unbiased integer below `bound`, by Lemire's method. `drawn` counts the outputs used."""
     cdef uint64_t word
     while True:
         drawn[0] += 1
         word = splitmix(seed, drawn[0])
         if is_unbiased(word, bound):
-            return multiply_high(word, bound)
+            return <Py_ssize_t>multiply_high(word, bound)
 
 
 cdef inline bint is_unbiased(uint64_t word, uint64_t bound) noexcept nogil:

@@ -98,8 +98,9 @@ cdef void follow_interior(
             new += sample[index_of(survey, walk.place)]
     # Selection sampling (Knuth's Algorithm S) picks the cells to change.
     cdef bint adding = new > old
-    cdef uint64_t drawn = 0, wanted = new - old if adding else old - new
-    cdef uint64_t left = cells - old if adding else old
+    cdef uint64_t drawn = 0
+    cdef Py_ssize_t wanted = new - old if adding else old - new
+    cdef Py_ssize_t left = cells - old if adding else old
     walk = walk_over(survey, survey.maybe)
     while wanted and advance(&walk):
         if walk.place != guess and is_interior(survey, walk.place):

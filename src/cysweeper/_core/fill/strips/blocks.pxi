@@ -31,7 +31,7 @@ cdef void search_blocks(Strip* strip) noexcept nogil:
     cdef Visit visit
     while strip.stack_size:
         strip.stack_size -= 1
-        block = strip.stack[strip.stack_size]
+        block = <Py_ssize_t>strip.stack[strip.stack_size]
         word = block % stride
         reached = pair_at(strip, block // stride * BAND_PAIRS - 1).reached + word
         visit.pending = strip.pending[block]

@@ -79,7 +79,7 @@ cdef Py_ssize_t run_pass(
             i += LANES
         left |= <uint64_t>(sum_of_words(not_zero(missed)) != 0) << place
     unfinished[0] = left
-    return sum_of_words(grown)
+    return <Py_ssize_t>sum_of_words(grown)
 
 
 cdef inline Words not_zero(Words words) noexcept nogil:

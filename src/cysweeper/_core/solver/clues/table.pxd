@@ -36,6 +36,7 @@ cdef class ClueTable:
     cdef readonly bint _ends_with_open_cells
     cdef Table table
     cdef list memory
+    cdef const int* starts
 
     cdef int* new_ints(self, Py_ssize_t n) except NULL
     cdef int check_indices(self, int* last_clue) except -1

@@ -36,6 +36,10 @@ cdef class ClueTable:
         self._indices, self._counts = frozen(indices), frozen(counts)
         if len(starts) != len(counts) + 1 or starts[0] or starts[len(counts)] != len(indices):
             raise ValueError("the groups and the counts do not agree")
+        if (starts[1:] < starts[:len(counts)]).any():
+            raise ValueError("the groups are out of order")
+        self.memory.append(starts := starts.astype(np.intc))
+        self.starts = ints_in(starts)
         self.table.size, self.table.fault = math.prod(shape), NO_FAULT
         cdef int* kinds = self.new_ints(self.table.size)
         cdef int* needs = self.new_ints(len(counts))
@@ -55,12 +59,10 @@ cdef class ClueTable:
         return ints_in(array)
 
     cdef int check_indices(self, int* last_clue) except -1:
-        cdef const int64_t* starts = longs_in(self._starts)
+        cdef const int* starts = self.starts
         cdef const int64_t* cells = longs_in(self._indices)
         cdef int clue, i
         for clue in range(len(self._counts)):
-            if not starts[clue] <= starts[clue + 1] <= self._indices.shape[0]:
-                raise ValueError("the groups are out of order")
             for i in range(starts[clue], starts[clue + 1]):
                 if not 0 <= cells[i] < self.table.size:
                     raise IndexError(
@@ -74,10 +76,10 @@ cdef class ClueTable:
 
     cdef int settle(self, int* kinds, int* needs) except -1:
         """Decide what single clues decide. `needs` is left with the mines that each still lacks."""
-        cdef const int64_t* starts = longs_in(self._starts)
+        cdef const int* starts = self.starts
         cdef const int64_t* cells = longs_in(self._indices)
         cdef int i, j, clue, cell, n = len(self._counts), links = len(self._indices), n_waiting = 0
-        scratch = np.zeros(2 * <int64_t>n + self.table.size + links, np.intc)
+        scratch = np.zeros(2 * <Py_ssize_t>n + self.table.size + links, np.intc)
         cdef int* rooms = ints_in(scratch)
         cdef int* waiting = rooms + n
         # The entries of a cell form a linked list, in which 0 is the end and i + 1 is entry i.
@@ -120,7 +122,7 @@ cdef class ClueTable:
         """Partition refinement: each clue splits every kind into its own cells and the others.
         Returns how many kinds there are, with the groups numbered by their first cells.
         """
-        cdef const int64_t* starts = longs_in(self._starts)
+        cdef const int* starts = self.starts
         cdef const int64_t* cells = longs_in(self._indices)
         scratch = np.zeros(len(self._indices) + FIRST_GROUP, np.intc)
         cdef int* successors = ints_in(scratch)
@@ -159,7 +161,7 @@ cdef class ClueTable:
 
     cdef int state_clues(self, const int* needs, Py_ssize_t n_groups) except -1:
         cdef const Table* table = &self.table
-        cdef const int64_t* starts = longs_in(self._starts)
+        cdef const int* starts = self.starts
         cdef const int64_t* cells = longs_in(self._indices)
         cdef Counter* stated = &self.table.stated
         cdef int i, clue, kind, n = len(self._counts), n_numbers = 0, n_links = 0

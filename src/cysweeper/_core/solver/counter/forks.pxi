@@ -7,6 +7,7 @@
 cdef int weigh_fork(Counter* counter, const Step* fork) noexcept nogil:
     cdef Py_ssize_t index, i, j
     cdef int code
+    cdef int64_t products
     cdef bint possible = False
     for index in range(fork[1].first_state - 1, fork.first_state - 1, -1):
         state = states_of(counter) + index

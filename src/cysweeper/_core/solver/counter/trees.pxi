@@ -46,7 +46,7 @@ cdef int order_as_tree(Counter* counter, Component* component) noexcept nogil:
     Its steps are stored after all the others.
     """
     cdef Py_ssize_t size = component.stop_step - component.first_step
-    cdef int code = spend(counter.budget, PRICE_OF_NODE * size)
+    cdef int code = spend(counter.budget, PRICE_OF_NODE * <int64_t>size)
     if code:
         return code
     if not (

@@ -21,7 +21,7 @@ cdef int count_subset(
     part.corner = first
     cdef Survey* survey = &part.survey
     cdef Py_ssize_t rows = last.row + 1 - first.row, cols = last.col + 1 - first.col
-    cdef int code = spend(&part.budget, PRICE_OF_CUTTING * rows * (1 + cols // 64))
+    cdef int code = spend(&part.budget, PRICE_OF_CUTTING * <int64_t>rows * (1 + cols // 64))
     code = code or survey_hidden(survey, rows, cols)
     if code:
         return code

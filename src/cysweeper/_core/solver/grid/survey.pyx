@@ -246,7 +246,7 @@ cdef void list_positions(
     cdef Py_ssize_t row, stride = survey.stride
     cdef uint64_t reciprocal = ~(<uint64_t>0) // stride + 1
     while advance(&walk):
-        row = multiply_high(walk.place, reciprocal)
+        row = <Py_ssize_t>multiply_high(walk.place, reciprocal)
         while row * stride > walk.place:  # only on a board over 2**30 cells wide
             row -= 1
         out[0], out[1] = row, walk.place - row * stride

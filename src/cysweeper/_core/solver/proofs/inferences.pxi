@@ -105,7 +105,7 @@ cdef int apply_round(Prover* prover, Py_ssize_t first) noexcept nogil:
         cells = step.verdict.safe | step.verdict.mines
         while cells:
             place = place_in_frame(known, step.place, lowest_bit(cells))
-            mine, cells = step.verdict.mines >> lowest_bit(cells) & 1, cells & (cells - 1)
+            mine, cells = step.verdict.mines >> lowest_bit(cells) & 1 != 0, cells & (cells - 1)
             if is_undecided(known, place):
                 decide(known, place, mine)
             elif has(known.mines, place) != mine:
