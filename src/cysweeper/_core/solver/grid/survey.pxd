@@ -177,6 +177,20 @@ cdef inline Py_ssize_t index_of(const Survey* survey, Py_ssize_t place) noexcept
     return place - place // survey.stride
 
 
+cdef inline uint64_t reciprocal_of(Py_ssize_t stride) noexcept nogil:
+    return ~(<uint64_t>0) // stride + 1
+
+
+cdef inline Py_ssize_t row_of(
+    Py_ssize_t place, Py_ssize_t stride, uint64_t reciprocal
+) noexcept nogil:
+    """place // stride, as a product with 2**64 over the stride, which errs only upwards."""
+    cdef Py_ssize_t row = <Py_ssize_t>multiply_high(place, reciprocal)
+    while row * stride > place:  # only on a board over 2**30 cells wide
+        row -= 1
+    return row
+
+
 cdef inline bint are_neighbors(Py_ssize_t stride, Py_ssize_t one, Py_ssize_t other) noexcept nogil:
     cdef Py_ssize_t distance = max(one - other, other - one)
     return distance == 1 or stride - 1 <= distance <= stride + 1

@@ -241,13 +241,10 @@ cdef void mark_frontier(Survey* survey) noexcept nogil:
 cdef void list_positions(
     const Survey* survey, const uint64_t* cells, Py_ssize_t* out
 ) noexcept nogil:
-    """Dividing by the stride is multiplying by 2**64 over it, which errs only upwards."""
     cdef Walk walk = walk_over(survey, cells)
     cdef Py_ssize_t row, stride = survey.stride
-    cdef uint64_t reciprocal = ~(<uint64_t>0) // stride + 1
+    cdef uint64_t reciprocal = reciprocal_of(stride)
     while advance(&walk):
-        row = <Py_ssize_t>multiply_high(walk.place, reciprocal)
-        while row * stride > walk.place:  # only on a board over 2**30 cells wide
-            row -= 1
+        row = row_of(walk.place, stride, reciprocal)
         out[0], out[1] = row, walk.place - row * stride
         out += 2

@@ -24,8 +24,8 @@ from cysweeper._core.solver.counter.stages cimport (
 )
 from cysweeper._core.solver.grid.bit_strings cimport add_bits, bits_from
 from cysweeper._core.solver.grid.survey cimport (
-    LAST_NEIGHBOR, Survey, View, Walk, advance, decide, has, index_of, mark_frontier, number_at,
-    position_of, settle, size_of, suppose_number, survey_hidden, survey_view, take_offset,
+    LAST_NEIGHBOR, Survey, View, Walk, advance, decide, has, mark_frontier, number_at, position_of,
+    reciprocal_of, row_of, settle, size_of, suppose_number, survey_hidden, survey_view, take_offset,
     take_place, undecided, vicinity, walk_over
 )
 

@@ -117,6 +117,7 @@ cdef void list_undecided(const ViewCounter* counter, Py_ssize_t* places) noexcep
     cdef const Survey* survey = &counter.survey
     cdef Py_ssize_t i, step, n = 0
     cdef uint32_t cells
+    cdef uint64_t interior
     for i in range(counter.core.n_components):
         component = components_of(&counter.core) + i
         for step in range(component.first_step, component.stop_step):
@@ -124,17 +125,19 @@ cdef void list_undecided(const ViewCounter* counter, Py_ssize_t* places) noexcep
             cells = group_cells(counter, group)
             while cells:
                 places[n], n = take_place(survey, anchor_of(counter, group), &cells), n + 1
-    cdef Walk walk = walk_over(survey, survey.maybe)
-    while advance(&walk):
-        if not has(survey.mines, walk.place) and not has(survey.frontier, walk.place):
-            places[n], n = walk.place, n + 1
+    for i in range(survey.words):
+        interior = undecided(survey, i) & ~survey.frontier[i]
+        while interior:
+            places[n], n = 64 * i + lowest_bit(interior), n + 1
+            interior &= interior - 1
 
 
 cdef int draw_layouts(
     ViewCounter* counter, uint64_t seed, Py_ssize_t n, uint8_t* out
 ) noexcept nogil:
     cdef const Survey* survey = &counter.survey
-    cdef Py_ssize_t i, listed = counter.n_undecided
+    cdef Py_ssize_t i, listed = counter.n_undecided, stride = survey.stride
+    cdef uint64_t reciprocal = reciprocal_of(stride)
     if not reserve(&counter.scratch, listed + counter.core.known_mines, sizeof(Py_ssize_t)):
         return NO_MEMORY
     cdef Py_ssize_t* cells = indices_in(counter.scratch)
@@ -143,7 +146,7 @@ cdef int draw_layouts(
     while advance(&walk):
         cells[listed], listed = walk.place, listed + 1
     for i in range(listed):
-        cells[i] = index_of(survey, cells[i])
+        cells[i] -= row_of(cells[i], stride, reciprocal)
     return draw_mines(&counter.core, cells, seed, n, out, survey.rows * survey.cols)
 
 
