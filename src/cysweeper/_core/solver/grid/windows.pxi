@@ -25,10 +25,11 @@ cdef int decide_in_windows(ViewCounter* counter, int side, bint* decided) noexce
             return NO_MEMORY
         memset(counter.window, 0, sizeof(ViewCounter))
         counter.window.is_window = True
-    if not reserve(&counter.scratch, windows // 4 + 1, sizeof(Py_ssize_t)):
+    cdef Py_ssize_t size = windows * sizeof(int16_t)
+    if not reserve(&counter.scratch, size // sizeof(Py_ssize_t) + 1, sizeof(Py_ssize_t)):
         return NO_MEMORY
     # For each window, how many undecided cells it had when it was last counted.
-    cdef int16_t* seen = <int16_t*>memset(counter.scratch.data, UNWANTED, windows * sizeof(int16_t))
+    cdef int16_t* seen = <int16_t*>memset(counter.scratch.data, UNWANTED, size)
     for i in range(counter.core.n_components):
         component = components_of(&counter.core) + i
         for step in range(component.first_step, component.stop_step if component.costly else 0):
