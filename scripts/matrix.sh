@@ -77,7 +77,7 @@ check() {
     version=$("$python" -m cysweeper --version)
     echo "$version"
     [[ $version == *"($1)"* ]] || { echo "the fill should have picked $1"; exit 1; }
-    CFLAGS="-O1 -g0" "$python" -m pytest -q "${@:2}"
+    CFLAGS="-O1 -g0" "$python" -m pytest -q --max-worker-restart=0 "${@:2}"
 }
 
 only_built() {

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from cysweeper import Batch, Game, generate, one_hot
-from tests.memory import peak_memory
+from tests.memory import fail_allocation, peak_memory
 from tests.oracles import batch_state, game_state
 
 LAYOUT = generate(30, 70, 20, seed=1, click=(0, 0), first_click="opening")
@@ -85,20 +85,12 @@ CALLS = {
 
 @pytest.mark.parametrize("name", CALLS)
 def test_a_failed_allocation_changes_nothing(name):
-    allocator = pytest.importorskip("_testcapi")
     make, call = CALLS[name]
     read_state = game_state if isinstance(make(), Game) else batch_state
     before, failed = read_state(make()), []
     call(make())
     while failed[-8:] != [False] * 8:
-        subject, nth, raised = make(), len(failed), False
-        allocator.set_nomemory(nth, nth + 1)
-        try:
-            call(subject)
-        except MemoryError:
-            raised = True
-        finally:
-            allocator.remove_mem_hooks()
+        raised, _ = fail_allocation(len(failed), call, subject := make())
         assert not raised or read_state(subject) == before
         failed.append(raised)
     assert any(failed)

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import cysweeper as cs
+from tests.memory import fail_allocation
 from tests.oracles import batch_state, game_state
 
 LAYOUT = cs.generate(400, 400, 1500, seed=1, click=(0, 0), first_click="opening")
@@ -98,21 +99,13 @@ CALLS = {
 
 @pytest.mark.parametrize("name", CALLS)
 def test_each_allocation_fails_in_turn(name, traced):
-    allocator = pytest.importorskip("_testcapi")
     make, call, read_state = CALLS[name]
     before, subject = read_state(make()), make()
     call(subject)
     after = read_state(subject)
 
     def fails(nth):
-        subject, failed = make(), False
-        allocator.set_nomemory(nth, nth + 1)
-        try:
-            call(subject)
-        except MemoryError:
-            failed = True
-        finally:
-            allocator.remove_mem_hooks()
+        failed, _ = fail_allocation(nth, call, subject := make())
         if failed and np.array_equal(
             np.array(read_state(subject), object), np.array(before, object)
         ):

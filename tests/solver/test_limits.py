@@ -14,6 +14,7 @@ import pytest
 import cysweeper as cs
 from tests import counting, fuzz_solver
 from tests.counting import lattice
+from tests.memory import fail_allocation
 from tests.oracles import HIDDEN
 from tests.package.test_interference import together
 
@@ -138,17 +139,9 @@ CALLS = {
 
 @pytest.mark.parametrize("name", CALLS)
 def test_each_allocation_fails_in_turn(name):
-    allocator = pytest.importorskip("_testcapi")
     expected, failed = CALLS[name](), []
     while failed[-8:] != [False] * 8:
-        result, nth = None, len(failed)
-        allocator.set_nomemory(nth, nth + 1)
-        try:
-            result = CALLS[name]()
-        except MemoryError:
-            pass
-        finally:
-            allocator.remove_mem_hooks()
+        _, result = fail_allocation(len(failed), CALLS[name])
         failed.append(result is None)
         assert result is None or np.array_equal(result, expected)
     assert sum(failed) > 5
