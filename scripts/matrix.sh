@@ -96,7 +96,7 @@ macos() {
 RELEASE="-O3 -DNDEBUG"
 # These call a compiler for the machine's own Python, which is not the one under test.
 NO_COMPILER=(--ignore=tests/{package/test_{build,fuzz},player/test_fitting}.py)
-NOT_COMPILING="not test_cimport and not test_fuzz and not test_avx2_is_built"
+NOT_COMPILING="not test_cimport and not test_fuzz"
 
 run_target() {
     case $1 in

@@ -13,7 +13,8 @@ from cysweeper._core.fill import click as fill
 
 SETUP = Path(__file__).parents[2] / "setup.py"
 on_x86_64 = pytest.mark.skipif(
-    platform.machine().lower() not in ("x86_64", "amd64"), reason="needs x86-64"
+    platform.machine().lower() not in ("x86_64", "amd64") or sys.maxsize < 2**32,
+    reason="needs x86-64",
 )
 
 

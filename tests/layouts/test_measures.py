@@ -1,5 +1,6 @@
 """mine_counts and stats."""
 
+import sys
 import tracemalloc
 
 import numpy as np
@@ -61,8 +62,10 @@ def test_rows_with_as_many_runs_as_can_be(cols):
 
 @pytest.mark.parametrize("function", [mine_counts, stats])
 def test_too_many_cells_are_refused_before_any_copy(function):
-    with pytest.raises(ValueError, match=r"131072 x 65537 cells is more than the limit of 2\*\*33"):
-        function(np.broadcast_to(False, (2**17, 2**16 + 1)))
+    bits = 33 if sys.maxsize > 2**32 else 26
+    rows, cols = 2 ** (bits - 16), 2**16 + 1
+    with pytest.raises(ValueError, match=rf"{rows} x {cols} cells is more than .* 2\*\*{bits}"):
+        function(np.broadcast_to(False, (rows, cols)))
 
 
 @pytest.mark.parametrize(("function", "most"), [(mine_counts, 1.01), (stats, 0.4)])

@@ -1,6 +1,7 @@
 """The C functions, called as compiled code would call them."""
 
 import ctypes
+import sys
 from ctypes import c_char_p, c_int, c_int64, c_ssize_t, c_uint64, c_void_p, py_object
 
 import numpy as np
@@ -126,10 +127,12 @@ def test_suggest_makes_the_moves_of_each_strategy(workspace):
 def test_error_codes_of_log_count_sample_and_suggest(workspace):
     view, out = cs.encode(["E1E", "EEM"]), np.full(6, 7.0)
     position = [workspace, view.ctypes.data, 1, 3, 3, 1]
-    common = dict.fromkeys([(0, None), (1, None), (2, 0), (2, 2), (2, 2**40), (3, 0), (5, -1)], -3)
+    common = dict.fromkeys(
+        [(0, None), (1, None), (2, 0), (2, 2), (2, sys.maxsize), (3, 0), (5, -1)], -3
+    )
     for function, rest, faults in [
         (log_count, [-1, out.ctypes.data], {(6, -2): -3, (6, 0): -5, (7, None): -3}),
-        (sample, [1, 0, -1, out.ctypes.data], {(5, 2): -4, (6, -1): -3, (6, 2**40): -3}),
+        (sample, [1, 0, -1, out.ctypes.data], {(5, 2): -4, (6, -1): -3, (6, sys.maxsize): -3}),
         (sample, [1, 0, -1, out.ctypes.data], {(8, 0): -5, (9, None): -3}),
         (suggest, [1, -1], {(3, 2): -7, (5, 2): -4, (6, 2): -3, (7, -2): -3, (7, 0): -5}),
     ]:
@@ -144,7 +147,7 @@ def test_error_codes_of_log_count_sample_and_suggest(workspace):
 def test_error_codes_of_the_counter(workspace, function):
     view, out = cs.encode(["E1E", "EEM"]), np.full(6, 7.0)
     good = [workspace, view.ctypes.data, 1, 3, 3, 1, -1, out.ctypes.data]
-    faults = [(0, None), (1, None), (2, 0), (2, 2), (2, 2**40), (5, -2), (6, -2), (7, None)]
+    faults = [(0, None), (1, None), (2, 0), (2, 2), (2, sys.maxsize), (5, -2), (6, -2), (7, None)]
     for (at, value), code in {**dict.fromkeys(faults, -3), (5, 2): -4, (6, 0): -5}.items():
         assert function(*good[:at], value, *good[at + 1 :]) == code
     assert (out == 7).all()
@@ -154,7 +157,17 @@ def test_error_codes_of_the_counter(workspace, function):
 def test_error_codes_of_generate(workspace):
     layout = np.full((2, 4), 7, np.uint8)
     good = [workspace, layout.ctypes.data, 2, 4, 4, 1, 0, 0, 0, 2]
-    faults = [(0, None), (1, None), (2, 0), (2, 2**40), (4, 3), (5, -1), (5, 5), (9, -1), (9, 4)]
+    faults = [
+        (0, None),
+        (1, None),
+        (2, 0),
+        (2, sys.maxsize),
+        (4, 3),
+        (5, -1),
+        (5, 5),
+        (9, -1),
+        (9, 4),
+    ]
     for (at, value), code in {**dict.fromkeys(faults, -3), (7, 2): -2, (9, 3): -5}.items():
         assert generate(*good[:at], value, *good[at + 1 :]) == code
     assert (layout == 7).all()

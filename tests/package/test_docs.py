@@ -65,7 +65,8 @@ def run_console(text):
 def test_pages(page):
     text, names = page.read_text("utf-8"), {}
     for link, anchor in re.findall(r"]\((?!http)([^)#]*)#?([^)]*)\)", text):
-        assert (target := page.parent / (link or page.name)).exists(), link
+        target = page.parent / (link or page.name)
+        assert target.exists(), link
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
             assert anchor in [re.sub(r"[^\w -]", "", it).replace(" ", "-") for it in headings]

@@ -351,7 +351,7 @@ NO_MINES = np.zeros((2, 3), bool)
         ({"seeds": [0, 1.0]}, TypeError, "slot 1: seed"),
         ({"seeds": np.zeros(2)}, TypeError, "slot 0: seed"),
         ({"seeds": [0]}, ValueError, "seeds must have shape"),
-        ({"seeds": range(10**12)}, ValueError, "seeds must have shape"),
+        ({"seeds": range(sys.maxsize)}, ValueError, "seeds must have shape"),
         ({"seeds": 0}, TypeError, "each slot"),
         ({"seeds": [0, 1], "seed": 0}, ValueError, "not both"),
         ({"mines": 7}, ValueError, "mines is 7"),

@@ -26,6 +26,7 @@ def check_components(found):
 def test_made_up_views_against_the_definition(rows, cols, seed):
     random = np.random.default_rng(seed)
     kinds = random.choice(6, (rows, cols), p=random.dirichlet([1, 1, 0.2, 0.2, 0.2, 0.2]))
+    kinds = kinds.astype(np.intp)
     view = np.choose(kinds, [random.integers(9, size=kinds.shape), HIDDEN, *MINES, KNOWN_SAFE])
     view = view.astype(np.uint8, order="F")
 

@@ -204,6 +204,8 @@ cdef cnp.ndarray as_integers(object values, str name):
 
 cdef cnp.ndarray new_cell_array(Py_ssize_t count, Py_ssize_t ndim):
     """An unfilled intp `CellArray` of shape (count, ndim)."""
+    if <double>count * ndim * sizeof(cnp.npy_intp) > PY_SSIZE_T_MAX:
+        raise MemoryError()  # NumPy's ValueError would keep the caller from undoing its click
     cdef cnp.npy_intp[2] shape = [count, ndim]
     return PyArray_New(CellArray, 2, shape, cnp.NPY_INTP, NULL, NULL, 0, 0, NULL)
 

@@ -1,4 +1,4 @@
-# The flood fill, compiled once for each instruction set. docs/internals.md explains it and its terms.
+# The flood fill, compiled once for each instruction set. docs/internals.md explains its terms.
 #
 # Every opening starts as a search over tiles, whose cost is in proportion to the opening whatever
 # its shape. An opening that proves large and solid is found again in a strip, by vector passes
