@@ -137,7 +137,10 @@ async def test_expert_fits_80x24_and_a_new_game_is_another():
         assert [len(row) for row in drawn(app)] == [30] * 16
         assert app.board.max_scroll_x == app.board.max_scroll_y == 0
         assert app.notes.size.height == 4
-        await pilot.pause()
+        for _ in range(100):  # The footer makes its keys some frames after it is mounted.
+            await pilot.pause(0.05)
+            if app.query("FooterKey") and app.query("FooterKey").last().region.width:
+                break
         assert app.query("FooterKey").last().region.right <= 80
         await pilot.press("space", "n")
         assert app.session.game.seed != 1
