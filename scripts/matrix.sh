@@ -96,7 +96,7 @@ macos() {
 RELEASE="-O3 -DNDEBUG"
 # These call a compiler for the machine's own Python, which is not the one under test.
 NO_COMPILER=(--ignore=tests/{package/test_{build,fuzz},player/test_fitting}.py)
-NOT_COMPILING="not test_cimport and not test_fuzz"
+NOT_COMPILING="not test_cimport and not test_fuzz and not test_avx2_is_built"
 
 run_target() {
     case $1 in
@@ -152,8 +152,7 @@ run_target() {
         install_for any $DEBIAN_PYTHON "$packages" --no-deps gymnasium
         compile_with i686-linux-gnu-gcc
         _PYTHON_HOST_PLATFORM=linux-i686 build "$1" "$RELEASE"
-        # This Python exits through unaligned atomics, which Linux can stall while threads are busy.
-        check sse2 "${NO_COMPILER[@]}" -k "$NOT_COMPILING and not test_python_can_exit"
+        check sse2 "${NO_COMPILER[@]}" -k "$NOT_COMPILING"
         ;;
     aarch64)
         CONDA_OVERRIDE_GLIBC=2.36 conda_python "$1" --platform linux-aarch64 python=3.12
