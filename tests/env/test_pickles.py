@@ -61,6 +61,8 @@ def future(env, envs):
     [(1, as_in_version_1), (2, as_in_version_2), (3, as_in_version_2), (4, as_in_version_4)],
 )
 def test_stored_environments(version, make):
+    if version == 4 and np.__version__.startswith("1."):
+        pytest.skip("NumPy 1 cannot read the random generators that NumPy 2 pickled")
     stored = pickle.loads((FIXTURES / f"environments-v{version}.pickle").read_bytes())
     assert data_equivalence(future(*stored), future(*make()), exact=True)
 
