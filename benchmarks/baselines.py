@@ -145,6 +145,7 @@ def _word_fill():
     source = Path(__file__).with_name("word_fill.c")
     library = source.parents[1] / "build" / "word_fill.so"
     library.parent.mkdir(exist_ok=True)
+    # This rival is compiled where it is timed and never shipped, so it gets its fastest flags.
     flags = "-O3", "-march=native", "-shared", "-fPIC"
     subprocess.run([os.environ.get("CC", "cc"), *flags, source, "-o", library], check=True)
     click = ctypes.CDLL(str(library)).click
