@@ -7,6 +7,7 @@ cimport numpy as cnp
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
+from cysweeper._core.base.memory cimport release
 from cysweeper._core.base.threads cimport Worker, lone_worker, scratch_of
 from cysweeper._core.layouts.referee cimport start_game
 from cysweeper._core.player.player cimport (
@@ -74,6 +75,7 @@ cdef class Study:
     def __dealloc__(self):
         if self.table:
             free_table(self.table)
+            release(self.table)
 
     cdef int check(self, Py_ssize_t code) except -1:
         if code < 0:

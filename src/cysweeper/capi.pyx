@@ -1,23 +1,20 @@
 """The fill, the counter and the player, for Cython and Numba. capi.pxd describes the functions."""
 
-from libc.math cimport INFINITY
 from libc.string cimport memcpy, memset
 
 cimport cysweeper._core.player.player as player
 from cysweeper._core.base.checks cimport Position, are_too_many_cells
-from cysweeper._core.base.memory cimport allocate, release
+from cysweeper._core.base.memory cimport allocate_zeros, release
 from cysweeper._core.fill.click cimport click
 from cysweeper._core.fill.grid cimport Grid, board_grid, view_grid
 from cysweeper._core.layouts.generation cimport mine_layer_for
 from cysweeper._core.rules.setup cimport FirstClick, Setup, room_for_mines
-from cysweeper._core.solver.budget cimport DEFAULT_BUDGET
+from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
 from cysweeper._core.solver.buffer cimport Buffer, free_buffer, reserve
-from cysweeper._core.solver.grid.survey cimport (
-    Survey, View, Walk, advance, has, has_flag, index_of, walk_over
-)
-from cysweeper._core.solver.grid.view_counter cimport (
-    ViewCounter, apply_proofs, count_view, draw_layouts, find_chances, log_layouts, write_chances
-)
+from cysweeper._core.solver.grid.levels cimport TOTAL
+from cysweeper._core.solver.grid.survey cimport Survey, View, advance, index_of, size_of, walk_over
+from cysweeper._core.solver.grid.view_counter cimport ViewCounter
+from cysweeper._core.solver.queries cimport Question, answer, deduce_view, new_question
 
 
 cdef struct Workspace:
@@ -63,8 +60,7 @@ cdef inline bint is_grid(
 
 
 cdef void* new_workspace() noexcept nogil:
-    cdef void* workspace = allocate(1, sizeof(Workspace))
-    return memset(workspace, 0, sizeof(Workspace)) if workspace else NULL
+    return allocate_zeros(1, sizeof(Workspace))
 
 
 cdef void free_workspace(void* workspace) noexcept nogil:
@@ -115,13 +111,9 @@ cdef Py_ssize_t probabilities(
     int64_t budget,
     double* out,
 ) noexcept nogil:
-    if not out or mines < 0:
-        return INVALID
-    cdef int code = checked_count(workspace, View(view, rows, cols, stride, 1), mines, budget)
-    code = code or find_chances(counter_of(workspace))
-    if not code:
-        write_chances(counter_of(workspace), out, cols)
-    return code
+    question = new_question(View(view, rows, cols, stride, 1), mines, allowance(budget))
+    question.chances = out
+    return checked_answer(workspace, &question)
 
 
 cdef Py_ssize_t deduce(
@@ -134,27 +126,25 @@ cdef Py_ssize_t deduce(
     int64_t budget,
     uint8_t* out,
 ) noexcept nogil:
-    if not out or mines < ANY_MINES:
+    cdef View cells = View(view, rows, cols, stride, 1)
+    if not out or mines < ANY_MINES or not is_request(workspace, cells, allowance(budget)):
         return INVALID
-    cdef int code = checked_count(workspace, View(view, rows, cols, stride, 1), mines, budget)
-    code = code or find_chances(counter_of(workspace))
+    cdef const Survey* survey = &counter_of(workspace).survey
+    counter_of(workspace).budget = new_budget(allowance(budget), NULL)
+    cdef int code = deduce_view(counter_of(workspace), cells, TOTAL, mines)
     if code:
         return code
-    apply_proofs(counter_of(workspace))
-    cdef const Survey* survey = &counter_of(workspace).survey
-    cdef Walk walk = walk_over(survey, survey.hidden)
-    cdef Py_ssize_t safe = 0
     memset(out, NOT_PROVED, rows * cols)
+    mark(out, survey, survey.maybe, PROVED_SAFE)
+    mark(out, survey, survey.mines, PROVED_MINE)
+    mark(out, survey, survey.open, WRONG_FLAG)
+    return size_of(survey, survey.maybe)
+
+
+cdef void mark(uint8_t* out, const Survey* survey, const uint64_t* cells, int kind) noexcept nogil:
+    walk = walk_over(survey, cells)
     while advance(&walk):
-        if has_flag(survey, walk.place):
-            if not has(survey.maybe, walk.place):
-                out[index_of(survey, walk.place)] = WRONG_FLAG
-        elif has(survey.mines, walk.place):
-            out[index_of(survey, walk.place)] = PROVED_MINE
-        elif not has(survey.maybe, walk.place):
-            out[index_of(survey, walk.place)] = PROVED_SAFE
-            safe += 1
-    return safe
+        out[index_of(survey, walk.place)] = kind
 
 
 cdef Py_ssize_t log_count(
@@ -167,13 +157,9 @@ cdef Py_ssize_t log_count(
     int64_t budget,
     double* out,
 ) noexcept nogil:
-    if not out or mines < 0:
-        return INVALID
-    cdef int code = checked_count(workspace, View(view, rows, cols, stride, 1), mines, budget)
-    if code and code != CONTRADICTION:
-        return code
-    out[0] = -INFINITY if code else log_layouts(counter_of(workspace))
-    return 0
+    question = new_question(View(view, rows, cols, stride, 1), mines, allowance(budget))
+    question.log_count = out
+    return checked_answer(workspace, &question)
 
 
 cdef Py_ssize_t sample(
@@ -188,13 +174,9 @@ cdef Py_ssize_t sample(
     int64_t budget,
     uint8_t* out,
 ) noexcept nogil:
-    cdef View cells = View(view, rows, cols, stride, 1)
-    if not out or mines < 0 or n < 0 or not is_request(workspace, cells, budget):
-        return INVALID
-    if are_too_many_cells(n, rows * cols):
-        return INVALID
-    cdef int code = checked_count(workspace, cells, mines, budget)
-    return code or draw_layouts(counter_of(workspace), seed, n, out)
+    question = new_question(View(view, rows, cols, stride, 1), mines, allowance(budget))
+    question.layouts, question.draws, question.seed = out, n, seed
+    return checked_answer(workspace, &question)
 
 
 cdef Py_ssize_t suggest(
@@ -208,7 +190,7 @@ cdef Py_ssize_t suggest(
     int64_t budget,
 ) noexcept nogil:
     cdef View cells = View(view, rows, cols, stride, 1)
-    if mines < 0 or not is_request(workspace, cells, budget):
+    if mines < 0 or not is_request(workspace, cells, allowance(budget)):
         return INVALID
     if strategy != STRATEGY_SAFEST and strategy != STRATEGY_LOOKAHEAD:
         return INVALID
@@ -221,16 +203,20 @@ cdef Py_ssize_t suggest(
     return index_of(&counter_of(workspace).survey, place)
 
 
-cdef int checked_count(void* workspace, View view, Py_ssize_t mines, int64_t budget) noexcept nogil:
-    if not is_request(workspace, view, budget):
+cdef int checked_answer(void* workspace, const Question* asked) noexcept nogil:
+    if asked.mines < 0 or asked.draws < 0 or not is_request(workspace, asked.view, asked.budget):
         return INVALID
-    return count_view(counter_of(workspace), view, mines, allowance(budget), NULL)
+    if not (asked.chances or asked.log_count or asked.layouts):
+        return INVALID
+    if are_too_many_cells(asked.draws, asked.view.rows * asked.view.cols):
+        return INVALID
+    return answer(counter_of(workspace), asked, NULL)
 
 
 cdef bint is_request(void* workspace, View view, int64_t budget) noexcept nogil:
     if not workspace or not is_grid(view.first, view.rows, view.cols, view.down):
         return False
-    return budget >= USUAL_BUDGET and not are_too_many_cells(view.rows, view.cols)
+    return budget >= 0 and not are_too_many_cells(view.rows, view.cols)
 
 
 cdef inline int64_t allowance(int64_t budget) noexcept nogil:

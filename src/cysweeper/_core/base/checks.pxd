@@ -18,6 +18,7 @@ cdef Py_ssize_t as_index(object value, str name) except? -1
 cdef int read_position(
     object row, object col, Py_ssize_t rows, Py_ssize_t cols, Position* position
 ) except -1
+cdef Position read_cell(object pair, str name, Py_ssize_t rows, Py_ssize_t cols) except *
 cdef Py_ssize_t as_count(object value, str name, Py_ssize_t least) except -1
 cdef int as_choice(object value, str name, tuple choices) except -1
 cdef int check_total_cells(Py_ssize_t count, Py_ssize_t size) except -1

@@ -61,6 +61,13 @@ cdef int read_position(
     return 0
 
 
+cdef Position read_cell(object pair, str name, Py_ssize_t rows, Py_ssize_t cols) except *:
+    cdef Position position
+    row, col = as_pair(pair, name)
+    read_position(row, col, rows, cols, &position)
+    return position
+
+
 cdef Py_ssize_t as_count(object value, str name, Py_ssize_t least) except -1:
     cdef Py_ssize_t count = as_index(value, name)
     if count < least:
@@ -221,7 +228,5 @@ def checked_board(board):
 
 def checked_click(click, Py_ssize_t rows, Py_ssize_t cols):
     """A (row, col) pair of Python integers that lies on the board."""
-    cdef Position position
-    row, col = as_pair(click, "click")
-    read_position(row, col, rows, cols, &position)
+    cdef Position position = read_cell(click, "click", rows, cols)
     return position.row, position.col

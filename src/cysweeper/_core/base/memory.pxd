@@ -7,6 +7,7 @@ from libc.stdint cimport uint8_t
 cdef extern from "Python.h" nogil:
     const Py_ssize_t PY_SSIZE_T_MAX
     void* PyMem_RawRealloc(void* memory, size_t size)
+    void* allocate_zeros "PyMem_RawCalloc"(size_t count, size_t size)
     void release "PyMem_RawFree"(void* memory)
 
 

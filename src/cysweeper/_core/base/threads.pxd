@@ -6,9 +6,9 @@ from cpython.pythread cimport (
     NOWAIT_LOCK, WAIT_LOCK, PyThread_acquire_lock, PyThread_allocate_lock, PyThread_free_lock,
     PyThread_release_lock, PyThread_type_lock
 )
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 
-from cysweeper._core.base.memory cimport allocate
+from cysweeper._core.base.memory cimport allocate_zeros, release
 
 
 cdef struct Failure:
@@ -27,6 +27,9 @@ cdef struct Worker:
 # Does the items from start to stop, and returns 0 or the code of the first that fails.
 ctypedef int (*Work)(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t stop) noexcept nogil
 
+# Frees what some kind of struct points to, but not the struct.
+ctypedef void (*Clear)(void* memory) noexcept nogil
+
 cdef struct Job:
     Work work
     void* task
@@ -34,7 +37,7 @@ cdef struct Job:
     Py_ssize_t items
     Py_ssize_t grain  # how many items are handed out at once
     bint interruptible  # if not, Ctrl-C waits until all is done
-    void (*free_scratch)(void* scratch) noexcept nogil  # NULL if `work` keeps none
+    Clear clear_scratch  # NULL if `work` keeps none
     PyObject* progress  # NULL, or called with the number of items done, if interruptible
 
 # What the workers of a job share. The fields after `lock` are read and written under it.
@@ -65,14 +68,12 @@ cdef int raise_interruption() except -1
 
 
 cdef inline Worker lone_worker() noexcept nogil:
-    """For a thread that Python called, and that does all the work itself."""
+    """For a thread that Python called, and that does all the work itself. It is all zeros."""
     return Worker(NULL, 0, 0, NULL, 0, NULL)
 
 
 cdef inline void* scratch_of(Worker* worker, Py_ssize_t size) noexcept nogil:
     """The worker's scratch, made of zeros if it has none yet. NULL if there is no memory."""
     if not worker.scratch:
-        worker.scratch = allocate(1, size)
-        if worker.scratch:
-            memset(worker.scratch, 0, size)
+        worker.scratch = allocate_zeros(1, size)
     return worker.scratch

@@ -102,7 +102,8 @@ cdef void take_work(void* argument) noexcept nogil:
     if code:
         report(crew, Failure(code, worker.item))
     if worker.scratch:
-        job.free_scratch(worker.scratch)
+        job.clear_scratch(worker.scratch)
+        release(worker.scratch)
     if worker.running:
         PyThread_release_lock(worker.running)
 

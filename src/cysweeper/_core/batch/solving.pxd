@@ -6,12 +6,12 @@ from libc.string cimport memcmp, memcpy
 
 from cysweeper._core.base.threads cimport Worker, scratch_of
 from cysweeper._core.batch.slots cimport Slots, slot_with_total
-from cysweeper._core.codes cimport HIDDEN, NO_MEMORY
+from cysweeper._core.codes cimport NO_MEMORY
 from cysweeper._core.game.safe_cells cimport Finder, open_in_survey
 from cysweeper._core.rules.moves cimport Rules
 from cysweeper._core.rules.seeds cimport slot_seed
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET
-from cysweeper._core.solver.grid.survey cimport View, advance, index_of, number_at, walk_over
+from cysweeper._core.solver.grid.survey cimport View, write_open_cells
 from cysweeper._core.solver.grid.view_counter cimport count_view, draw_layouts
 
 
@@ -30,7 +30,7 @@ cdef inline int open_safe_slots(
     cdef const Search* search = <Search*>task
     cdef Finder* finder = <Finder*>scratch_of(worker, sizeof(Finder))
     cdef Rules rules = search.slots.rules
-    cdef Py_ssize_t item, i, index
+    cdef Py_ssize_t item, i
     for item in range(start, stop):
         worker.item, i = item, search.chosen[item]
         state, view = slot_with_total(search.slots, i, &rules), grid_of_item(search, item)
@@ -38,13 +38,7 @@ cdef inline int open_safe_slots(
         code = open_in_survey(finder, state, worker) if finder else <int>NO_MEMORY
         if code:
             return code
-        survey = &finder.counter.survey
-        walk = walk_over(survey, survey.open)
-        while advance(&walk):
-            index = index_of(survey, walk.place)
-            if view[index] == HIDDEN:
-                view[index] = number_at(survey, walk.place)
-                search.opened[i] += 1
+        search.opened[i] = write_open_cells(&finder.counter.survey, view)
     return 0
 
 

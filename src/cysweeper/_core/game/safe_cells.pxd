@@ -1,11 +1,11 @@
 # `reveal_safe`, for Game and Batch. The referee first plays the game in the solver's survey alone,
 # so that a failure changes nothing.
 
+from libc.string cimport memset
+
 from cysweeper._core.base.block cimport Block, new_block, resize_block
 from cysweeper._core.base.checks cimport Position
-from cysweeper._core.base.memory cimport release
-from cysweeper._core.base.threads cimport Worker, lone_worker, scratch_of
-from cysweeper._core.codes cimport NO_MEMORY
+from cysweeper._core.base.threads cimport Worker, lone_worker
 from cysweeper._core.base.entries cimport positions_in, raise_search_error
 from cysweeper._core.layouts.referee cimport Referee, play_by_logic, start_game
 from cysweeper._core.rules.moves cimport GameState, is_under_way
@@ -40,24 +40,19 @@ cdef inline Block safe_cells_in_order(GameState state):
     if not is_under_way(state):
         return new_block(0, sizeof(Position))
     cdef Block cells = new_block(state.rules.setup.cells, sizeof(Position))
-    cdef Position* first = positions_in(cells)
-    cdef Py_ssize_t n = 0
     cdef Worker worker = lone_worker()
-    cdef int code = NO_MEMORY
+    cdef Finder finder
+    memset(&finder, 0, sizeof(finder))
+    finder.referee.log = positions_in(cells)
     with nogil:
-        finder = <Finder*>scratch_of(&worker, sizeof(Finder))
-        if finder:
-            finder.referee.log = first
-            code = open_in_survey(finder, state, &worker)
-            n = finder.referee.log - first
-            free_finder(finder)
+        code = open_in_survey(&finder, state, &worker)
+        free_finder(&finder)
     if code:
         raise_search_error(code, "reveal_safe")
-    resize_block(cells, n, sizeof(Position))
+    resize_block(cells, finder.referee.log - positions_in(cells), sizeof(Position))
     return cells
 
 
 cdef inline void free_finder(void* finder) noexcept nogil:
     free_counter(&(<Finder*>finder).counter)
     free_buffer(&(<Finder*>finder).referee.memory)
-    release(finder)

@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from cysweeper._core.base.checks cimport Position, as_pair, read_position
+from cysweeper._core.base.checks cimport Position, read_cell
 from cysweeper._core.base.threads cimport Worker, lone_worker, raise_interruption
 from cysweeper._core.codes cimport INTERRUPTED, NO_MEMORY, OVER_BUDGET
 from cysweeper._core.layouts.referee cimport Referee, is_won, play_at_level, start_game, survives

@@ -63,8 +63,7 @@ def generate(rows, cols, mines, *, seed=None, click=None, first_click=None, logi
         raise ValueError(f"logic={logic!r} needs first_click='no_guess', not {first_click!r}")
     cdef Position at = Position(0, 0)
     if click is not None:
-        row, col = as_pair(click, "click")
-        read_position(row, col, setup.rows, setup.cols, &at)
+        at = read_cell(click, "click", setup.rows, setup.cols)
     elif setup.first_click != ANY:
         raise ValueError(f"first_click={first_click!r} needs a click: pass click=(row, col)")
     check_room(&setup, room_for_mines(&setup, at.row, at.col))
@@ -165,11 +164,9 @@ cdef bint play_layout(
 ) except -1:
     """Whether the game is won. With `needed`, it uses stronger logic too, and counts how often."""
     cdef int64_t limit = read_budget(budget)
-    row, col = as_pair(click, "click")
     cdef cnp.ndarray mines = np.array(as_layout(layout), np.uint8)  # private; each byte 0 or 1
     cdef Setup setup = read_setup(mines.shape[0], mines.shape[1], np.count_nonzero(mines), "any")
-    cdef Position at
-    read_position(row, col, setup.rows, setup.cols, &at)
+    cdef Position at = read_cell(click, "click", setup.rows, setup.cols)
     cdef uint8_t* cells = <uint8_t*>cnp.PyArray_DATA(mines)
     if cells[at.row * setup.cols + at.col]:
         return False

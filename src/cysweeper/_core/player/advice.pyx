@@ -2,31 +2,6 @@
 
 from cysweeper.results import BudgetError
 
-cimport numpy as cnp
-from libc.stdint cimport int64_t
-
-from cysweeper._core.base.checks cimport as_count
-from cysweeper._core.base.threads cimport Worker, lone_worker
-from cysweeper._core.codes cimport OVER_BUDGET
-from cysweeper._core.player.player cimport (
-    FIRST_CLICK,
-    NO_MOVE,
-    SAFE_CELL,
-    Player,
-    Strategy,
-    choose_move,
-    free_player,
-    is_untouched,
-    read_strategy,
-    usual_first_click,
-    write_win_chances,
-)
-from cysweeper._core.rules.setup cimport ANY, OPENING, FirstClick, read_first_click
-from cysweeper._core.solver.grid.survey cimport Survey, View, cell_at, has_flag, read_view
-from cysweeper._core.solver.queries cimport (
-    Workspace, put_back, raise_failure, read_budget, stayed_small, take_workspace
-)
-
 cnp.import_array()
 
 include "explanations.pxi"
@@ -35,14 +10,10 @@ cdef enum:
     FEW_MEMOS = 1 << 18
 
 
-cdef void clear_player(void* player) noexcept nogil:
-    free_player(<Player*>player)
-
-
 cdef int put_player_back(Workspace work) except -1:
-    cdef const Player* player = <Player*>work.memory
+    cdef const Player* player = <Player*>work.counter
     if stayed_small(&player.trial) and player.search.memos.capacity < FEW_MEMOS:
-        put_back(work, &player.position)
+        finish(work, 0, 0)
     return 0
 
 
@@ -54,12 +25,11 @@ cdef object ask_player(view, mines, strategy, budget, first_click, bint explaine
     cdef Py_ssize_t place, total = as_count(mines, "mines", 0)
     cdef View cells
     view = read_view(view, &cells)
-    cdef Workspace work = take_workspace(sizeof(Player), clear_player)
-    cdef Player* player = <Player*>work.memory
+    cdef Workspace work = take_workspace(sizeof(Player), free_player)
+    cdef Player* player = <Player*>work.counter
     cdef const Survey* survey = &player.position.survey
-    cdef Worker worker = lone_worker()
     with nogil:
-        place = choose_move(player, cells, total, chosen, limit, &worker)
+        place = choose_move(player, cells, total, chosen, limit, &work.worker)
     if place == NO_MOVE:
         raise ValueError("no hidden cell can be safe: the game is over")
     if place < 0:
@@ -179,12 +149,10 @@ def win_chances(view, mines, *, budget=None):
     cdef cnp.npy_intp[2] shape = [cells.rows, cells.cols]
     cdef cnp.ndarray chances = cnp.PyArray_SimpleNew(2, shape, cnp.NPY_FLOAT64)
     cdef double* out = <double*>cnp.PyArray_DATA(chances)
-    cdef Workspace work = take_workspace(sizeof(Player), clear_player)
-    cdef Player* player = <Player*>work.memory
-    cdef Worker worker = lone_worker()
-    cdef int code
+    cdef Workspace work = take_workspace(sizeof(Player), free_player)
+    cdef Player* player = <Player*>work.counter
     with nogil:
-        code = write_win_chances(player, cells, total, limit, &worker, out)
+        code = write_win_chances(player, cells, total, limit, &work.worker, out)
     if code == OVER_BUDGET:
         raise BudgetError(
             f"the position is too large to search with a budget of {limit} "

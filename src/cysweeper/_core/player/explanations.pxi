@@ -3,39 +3,6 @@
 from cysweeper._records.advice import Advice
 from cysweeper._records.advice import Candidate as Record
 
-from libc.math cimport isnan
-from libc.stdint cimport int64_t
-
-from cysweeper._core.codes cimport OVER_BUDGET
-from cysweeper._core.player.player cimport (
-    BEST_OUTLOOK,
-    ENDGAME,
-    FIFTY_FIFTY,
-    FIRST_CLICK,
-    LOWEST_CHANCE,
-    NO_MOVE,
-    ROUNDING,
-    SAFE_CELL,
-    Candidate,
-    Click,
-    Player,
-    add_candidate,
-    begin_click,
-    bonuses_of,
-    chance_of_winning,
-    chances_of,
-    look_ahead,
-    safest_cell,
-    try_next_number,
-    weigh_fifty_fifties,
-    worth_of,
-)
-from cysweeper._core.solver.budget cimport renew
-from cysweeper._core.solver.grid.survey cimport (
-    Survey, Walk, advance, cell_at, has_flag, has_safe_cell, number_at, walk_over
-)
-from cysweeper._core.solver.queries cimport raise_failure
-
 
 cdef enum:
     CANDIDATES_SHOWN = 5

@@ -117,7 +117,7 @@ cdef struct Player:
 
 
 # player.pyx
-cdef void free_player(Player* player) noexcept nogil
+cdef void free_player(void* player) noexcept nogil
 cdef Strategy read_strategy(object name) except *
 cdef Position usual_first_click(FirstClick rule, Py_ssize_t rows, Py_ssize_t cols) noexcept nogil
 # NO_MOVE if no cell can be safe.

@@ -29,7 +29,8 @@ class Without:
         self.strategy = LOOKAHEAD - sum({1 << IDEAS.index(idea) for idea in ideas})
 
 
-cdef void free_player(Player* player) noexcept nogil:
+cdef void free_player(void* memory) noexcept nogil:
+    cdef Player* player = <Player*>memory
     free_counter(&player.position)
     free_counter(&player.trial)
     free_buffer(&player.chances)

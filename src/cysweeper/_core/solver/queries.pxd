@@ -8,10 +8,10 @@ from libc.string cimport memcpy, memset
 from cysweeper._core.base.checks cimport (
     Position, as_count, as_integers, as_views, check_total_cells, new_cell_array, show
 )
-from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX, allocate, release
+from cysweeper._core.base.memory cimport PY_SSIZE_T_MAX, allocate_zeros, release
 from cysweeper._core.base.records cimport new_record, set_field
 from cysweeper._core.base.threads cimport (
-    Failure, Job, Worker, lone_worker, raise_interruption, run_in_parallel, scratch_of
+    Clear, Failure, Job, Worker, lone_worker, raise_interruption, run_in_parallel, scratch_of
 )
 from cysweeper._core.codes cimport CONTRADICTION, INTERRUPTED, INVALID, NO_MEMORY, OVER_BUDGET
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget, spend, spend_freely
@@ -22,6 +22,7 @@ from cysweeper._core.solver.counter.counter cimport (
     ANY_TOTAL, BY_DENSITY, TOTAL_AT_FAULT, Counter, components_of, group_at, numbers_of
 )
 from cysweeper._core.solver.counter.stages cimport chance_given, find_components
+from cysweeper._core.solver.grid.levels cimport NUMBERS, TOTAL, Logic, decide_at_level, read_logic
 from cysweeper._core.solver.grid.survey cimport (
     MIDDLE, PRICE_OF_COPY, Survey, View, Walk, advance, copy_survey, flagged, has, invalid_view,
     list_positions, number_at, position_of, proved_safe, read_view, settle, size_of, suppose_number,
@@ -38,24 +39,27 @@ cdef struct Question:
     const Table* clues  # NULL for a view
     View view
     Py_ssize_t mines  # or ANY_TOTAL, or BY_DENSITY
-    double density
     int64_t budget
-
-# Frees what some kind of struct points to, but not the struct.
-ctypedef void (*Clear)(void* memory) noexcept nogil
+    double density
+    # Where to write the answer. Just one of the three is not NULL.
+    double* chances
+    double* log_count  # for this one, a contradiction is no error
+    uint8_t* layouts
+    Py_ssize_t draws
+    uint64_t seed
 
 
 @cython.final
 cdef class Workspace:
-    cdef void* memory
+    cdef ViewCounter* counter  # it may be the first field of a larger struct
     cdef Clear clear
+    cdef Worker worker
 
 
 # A struct of that kind for one call: a spare one, or else all zeros. No two threads get the same.
 cdef Workspace take_workspace(Py_ssize_t size, Clear clear)
-cdef Workspace view_workspace()  # of a ViewCounter
-# Keep a workspace for a later call, if the counter in it stayed small.
-cdef int put_back(Workspace work, const ViewCounter* counter) except -1
+# Raise what an error code stands for, or else keep the workspace, if its counter stayed small.
+cdef int finish(Workspace work, int code, Py_ssize_t mines) except -1
 cdef bint stayed_small(const ViewCounter* counter) noexcept
 
 cdef int64_t read_budget(object budget) except -1
@@ -64,9 +68,16 @@ cdef double read_density(object mines, object density) except -1
 
 # Returns the position, which must outlive the use of `question`. `density` is from `read_density`.
 cdef object read_question(position, mines, double density, budget, Question* question)
-cdef int count_question(ViewCounter* counter, const Question* asked, Worker* worker) noexcept nogil
+cdef int answer(ViewCounter* counter, const Question* asked, Worker* worker) noexcept nogil
+# The answers take the place of three of the survey's sets: the safe cells are in `maybe`, the mines
+# in `mines`, and the wrong flags in `open`.
+cdef int deduce_view(ViewCounter* counter, View view, Logic level, Py_ssize_t mines) noexcept nogil
 
 # Raise what a counter's error code stands for.
 cdef int raise_failure(const ViewCounter* counter, int code, Py_ssize_t mines) except -1
 
 cdef cnp.ndarray positions(const Survey* survey, const uint64_t* cells)
+
+
+cdef inline Question new_question(View view, Py_ssize_t mines, int64_t budget) noexcept nogil:
+    return Question(NULL, view, mines, budget, 0, NULL, NULL, NULL, 0, 0)

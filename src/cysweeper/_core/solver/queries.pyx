@@ -10,7 +10,6 @@ cimport cython
 from libc.math cimport INFINITY
 
 from cysweeper._core.rules.setup cimport read_seed
-from cysweeper._core.solver.grid.levels cimport NUMBERS, TOTAL, Logic, decide_at_level, read_logic
 
 cnp.import_array()
 
@@ -29,9 +28,9 @@ include "grid/stacks.pxi"
 @cython.final
 cdef class Workspace:
     def __dealloc__(self):
-        if self.memory:
-            self.clear(self.memory)
-            release(self.memory)
+        if self.counter:
+            self.clear(self.counter)
+            release(self.counter)
 
 
 cdef Workspace take_workspace(Py_ssize_t size, Clear clear):
@@ -41,34 +40,23 @@ cdef Workspace take_workspace(Py_ssize_t size, Clear clear):
             if (<Workspace>spares[i]).clear == clear:
                 return spares.pop(i)
     cdef Workspace work = Workspace.__new__(Workspace)
-    work.memory, work.clear = allocate(1, size), clear
-    if not work.memory:
+    work.counter, work.clear = <ViewCounter*>allocate_zeros(1, size), clear
+    if not work.counter:
         raise MemoryError("no memory to count the layouts")
-    memset(work.memory, 0, size)
     return work
 
 
 cdef Workspace view_workspace():
-    return take_workspace(sizeof(ViewCounter), clear_view_counter)
+    return take_workspace(sizeof(ViewCounter), free_counter)
 
 
-cdef void clear_view_counter(void* counter) noexcept nogil:
-    free_counter(<ViewCounter*>counter)
-
-
-cdef int put_back(Workspace work, const ViewCounter* counter) except -1:
-    if stayed_small(counter):
+cdef int finish(Workspace work, int code, Py_ssize_t mines) except -1:
+    if code:
+        raise_failure(work.counter, code, mines)
+    if stayed_small(work.counter):
+        work.worker = lone_worker()
         spares.append(work)
     return 0
-
-
-cdef int finish(Workspace work, int code, object position, Py_ssize_t mines) except -1:
-    cdef const ViewCounter* counter = <ViewCounter*>work.memory
-    if code == CONTRADICTION and isinstance(position, ClueTable):
-        if counter.core.fault == TOTAL_AT_FAULT:
-            raise wrong_total(counter, mines, "the clues allow")
-        raise position._contradiction(counter.core.fault)
-    return raise_failure(counter, code, mines) if code else put_back(work, counter)
 
 
 cdef bint stayed_small(const ViewCounter* counter) noexcept:
@@ -122,20 +110,48 @@ cdef double read_density(object mines, object density) except -1:
 
 cdef object read_question(position, mines, double density, budget, Question* question):
     """Reading a number can resize an array, so the view is read last."""
-    question.clues, question.density, question.budget = NULL, density, read_budget(budget)
-    question.mines = BY_DENSITY if density else as_count(mines, "mines", 0)
+    question[0] = new_question(View(NULL, 0, 0, 0, 0), BY_DENSITY, read_budget(budget))
+    question.density = density
+    if not density:
+        question.mines = as_count(mines, "mines", 0)
     if isinstance(position, ClueTable):
-        question.clues, question.view = &(<ClueTable>position).table, View(NULL, 0, 0, 0, 0)
+        question.clues = &(<ClueTable>position).table
         return position
     return read_view(position, &question.view)
 
 
-cdef int count_question(ViewCounter* counter, const Question* asked, Worker* worker) noexcept nogil:
-    counter.core.density = asked.density
-    if not asked.clues:
-        return count_view(counter, asked.view, asked.mines, asked.budget, worker)
-    counter.budget = new_budget(asked.budget, worker)
-    return count_clues(&counter.core, &counter.budget, asked.clues, asked.mines)
+cdef int answer(ViewCounter* counter, const Question* asked, Worker* worker) noexcept nogil:
+    cdef Counter* core = &counter.core
+    cdef int code
+    core.density, counter.budget = asked.density, new_budget(asked.budget, worker)
+    if asked.clues:
+        code = count_clues(core, &counter.budget, asked.clues, asked.mines)
+    else:
+        code = survey_view(&counter.survey, asked.view) or count(counter, asked.mines)
+    if asked.log_count and code in (0, CONTRADICTION):
+        asked.log_count[0] = -INFINITY if code else log_layouts(counter)
+        return 0
+    if asked.layouts and asked.clues:
+        return code or draw_clue_layouts(core, asked.clues, asked.seed, asked.draws, asked.layouts)
+    if asked.layouts:
+        return code or draw_layouts(counter, asked.seed, asked.draws, asked.layouts)
+    code = code or find_chances(counter)
+    if not code and asked.clues:
+        write_clue_chances(core, asked.clues, asked.chances)
+    elif not code:
+        write_chances(counter, asked.chances, asked.view.cols)
+    return code
+
+
+cdef int ask(object position, const Question* question) except -1:
+    cdef Workspace work = view_workspace()
+    with nogil:
+        code = answer(work.counter, question, &work.worker)
+    if code == CONTRADICTION and question.clues:
+        if work.counter.core.fault == TOTAL_AT_FAULT:
+            raise wrong_total(work.counter, question.mines, "the clues allow")
+        raise position._contradiction(work.counter.core.fault)
+    return finish(work, code, question.mines)
 
 
 cdef cnp.ndarray new_answer(position, const Question* asked, bint stack, Py_ssize_t n, int dtype):
@@ -148,22 +164,10 @@ cdef cnp.ndarray new_answer(position, const Question* asked, bint stack, Py_ssiz
     return cnp.PyArray_SimpleNew(ndim + stack, &shape[not stack], dtype)
 
 
-cdef cnp.ndarray find_probabilities(object position, const Question* question):
+cdef cnp.ndarray find_probabilities(object position, Question* question):
     cdef cnp.ndarray chances = new_answer(position, question, False, 0, cnp.NPY_FLOAT64)
-    cdef double* out = <double*>cnp.PyArray_DATA(chances)
-    cdef Workspace work = view_workspace()
-    cdef ViewCounter* counter = <ViewCounter*>work.memory
-    cdef Worker worker = lone_worker()
-    cdef int code
-    with nogil:
-        code = count_question(counter, question, &worker)
-        if question.clues:
-            code = code or write_clue_chances(&counter.core, question.clues, out)
-        else:
-            code = code or find_chances(counter)
-            if not code:
-                write_chances(counter, out, question.view.cols)
-    finish(work, code, position, question.mines)
+    question.chances = <double*>cnp.PyArray_DATA(chances)
+    ask(position, question)
     return chances
 
 
@@ -257,45 +261,46 @@ def deduce(view, mines=None, *, logic=None, budget=None):
     [[1, 1]]
     """
     cdef int64_t limit = read_budget(budget)
-    cdef Py_ssize_t word, total = ANY_TOTAL if mines is None else as_count(mines, "mines", 0)
+    cdef Py_ssize_t total = ANY_TOTAL if mines is None else as_count(mines, "mines", 0)
     cdef Logic level = NUMBERS if mines is None else TOTAL
     if logic is not None:
         level = read_logic(logic)
     if level == TOTAL and mines is None:
         raise ValueError("logic='total' needs the total number of mines: pass `mines`")
     if isinstance(view, ClueTable):
-        return deduce_from_clues(view, level, total, limit)
+        return deduce_from_clues(view, level, total if level == TOTAL else ANY_TOTAL, limit)
     record = new_record(Deductions)
     cdef View cells
     view = read_view(view, &cells)
     cdef Workspace work = view_workspace()
-    cdef ViewCounter* counter = <ViewCounter*>work.memory
-    cdef Worker worker = lone_worker()
-    cdef Survey* survey = &counter.survey
-    cdef int code
+    cdef const Survey* survey = &work.counter.survey
+    work.counter.budget = new_budget(limit, &work.worker)
     with nogil:
-        counter.budget = new_budget(limit, &worker)
-        code = survey_view(survey, cells) or decide_at_level(counter, level, total)
-        if not code:
-            # The survey is done with, so three of its sets can become the answers.
-            for word in range(survey.words):
-                survey.open[word] = proved_safe(survey, word) & flagged(survey, word)
-                survey.maybe[word] = proved_safe(survey, word) & ~flagged(survey, word)
-                survey.mines[word] &= survey.hidden[word] & ~flagged(survey, word)
+        code = deduce_view(work.counter, cells, level, total)
     if not code:
         set_field(record, "safe", positions(survey, survey.maybe))
         set_field(record, "mines", positions(survey, survey.mines))
         set_field(record, "wrong_flags", positions(survey, survey.open))
-    finish(work, code, view, total)
+    finish(work, code, total)
     return record
+
+
+cdef int deduce_view(ViewCounter* counter, View view, Logic level, Py_ssize_t mines) noexcept nogil:
+    cdef Survey* survey = &counter.survey
+    cdef int code = survey_view(survey, view) or decide_at_level(counter, level, mines)
+    cdef Py_ssize_t word
+    for word in range(0 if code else survey.words):
+        survey.open[word] = proved_safe(survey, word) & flagged(survey, word)
+        survey.maybe[word] = proved_safe(survey, word) & ~flagged(survey, word)
+        survey.mines[word] &= survey.hidden[word] & ~flagged(survey, word)
+    return code
 
 
 cdef object deduce_from_clues(ClueTable clues, Logic level, Py_ssize_t mines, int64_t budget):
     if level < NUMBERS:
         raise ValueError("logic must be 'numbers' or 'total' for Clues")
-    cdef Question question = Question(
-        &clues.table, View(NULL, 0, 0, 0, 0), mines if level == TOTAL else ANY_TOTAL, 0, budget
-    )
+    cdef Question question = new_question(View(NULL, 0, 0, 0, 0), mines, budget)
+    question.clues = &clues.table
     chances = find_probabilities(clues, &question)
     cdef Py_ssize_t i
     for i in range(clues.table.size):
@@ -340,15 +345,10 @@ def log_count(view, mines, *, budget=None):
     (6, -inf)
     """
     cdef Question question
+    cdef double result
     view = read_question(view, mines, 0, budget, &question)
-    cdef Workspace work = view_workspace()
-    cdef ViewCounter* counter = <ViewCounter*>work.memory
-    cdef Worker worker = lone_worker()
-    cdef int code
-    with nogil:
-        code = count_question(counter, &question, &worker)
-    cdef double result = -INFINITY if code else log_layouts(counter)
-    finish(work, 0 if code == CONTRADICTION else code, view, question.mines)
+    question.log_count = &result
+    ask(view, &question)
     return result
 
 
@@ -393,16 +393,6 @@ def sample(view, mines=None, n=None, *, density=None, seed=None, budget=None):
     cdef View cells = question.view
     check_total_cells(draws, question.clues.size if question.clues else cells.rows * cells.cols)
     cdef cnp.ndarray layouts = new_answer(view, &question, n is not None, draws, cnp.NPY_BOOL)
-    cdef uint8_t* out = <uint8_t*>cnp.PyArray_DATA(layouts)
-    cdef Workspace work = view_workspace()
-    cdef ViewCounter* counter = <ViewCounter*>work.memory
-    cdef Worker worker = lone_worker()
-    cdef int code
-    with nogil:
-        code = count_question(counter, &question, &worker)
-        if question.clues:
-            code = code or draw_clue_layouts(&counter.core, question.clues, chosen_seed, draws, out)
-        else:
-            code = code or draw_layouts(counter, chosen_seed, draws, out)
-    finish(work, code, view, question.mines)
+    question.layouts, question.draws, question.seed = <uint8_t*>layouts.data, draws, chosen_seed
+    ask(view, &question)
     return layouts

@@ -16,7 +16,6 @@
 from libc.math cimport ldexp
 
 from cysweeper._core.base.random cimport draw_below, splitmix
-from cysweeper._core.solver.counter.counter cimport Component, components_of, group_at
 
 
 cdef double LIGHT = 0.05
@@ -51,39 +50,29 @@ cdef int take_luck_out(Table* table, Play* play, Py_ssize_t place) noexcept nogi
         code = count(survived, table.referee.total) or draw_layouts(survived, seed, 1, sample)
     if code:
         return code
-    cdef Py_ssize_t i
+    if not reserve(&survived.scratch, position.n_undecided, sizeof(Py_ssize_t)):
+        return NO_MEMORY
+    cdef Py_ssize_t* places = indices_in(survived.scratch)
     for i in range(position.core.n_components):
-        component = components_of(&position.core) + i
-        if follow_component(position, component, place, sample, table.referee.mines, False):
-            follow_component(position, component, place, sample, table.referee.mines, True)
+        n = list_component(position, i, places)
+        follow_component(&position.survey, place, sample, table.referee.mines, places, n)
     follow_interior(&position.survey, place, sample, table.referee.mines, seed)
     put(table.referee.mines, place, False)
     return 0
 
 
-cdef bint follow_component(
-    const ViewCounter* position,
-    const Component* component,
-    Py_ssize_t guess,
-    const uint8_t* sample,
-    uint64_t* mines,
-    bint copy,
+cdef void follow_component(
+    const Survey* survey, Py_ssize_t guess, const uint8_t* sample, uint64_t* mines,
+    const Py_ssize_t* places, Py_ssize_t n,
 ) noexcept nogil:
-    """Say whether the component must take the sample's mines. With `copy`, give it those."""
-    cdef const Survey* survey = &position.survey
-    cdef Py_ssize_t step, place, surplus = 0
-    cdef uint32_t cells
+    """Give a component the sample's mines, if it has the guess or another number of them."""
+    cdef Py_ssize_t i, surplus = 0
     cdef bint has_guess = False
-    for step in range(component.first_step, component.stop_step):
-        group = group_at(&position.core, step)
-        cells = group_cells(position, group)
-        while cells:
-            place = take_place(survey, anchor_of(position, group), &cells)
-            surplus += sample[index_of(survey, place)] - has(mines, place)
-            has_guess |= place == guess
-            if copy:
-                put(mines, place, sample[index_of(survey, place)])
-    return has_guess or surplus != 0
+    for i in range(n):
+        surplus += sample[index_of(survey, places[i])] - has(mines, places[i])
+        has_guess |= places[i] == guess
+    for i in range(n if has_guess or surplus else 0):
+        put(mines, places[i], sample[index_of(survey, places[i])])
 
 
 cdef void follow_interior(

@@ -32,10 +32,8 @@ cdef Py_ssize_t call_policy(const Table* table, object policy, uint64_t seed) ex
         move = policy(view_array(table), chances)
     finally:
         check_for_fork(counter.budget.worker)
-    cdef Position at
     try:
-        row, col = as_pair(move, "a move")
-        read_position(row, col, survey.rows, survey.cols, &at)
+        at = read_cell(move, "a move", survey.rows, survey.cols)
         if not has(survey.hidden, at.row * survey.stride + at.col):
             raise ValueError(f"row {at.row}, col {at.col} is open already")
     except (TypeError, ValueError, IndexError) as error:
@@ -58,13 +56,8 @@ cdef int keep_error(Worker* worker, object error) noexcept:
 
 cdef void write_view(Table* table) noexcept nogil:
     cdef const Survey* survey = &table.player.position.survey
-    cdef Walk walk = walk_over(survey, survey.open)
-    cdef Py_ssize_t row = 0
     memset(cells_of(table), HIDDEN, survey.rows * survey.cols)
-    while advance(&walk):
-        while walk.place >= (row + 1) * survey.stride:
-            row += 1
-        cells_of(table)[walk.place - row] = number_at(survey, walk.place)
+    write_open_cells(survey, cells_of(table))
 
 
 cdef cnp.ndarray view_array(const Table* table):

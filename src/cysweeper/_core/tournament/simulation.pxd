@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.checks cimport (
-    CELL_BITS, Position, are_too_many_cells, as_count, as_pair, read_position, show
+    CELL_BITS, Position, are_too_many_cells, as_count, read_cell, show
 )
 from cysweeper._core.base.threads cimport (
     Failure, Job, Worker, check_for_fork, run_in_parallel, scratch_of, should_stop
@@ -22,14 +22,13 @@ from cysweeper._core.rules.setup cimport (
     ANY, NO_GUESS, Setup, check_any_click_fits, read_seed, read_setup
 )
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
-from cysweeper._core.solver.buffer cimport Buffer, free_buffer, reserve
+from cysweeper._core.solver.buffer cimport Buffer, free_buffer, indices_in, reserve
 from cysweeper._core.solver.grid.survey cimport (
-    Survey, View, Walk, advance, cell_at, copy_survey, decide, has, index_of, number_at, put,
-    take_place, walk_over
+    Survey, View, Walk, advance, cell_at, copy_survey, decide, has, index_of, put, walk_over,
+    write_open_cells
 )
 from cysweeper._core.solver.grid.view_counter cimport (
-    ViewCounter, anchor_of, count, count_view, draw_layouts, find_chances, group_cells,
-    write_chances
+    ViewCounter, count, count_view, draw_layouts, find_chances, list_component, write_chances
 )
 
 

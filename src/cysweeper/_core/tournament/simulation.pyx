@@ -5,7 +5,6 @@ import numpy as np
 from cysweeper._records.comparison import summarize
 from cysweeper.results import BudgetError, Outcomes
 
-from cysweeper._core.base.memory cimport release
 from cysweeper._core.layouts.generation cimport mine_layer_for, raise_move_error
 
 cnp.import_array()
@@ -155,8 +154,7 @@ cdef Tournament read_rules(rows, cols, mines, seed, first_click, click) except *
     games.seed, games.budget = read_seed(seed), BUDGET
     games.click = usual_first_click(setup.first_click, setup.rows, setup.cols)
     if click is not None:
-        row, col = as_pair(click, "click")
-        read_position(row, col, setup.rows, setup.cols, &games.click)
+        games.click = read_cell(click, "click", setup.rows, setup.cols)
     return games
 
 
@@ -200,7 +198,6 @@ cdef void free_table(void* scratch) noexcept nogil:
     free_buffer(&table.cells)
     free_buffer(&table.saved_survey.memory)
     free_buffer(&table.saved_mines)
-    release(table)
 
 
 cdef int play_games(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:

@@ -46,11 +46,11 @@ cdef class ClueTable:
     cdef int state_clues(self, const int* needs, Py_ssize_t n_groups) except -1
 
 
-# These return 0 or an error code, and the last two follow the first.
+# An `int` result is 0 or an error code. The last two follow the first, and chances need stage 6.
 cdef int count_clues(
     Counter* counter, Budget* budget, const Table* table, Py_ssize_t mines
 ) noexcept nogil
-cdef int write_clue_chances(Counter* counter, const Table* table, double* out) noexcept nogil
+cdef void write_clue_chances(Counter* counter, const Table* table, double* out) noexcept nogil
 cdef int draw_clue_layouts(
     Counter* counter, const Table* table, uint64_t seed, Py_ssize_t n, uint8_t* out
 ) noexcept nogil

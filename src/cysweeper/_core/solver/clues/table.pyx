@@ -10,8 +10,7 @@ from cysweeper._core.base.checks cimport CELL_BITS
 from cysweeper._core.base.memory cimport allocate, release
 from cysweeper._core.codes cimport CONTRADICTION, NO_MEMORY
 from cysweeper._core.solver.counter.stages cimport (
-    begin_position, choose_orders, count_layouts, draw_mines, find_components, find_group_chances,
-    free_buffers
+    begin_position, choose_orders, count_layouts, draw_mines, find_components, free_buffers
 )
 
 cnp.import_array()
@@ -244,15 +243,13 @@ cdef int count_clues(
     return choose_orders(counter, &costly) or count_layouts(counter, mines)
 
 
-cdef int write_clue_chances(Counter* counter, const Table* table, double* out) noexcept nogil:
-    cdef int code = find_group_chances(counter)
+cdef void write_clue_chances(Counter* counter, const Table* table, double* out) noexcept nogil:
     cdef double[<int>FIRST_GROUP] chances = [0, 0, 1, counter.interior_chance]
     cdef const Group* groups = groups_of(counter)
     cdef Py_ssize_t i, kind
-    for i in range(0 if code else table.size):
+    for i in range(table.size):
         kind = table.kinds[i]
         out[i] = chances[kind] if kind < FIRST_GROUP else groups[kind - FIRST_GROUP].chance
-    return code
 
 
 cdef int draw_clue_layouts(

@@ -34,8 +34,7 @@ def constraints(view):
     cdef View cells
     view = read_view(view, &cells)
     cdef Workspace work = view_workspace()
-    cdef ViewCounter* counter = <ViewCounter*>work.memory
-    cdef int code
+    cdef ViewCounter* counter = work.counter
     with nogil:
         code = find_equations(counter, cells)
     if code:
@@ -53,7 +52,7 @@ def constraints(view):
     write_equations(counter, counts, indptr, new_field(record, "indices", n_links))
     cdef Py_ssize_t n_cells = counter.n_undecided - counter.core.interior
     label_components(counter, new_field(record, "component", n_cells), n_cells)
-    put_back(work, counter)
+    finish(work, 0, 0)
     return record
 
 

@@ -69,17 +69,13 @@ def number_chances(view, mines=None, *, density=None, cells=None, budget=None):
     cdef cnp.ndarray chances = np.empty((rows, cols))
     cdef double* out = <double*>cnp.PyArray_DATA(found)
     cdef Workspace work = view_workspace(), copy = view_workspace()
-    cdef Worker worker = lone_worker()
     cdef Numbers numbers
     memset(&numbers, 0, sizeof(numbers))
-    numbers.position, numbers.trial = <ViewCounter*>work.memory, <ViewCounter*>copy.memory
-    numbers.mines, numbers.chances = question.mines, <double*>cnp.PyArray_DATA(chances)
-    cdef int code
+    numbers.position, numbers.trial = work.counter, copy.counter
+    question.chances = <double*>cnp.PyArray_DATA(chances)
+    numbers.mines, numbers.chances = question.mines, question.chances
     with nogil:
-        code = count_question(numbers.position, &question, &worker)
-        code = code or find_chances(numbers.position)
-        if not code:
-            write_chances(numbers.position, <double*>numbers.chances, cols)
+        code = answer(numbers.position, &question, &work.worker)
         numbers.trial.budget, numbers.trial.core.density = numbers.position.budget, question.density
         for i in range(0 if code else n):
             at = listed[i] if listed else Position(i // cols, i % cols)
@@ -89,10 +85,8 @@ def number_chances(view, mines=None, *, density=None, cells=None, budget=None):
                 break
     if code == OVER_BUDGET and numbers.trial.budget.spent > numbers.position.budget.spent:
         raise BudgetError(f"a budget of {question.budget} is too small for all these: pass cells")
-    if code:
-        raise_failure(numbers.position, code, question.mines)
-    put_back(work, numbers.position)
-    put_back(copy, numbers.trial)
+    finish(work, code, question.mines)
+    finish(copy, 0, question.mines)
     return found
 
 

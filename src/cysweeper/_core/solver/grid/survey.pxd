@@ -98,6 +98,9 @@ cdef void list_positions(
     const Survey* survey, const uint64_t* cells, Py_ssize_t* out
 ) noexcept nogil
 
+# Write the numbers of the open cells into a view with contiguous rows. Returns how many changed.
+cdef Py_ssize_t write_open_cells(const Survey* survey, uint8_t* view) noexcept nogil
+
 cdef object read_view(object given, View* view)
 cdef object invalid_view(const Survey* survey)
 

@@ -248,3 +248,14 @@ cdef void list_positions(
         row = row_of(walk.place, stride, reciprocal)
         out[0], out[1] = row, walk.place - row * stride
         out += 2
+
+
+cdef Py_ssize_t write_open_cells(const Survey* survey, uint8_t* view) noexcept nogil:
+    cdef Walk walk = walk_over(survey, survey.open)
+    cdef Py_ssize_t row = 0, changed = 0
+    while advance(&walk):
+        while walk.place >= (row + 1) * survey.stride:
+            row += 1
+        if view[walk.place - row] > MINE:
+            view[walk.place - row], changed = number_at(survey, walk.place), changed + 1
+    return changed

@@ -8,15 +8,15 @@ from libc.stdint cimport int16_t, int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.checks cimport Position
-from cysweeper._core.base.memory cimport allocate, release
+from cysweeper._core.base.memory cimport allocate_zeros, release
 from cysweeper._core.base.primitives cimport count_bits, highest_bit, low_bits, lowest_bit
 from cysweeper._core.base.threads cimport Worker
 from cysweeper._core.codes cimport CONTRADICTION, NO_MEMORY, OVER_BUDGET
 from cysweeper._core.solver.budget cimport Budget, new_budget, spend
 from cysweeper._core.solver.buffer cimport Buffer, free_buffer, indices_in, reserve
 from cysweeper._core.solver.counter.counter cimport (
-    ANY_TOTAL, Counter, Group, Number, add_group, add_number, components_of, group_at, groups_of,
-    link, numbers_of
+    ANY_TOTAL, Component, Counter, Group, Number, add_group, add_number, components_of, group_at,
+    groups_of, link, numbers_of
 )
 from cysweeper._core.solver.counter.stages cimport (
     begin_position, choose_orders, count_layouts, draw_mines, find_components, find_group_chances,
@@ -57,7 +57,7 @@ cdef struct ViewCounter:
     Buffer scratch  # Py_ssize_t, for one function at a time
 
 
-cdef void free_counter(ViewCounter* counter) noexcept nogil
+cdef void free_counter(void* counter) noexcept nogil
 # With that many mines, with ANY_TOTAL, or BY_DENSITY.
 cdef int count(ViewCounter* counter, Py_ssize_t mines) noexcept nogil
 # Decide, in `part`, what some numbers of another survey decide, with a total or with ANY_TOTAL.
@@ -68,6 +68,10 @@ cdef int count_subset(
 ) noexcept nogil
 # The first stage of `count`: the numbers and groups of a settled survey.
 cdef int find_groups(ViewCounter* counter) noexcept nogil
+# List the places of a component's cells, and return how many they are.
+cdef Py_ssize_t list_component(
+    const ViewCounter* counter, Py_ssize_t index, Py_ssize_t* places
+) noexcept nogil
 
 # After `count`.
 cdef double log_layouts(const ViewCounter* counter) noexcept nogil

@@ -5,18 +5,17 @@ include "subsets.pxi"
 include "windows.pxi"
 
 
-cdef void free_counter(ViewCounter* counter) noexcept nogil:
+cdef void free_counter(void* memory) noexcept nogil:
+    cdef ViewCounter* counter = <ViewCounter*>memory
     free_buffers(&counter.core)
     free_buffer(&counter.footprints)
     free_buffer(&counter.links)
     free_buffer(&counter.number_at)
     free_buffer(&counter.scratch)
     free_buffer(&counter.survey.memory)
-    counter.survey.rows = 0
     if counter.window:
         free_counter(counter.window)
         release(counter.window)
-        counter.window = NULL
 
 
 cdef int count(ViewCounter* counter, Py_ssize_t mines) noexcept nogil:
@@ -112,19 +111,26 @@ cdef bint apply_proofs(ViewCounter* counter) noexcept nogil:
     return proved or counter.decided_in_windows
 
 
+cdef Py_ssize_t list_component(
+    const ViewCounter* counter, Py_ssize_t index, Py_ssize_t* places
+) noexcept nogil:
+    cdef const Component* component = components_of(&counter.core) + index
+    cdef Py_ssize_t step, n = 0
+    for step in range(component.first_step, component.stop_step):
+        group = group_at(&counter.core, step)
+        cells = group_cells(counter, group)
+        while cells:
+            places[n], n = take_place(&counter.survey, anchor_of(counter, group), &cells), n + 1
+    return n
+
+
 cdef void list_undecided(const ViewCounter* counter, Py_ssize_t* places) noexcept nogil:
     """In the order in which the counter draws and lists them."""
     cdef const Survey* survey = &counter.survey
-    cdef Py_ssize_t i, step, n = 0
-    cdef uint32_t cells
+    cdef Py_ssize_t i, n = 0
     cdef uint64_t interior
     for i in range(counter.core.n_components):
-        component = components_of(&counter.core) + i
-        for step in range(component.first_step, component.stop_step):
-            group = group_at(&counter.core, step)
-            cells = group_cells(counter, group)
-            while cells:
-                places[n], n = take_place(survey, anchor_of(counter, group), &cells), n + 1
+        n += list_component(counter, i, places + n)
     for i in range(survey.words):
         interior = undecided(survey, i) & ~survey.frontier[i]
         while interior:

@@ -20,10 +20,9 @@ cdef int decide_in_windows(ViewCounter* counter, int side, bint* decided) noexce
     if code:
         return code
     if not counter.window:
-        counter.window = <ViewCounter*>allocate(1, sizeof(ViewCounter))
+        counter.window = <ViewCounter*>allocate_zeros(1, sizeof(ViewCounter))
         if not counter.window:
             return NO_MEMORY
-        memset(counter.window, 0, sizeof(ViewCounter))
         counter.window.is_window = True
     cdef Py_ssize_t size = windows * sizeof(int16_t)
     if not reserve(&counter.scratch, size // sizeof(Py_ssize_t) + 1, sizeof(Py_ssize_t)):

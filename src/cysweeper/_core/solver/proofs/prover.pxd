@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
 
-from cysweeper._core.base.checks cimport Position, as_count, as_pair, read_position
+from cysweeper._core.base.checks cimport Position, as_count, read_cell
 from cysweeper._core.base.primitives cimport lowest_bit
 from cysweeper._core.codes cimport CONTRADICTION, FLAG, HIDDEN, INVALID, NO_MEMORY, OVER_BUDGET
 from cysweeper._core.solver.budget cimport new_budget, renew, spend_freely
@@ -39,8 +39,8 @@ cdef struct Inference:
     Verdict verdict
 
 cdef struct Prover:
-    Survey known  # the view, and what the inferences have decided
     ViewCounter counter
+    Survey known  # the view, and what the inferences have decided
     Py_ssize_t mines  # the total, or ANY_TOTAL
     Py_ssize_t goal  # the place of the cell to prove
     bint found

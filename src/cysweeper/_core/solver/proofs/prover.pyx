@@ -8,10 +8,7 @@ from cysweeper.proofs import Proof, Step
 
 cimport numpy as cnp
 
-from cysweeper._core.base.threads cimport Worker, lone_worker
-from cysweeper._core.solver.queries cimport (
-    Workspace, put_back, raise_failure, read_budget, take_workspace
-)
+from cysweeper._core.solver.queries cimport Workspace, finish, read_budget, take_workspace
 
 cnp.import_array()
 
@@ -75,24 +72,17 @@ def explain(view, mines=None, *, cell=None, budget=None):
     # The proof keeps this copy, since its sentences need the numbers.
     view = cnp.PyArray_NewCopy(read_view(view, &cells), cnp.NPY_CORDER)
     read_view(view, &cells)
-    cdef Position at
-    if cell is not None:
-        row, col = as_pair(cell, "cell")
-        read_position(row, col, cells.rows, cells.cols, &at)
+    cdef Position at = read_cell((0, 0) if cell is None else cell, "cell", cells.rows, cells.cols)
     cdef Workspace work = take_workspace(sizeof(Prover), clear_prover)
-    cdef Prover* prover = <Prover*>work.memory
-    cdef Worker worker = lone_worker()
-    cdef int code
+    cdef Prover* prover = <Prover*>work.counter
     prover.goal = ANY_SAFE_CELL if cell is None else at.row * (cells.cols + 1) + at.col
-    prover.mines, prover.counter.budget = total, new_budget(limit, &worker)
+    prover.mines, prover.counter.budget = total, new_budget(limit, &work.worker)
     with nogil:
         code = prove(prover, cells)
         if lift_flags(cells) and prover.goal == ANY_SAFE_CELL and code in (0, OVER_BUDGET):
             code = prove(prover, cells)
-    if code:
-        raise_failure(&prover.counter, code, total)
-    proof = record_of(prover, view) if prover.found else None
-    put_back(work, &prover.counter)
+    proof = record_of(prover, view) if prover.found and not code else None
+    finish(work, code, total)
     return proof
 
 
