@@ -5,6 +5,8 @@ The sentences come from the fields alone. A new field needs a default, which old
 
 from dataclasses import dataclass
 
+from cysweeper._records.sentences import listed
+
 _ROUNDING = 1e-9
 
 
@@ -105,8 +107,7 @@ class Advice:
     def _what_it_settles(self) -> str:
         if not self.fifty_fifty:
             return "All of its risk lies in a 50/50." * (self.reason == "fifty_fifty")
-        cells = f"{', '.join(map(str, self.fifty_fifty[:-1]))} and {self.fifty_fifty[-1]}"
-        trap = f"{cells} form a 50/50 that no number can settle"
+        trap = f"{listed(self.fifty_fifty)} form a 50/50 that no number can settle"
         if self.fifty_fifty_chance == 1:
             return f"{trap}, so that guess has to be made sooner or later."
         if self.reason == "fifty_fifty":

@@ -6,6 +6,7 @@ from typing import Literal
 
 from cysweeper._records.advice import percent
 from cysweeper._records.moves import Move
+from cysweeper._records.sentences import listed
 from cysweeper.proofs import Proof
 from cysweeper.results import Status
 
@@ -81,13 +82,8 @@ class Review:
 
     def _summary(self) -> str:
         counts = Counter(verdict.kind for verdict in self.verdicts)
-        *most, final = (
-            f"{counts[kind]} {names[counts[kind] > 1]}"
-            for kind, names in _NAMES.items()
-            if counts[kind]
-        )
-        listed = f"{', '.join(most)} and {final}" if most else final
-        text = f"The game {_ENDINGS[self.status]} {listed}."
+        parts = [f"{n} {names[n > 1]}" for kind, names in _NAMES.items() if (n := counts[kind])]
+        text = f"The game {_ENDINGS[self.status]} {listed(parts)}."
         if len(self.verdicts) > counts["safe"] and not counts["blunder"]:
             chance = percent(self.survival) if self.survival >= 0.001 else "under 0.1%"
             text += f" The chance of surviving that play was {chance}."

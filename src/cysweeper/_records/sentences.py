@@ -104,7 +104,7 @@ def _by_one_number(number: _Number, shown: dict[Position, bool]) -> str:
         reason = "touches no mine"
     elif not number.need:
         mines = "a mine" if number.value == 1 else _count(number.value, "mine")
-        reason = f"already touches {mines}, at {_listed(number.mines)}"
+        reason = f"already touches {mines}, at {listed(number.mines)}"
     elif number.hidden == number.undecided.union(number.mines):
         reason = f"has only {_count(number.value, 'hidden neighbour')}"
         return _sentence(f"{number} {reason}, so {_conclusion(shown, among=number.value)}")
@@ -126,10 +126,10 @@ def _by_comparing(numbers: list[_Number], shown: dict[Position, bool]) -> str | 
         first, second = _short_name(more, fewer, "first"), _short_name(fewer, more, "second")
         has = "has" if len(more) == 1 else "have"
         s = "s" * (len(fewer) == 1)  # the ending of a verb after `second`
-        said = [f"{_listed(side)} {_needs(side)}" for side in (more, fewer)]
+        said = [f"{listed(side)} {_needs(side)}" for side in (more, fewer)]
         if len(numbers) == 2 and not any(number.mines for number in numbers):
             said = [", and ".join(said)]
-        where = _listed(sorted(shared))
+        where = listed(sorted(shared))
         where = where if len(shared) <= _MOST_CELLS_LISTED else _count(len(shared), "cell")
         if len(numbers) == 2:
             said.append(f"they share {where}")
@@ -172,7 +172,7 @@ def _by_trying(numbers: list[_Number], shown: dict[Position, bool], task: str = 
     """Where there is no shorter reason, the reader has to try the cases."""
     return " ".join(
         f"If {cell} were {'safe' if mine else 'a mine'}, there would be no way to {task} "
-        f"{_listed(numbers)}. So {_conclusion({cell: mine})}."
+        f"{listed(numbers)}. So {_conclusion({cell: mine})}."
         for cell, mine in shown.items()
     )
 
@@ -205,8 +205,8 @@ def _by_total(
     if is_mine:
         outcome = f"that leaves {_count(rest, 'mine')} for the {_only(rest, noun)}"
     elif rest > 1:
-        conclusion = f"every {noun} is safe, including {_listed(list(shown))}"
-    said = start, f"{_listed(numbers)} {_needs(numbers)}", f"{outcome}, so {conclusion}"
+        conclusion = f"every {noun} is safe, including {listed(list(shown))}"
+    said = start, f"{listed(numbers)} {_needs(numbers)}", f"{outcome}, so {conclusion}"
     return " ".join(map(_sentence, said))
 
 
@@ -215,7 +215,7 @@ def _summary(known: dict[Position, bool], given: int) -> str:
     counts = [_count(mines, "more mine" if given else "mine")] * bool(mines)
     counts += [_count(len(known) - mines, "safe cell")] * (mines < len(known))
     start = f"The view shows {_count(given, 'mine')}. " * bool(given)
-    return f"{start}Taking the numbers one or two at a time shows {_listed(counts)}."
+    return f"{start}Taking the numbers one or two at a time shows {listed(counts)}."
 
 
 def _noun(numbers: list[_Number]) -> str:
@@ -241,7 +241,7 @@ def _needs(numbers: list[_Number]) -> str:
         return f"share no {_noun(numbers)}, and need {_count(need, more)} between them"
     if not mines:
         return f"needs {_count(need, 'mine')}"
-    has = f"a mine at {mines[0]}" if len(mines) == 1 else f"mines at {_listed(mines)}"
+    has = f"a mine at {mines[0]}" if len(mines) == 1 else f"mines at {listed(mines)}"
     return f"has {has}, so it needs {_word(need)} more"
 
 
@@ -258,11 +258,11 @@ def _conclusion(shown: dict[Position, bool], among: int = 0) -> str:
     """`among` is how many mines the sentence has just spoken of, where it names only some."""
     if among > len(shown):
         every = "both" if among == 2 else f"all {_word(among)}"
-        return f"{every} are mines, including {_listed(sorted(shown))}"
+        return f"{every} are mines, including {listed(sorted(shown))}"
     parts = []
     for mine, one, many in ((True, "is a mine", "are mines"), (False, "is safe", "are safe")):
         if cells := sorted(cell for cell in shown if shown[cell] == mine):
-            parts.append(f"{_listed(cells)} {one if len(cells) == 1 else many}")
+            parts.append(f"{listed(cells)} {one if len(cells) == 1 else many}")
     return ", and ".join(parts)
 
 
@@ -282,7 +282,7 @@ def _only(n: int, noun: str) -> str:
     return f"only {noun}" if n == 1 else _count(n, noun)
 
 
-def _listed(items: Sequence[object]) -> str:
+def listed(items: Sequence[object]) -> str:
     *most, last = map(str, items)
     return f"{', '.join(most)} and {last}" if most else last
 

@@ -37,24 +37,12 @@ class Engine:
 
     @classmethod
     def start(
-        cls,
-        num_envs: int,
-        threads: int,
-        *,
-        rows: int,
-        cols: int,
-        mines: int,
-        observation: str,
-        rewards: Any,
-        max_episode_steps: int | None,
-        render_mode: str | None,
-        **rules: Any,
+        cls, batch: Batch, mines: int, observation: str, rewards: Any, limit: Any, render_mode: Any
     ) -> "Engine":
-        """Start from the keywords that `gymnasium.make` takes for a single environment."""
-        batch = Batch(num_envs, rows, cols, mines, threads=threads, **rules)
+        """Start from the settings of a single environment. `limit` is its `max_episode_steps`."""
         frame_mode = _LIST_MODES.get(render_mode, render_mode)
         task = Task(batch.views.shape[1:], mines, observation, rewards, frame_mode)
-        engine = cls(batch, task, max_episode_steps)
+        engine = cls(batch, task, limit)
         engine.frames = [[] for _ in range(len(batch))] if render_mode in _LIST_MODES else None
         return engine
 

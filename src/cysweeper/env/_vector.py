@@ -84,20 +84,10 @@ class MinesweeperVectorEnv(FixedSettings, VectorEnv[Observation, ArrayLike, NDAr
         render_mode: str | None = None,
         disable_env_checker: bool | None = None,
     ) -> None:
-        self._engine = engine = Engine.start(
-            num_envs,
-            threads,
-            rows=rows,
-            cols=cols,
-            mines=mines,
-            first_click=first_click,
-            cascade=cascade,
-            observation=observation,
-            rewards=rewards,
-            max_episode_steps=max_episode_steps,
-            render_mode=render_mode,
-        )
-        self.num_envs, self.render_mode = len(engine.batch), render_mode
+        rules: Info = {"first_click": first_click, "cascade": cascade, "threads": threads}
+        batch = Batch(num_envs, rows, cols, mines, **rules)
+        engine = Engine.start(batch, mines, observation, rewards, max_episode_steps, render_mode)
+        self._engine, self.num_envs, self.render_mode = engine, len(batch), render_mode
         object.__setattr__(self, "autoreset_mode", _read_mode(autoreset_mode))
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
         if engine.frames is not None:

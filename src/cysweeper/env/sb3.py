@@ -70,14 +70,16 @@ class VecEnv(FixedSettings, vec_env.VecEnv):
         disable_env_checker: bool | None = None,
     ) -> None:
         keywords: Info = {"rows": rows, "cols": cols, "mines": mines, "first_click": first_click}
+        batch = Batch(num_envs, threads=threads, cascade=cascade, **keywords)
         keywords.update(cascade=cascade, observation=observation, rewards=rewards)
         keywords.update(max_episode_steps=max_episode_steps, render_mode=render_mode)
-        self._engine = engine = Engine.start(num_envs, threads, **keywords)
-        if not len(engine.batch):
+        engine = Engine.start(batch, mines, observation, rewards, max_episode_steps, render_mode)
+        if not len(batch):
             raise ValueError("num_envs must be at least 1, not 0")
         self._single_spec, self.render_mode = single_spec(ID, engine, keywords), render_mode
+        self._engine = engine
         self._actions: ArrayLike = []
-        super().__init__(len(engine.batch), *engine.task.spaces())
+        super().__init__(len(batch), *engine.task.spaces())
         self.metadata["render_fps"] = METADATA["render_fps"]
 
     def __setstate__(self, state: Info) -> None:

@@ -6,10 +6,12 @@ from numpy.typing import DTypeLike, NDArray
 _Scalar = TypeVar("_Scalar", np.bool_, np.uint8, np.float32)
 
 @overload
-def one_hot(views: NDArray[np.uint8], *, out: None = None) -> NDArray[np.float32]: ...
+def one_hot(
+    views: NDArray[np.uint8], dtype: None = None, *, out: None = None
+) -> NDArray[np.float32]: ...
 @overload
 def one_hot(
-    views: NDArray[np.uint8], dtype: DTypeLike = ..., *, out: NDArray[_Scalar]
+    views: NDArray[np.uint8], dtype: DTypeLike | None = None, *, out: NDArray[_Scalar]
 ) -> NDArray[_Scalar]: ...
 @overload
 def one_hot(views: NDArray[np.uint8], dtype: DTypeLike, *, out: None = None) -> NDArray[Any]: ...

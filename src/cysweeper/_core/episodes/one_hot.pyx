@@ -2,9 +2,8 @@
 
 import numpy as np
 
-cimport cython
 cimport numpy as cnp
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from cysweeper._core.base.checks cimport as_views, unknown_cell
 from cysweeper._core.base.gil cimport MANY_CELLS, release_gil_if, restore_gil
@@ -13,20 +12,14 @@ from cysweeper._core.codes cimport HIDDEN, LAST_CODE, MINE
 
 cnp.import_array()
 
-cdef object NOT_GIVEN = object()
+cdef tuple DTYPES = (np.dtype(np.float32), np.dtype(np.uint8), np.dtype(bool))
 
 cdef enum:
     MOST_AXES = 64  # that NumPy allows
-    RUN = 16  # cells that fill one vector of bytes
-    CACHE_LINE = 64
 
 
-@cython.embedsignature(False)
-def one_hot(views, dtype=NOT_GIVEN, *, out=None):
-    """one_hot(views, dtype='float32', *, out=None)
---
-
-    Return ten planes for each view: one for each of the numbers 0 to 8, then `HIDDEN`.
+def one_hot(views, dtype=None, *, out=None):
+    """Return ten planes for each view: one for each of the numbers 0 to 8, then `HIDDEN`.
 
     `FLAG`, `EXPLODED`, `KNOWN_MINE` and `KNOWN_SAFE` are in no plane.
 
@@ -34,9 +27,10 @@ def one_hot(views, dtype=NOT_GIVEN, *, out=None):
     ----------
     views : (..., rows, cols) uint8 array
         A view, or any stack of them, such as ``batch.views``.
-    dtype : float32, uint8 or bool
+    dtype : float32, uint8 or bool, optional
+        By default that of `out`, or else float32.
     out : (..., 10, rows, cols) array, optional
-        Where to write the planes. Its dtype is used, if `dtype` is not given.
+        Where to write the planes.
 
     Returns
     -------
@@ -57,67 +51,39 @@ def one_hot(views, dtype=NOT_GIVEN, *, out=None):
     >>> planes.shape, planes[[0, 1, 9], 0].tolist()
     ((10, 1, 4), [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]])
     """
-    cdef int kind = read_kind(dtype)
+    if out is not None and not cnp.PyArray_Check(out):
+        raise TypeError(f"out must be an array, not {type(out).__name__}")
+    usual = DTYPES[0] if out is None else out.dtype
+    cdef cnp.dtype kind = usual if dtype is None else np.dtype(dtype)
+    if kind not in DTYPES:
+        raise TypeError(f"the planes' dtype must be float32, uint8 or bool, not {kind}")
     cdef cnp.ndarray stack = cnp.PyArray_GETCONTIGUOUS(as_views(views, "views"))
     cdef cnp.npy_intp[MOST_AXES + 1] shape
     cdef int axis, ndim = stack.ndim + 1
     for axis in range(stack.ndim):
         shape[axis + (axis >= stack.ndim - 2)] = stack.shape[axis]
     shape[ndim - 3] = PLANES
-    cdef cnp.ndarray planes = None
-    if out is not None:
-        kind = check_out(out, ndim, shape, -1 if dtype is NOT_GIVEN else kind)
-        if cnp.PyArray_ISCARRAY(out) and not overlap(stack, out):
-            planes = out
-    if planes is None:
-        planes = cnp.PyArray_EMPTY(ndim, shape, kind, False)
-    cdef Py_ssize_t cells = shape[ndim - 2] * shape[ndim - 1]
-    cdef const uint8_t* codes = <uint8_t*>cnp.PyArray_DATA(stack)
-    cdef Py_ssize_t n = cnp.PyArray_SIZE(stack) // cells
-    if not write_if_valid(codes, n, cells, cnp.PyArray_DATA(planes), kind == cnp.NPY_FLOAT32):
+    cdef bint in_place = out is not None and can_take_planes(
+        np.asarray(out), cnp.PyArray_IntTupleFromIntp(ndim, shape), kind, stack
+    )
+    cdef cnp.ndarray planes = out if in_place else cnp.PyArray_EMPTY(ndim, shape, kind.type_num, 0)
+    cdef Py_ssize_t cells = shape[ndim - 2] * shape[ndim - 1], n = cnp.PyArray_SIZE(stack) // cells
+    if not write_if_valid(<uint8_t*>stack.data, n, cells, planes.data, planes.itemsize == 4):
         raise first_fault(stack)
-    if out is None or out is planes:
-        return planes
-    np.copyto(out, planes)
-    return out
+    if out is not None and not in_place:
+        np.copyto(out, planes)
+    return planes if out is None else out
 
 
-cdef int read_kind(object dtype) except -1:
-    if dtype is NOT_GIVEN:
-        return cnp.NPY_FLOAT32
-    cdef cnp.dtype found = np.dtype(dtype)
-    if not is_kind(found):
-        raise TypeError(f"dtype must be float32, uint8 or bool, not {found}")
-    return found.type_num
-
-
-cdef bint is_kind(cnp.dtype dtype) noexcept:
-    if dtype.type_num == cnp.NPY_FLOAT32:
-        return cnp.PyArray_ISNBO(dtype.byteorder)
-    return dtype.type_num == cnp.NPY_UINT8 or dtype.type_num == cnp.NPY_BOOL
-
-
-cdef int check_out(object out, int ndim, cnp.npy_intp* shape, int kind) except -1:
-    """Return the type number of `out`, which must equal `kind` unless that is -1."""
-    if not cnp.PyArray_Check(out):
-        raise TypeError(f"out must be an array, not {type(out).__name__}")
-    cdef cnp.ndarray array = out
-    if not is_kind(array.descr):
-        raise TypeError(f"out must have dtype float32, uint8 or bool, not {out.dtype}")
-    if kind >= 0 and cnp.PyArray_TYPE(array) != kind:
-        raise TypeError(f"out has dtype {out.dtype}, not {cnp.PyArray_DescrFromType(kind)}")
-    if array.ndim != ndim or not cnp.PyArray_CompareLists(array.shape, shape, ndim):
-        wanted = cnp.PyArray_IntTupleFromIntp(ndim, shape)
-        raise ValueError(f"out must have shape {wanted}, not {out.shape}")
-    if not cnp.PyArray_ISWRITEABLE(array):
+cdef bint can_take_planes(out, tuple shape, dtype, views) except -1:
+    """Check `out`, and say whether the planes can be written straight to its memory."""
+    if out.dtype != dtype:
+        raise TypeError(f"out has dtype {out.dtype}, not {dtype}")
+    if out.shape != shape:
+        raise ValueError(f"out must have shape {shape}, not {out.shape}")
+    if not out.flags.writeable:
         raise ValueError("out is read-only")
-    return cnp.PyArray_TYPE(array)
-
-
-cdef bint overlap(cnp.ndarray one, cnp.ndarray other) noexcept:
-    """Whether two contiguous arrays share memory."""
-    cdef size_t first = <size_t>cnp.PyArray_DATA(one), second = <size_t>cnp.PyArray_DATA(other)
-    return first < second + cnp.PyArray_NBYTES(other) and second < first + cnp.PyArray_NBYTES(one)
+    return cnp.PyArray_ISCARRAY(out) and not np.may_share_memory(out, views)
 
 
 cdef object first_fault(object stack):
@@ -173,28 +139,12 @@ cdef void write_byte_planes(
     const uint8_t* views, Py_ssize_t n, Py_ssize_t cells, uint8_t* planes
 ) noexcept nogil:
     """With bytes it is faster to compare every cell with every code, a vector at a time."""
-    cdef Py_ssize_t i, start, line
+    cdef Py_ssize_t i
+    cdef uint8_t plane, code
     for _ in range(n):
-        if cells < RUN:
-            write_run(views, cells, planes, cells)
-        else:
-            for i in range((cells + RUN - 1) // RUN):
-                start = min(i * RUN, cells - RUN)  # The last run overlaps the one before it.
-                for line in range(PLANES * RUN // CACHE_LINE + 1):  # of the next view's planes
-                    prefetch(planes + PLANES * (cells + start) + line * CACHE_LINE)
-                write_run(views + start, RUN, planes + start, cells)
+        for plane in range(PLANES):
+            code = plane if plane < MINE else <uint8_t>HIDDEN
+            for i in range(cells):
+                planes[i] = views[i] == code
+            planes += cells
         views += cells
-        planes += PLANES * cells
-
-
-cdef inline void write_run(
-    const uint8_t* codes, Py_ssize_t length, uint8_t* planes, Py_ssize_t cells
-) noexcept nogil:
-    cdef uint8_t[RUN] run  # The compiler knows that this copy does not overlap the planes.
-    cdef Py_ssize_t i, number
-    memcpy(run, codes, length)
-    for number in range(PLANES - 1):
-        for i in range(length):
-            planes[number * cells + i] = run[i] == <uint8_t>number
-    for i in range(length):
-        planes[(PLANES - 1) * cells + i] = run[i] == HIDDEN

@@ -22,6 +22,7 @@ cdef struct Changes:
 
 
 cdef object changes_to_array(Changes* changes, Py_ssize_t cols)
+cdef Py_ssize_t put_in_order(Span* spans, Py_ssize_t size) noexcept nogil
 
 
 cdef inline void changes_init(Changes* changes) noexcept nogil:

@@ -105,15 +105,11 @@ cdef class Characters:
     cdef object error  # the fill cannot pass exceptions on, so one is kept here until it returns
 
     @cython.final
-    cdef inline uint8_t code_of_letter(self, uint32_t letter) noexcept:
-        return code_of_ascii[self.read_only][letter] if letter < 128 else UNKNOWN
-
-    @cython.final
     cdef uint8_t code_of_item(self, object item, Py_ssize_t row, Py_ssize_t col) except UNKNOWN:
         """Reads the string itself, so that no `__eq__` of a subclass runs."""
         cdef uint8_t code = UNKNOWN
         if isinstance(item, str) and PyUnicode_GET_LENGTH(item) == 1:
-            code = self.code_of_letter(PyUnicode_READ_CHAR(item, 0))
+            code = code_of_ascii[self.read_only][min(<int>PyUnicode_READ_CHAR(item, 0), 127)]
         if code == UNKNOWN:
             raise unknown_cell("board", row, col, item)
         return code
@@ -181,30 +177,19 @@ cdef class Lists(Characters):
             )
         return 0
 
-    cdef int check_length(self, Py_ssize_t row, Py_ssize_t length) except -1:
-        if length != self.cols:
-            raise ValueError(
-                f"board is ragged: row {row} has {length} cells, and row 0 has {self.cols}"
-            )
-        return 0
-
     cdef int load(self, Py_ssize_t row, Py_ssize_t col, Py_ssize_t n, uint8_t* codes) except -1:
         cdef Py_ssize_t i
         cdef PyObject** items
         cdef size_t code, all_codes = 0
         self.fetch_ahead(row, col)
         line = self.checked_row(row)
-        if isinstance(line, str):
-            self.check_length(row, PyUnicode_GET_LENGTH(line))
-            for i in range(n):
-                codes[i] = self.code_of_letter(PyUnicode_READ_CHAR(line, col + i))
-                if codes[i] == UNKNOWN:
-                    raise unknown_cell("board", row, col + i, line[col + i])
-            return 0
         if not isinstance(line, list):
             line = list(line)
         with cython.critical_section(line):
-            self.check_length(row, PyList_GET_SIZE(line))
+            if PyList_GET_SIZE(line) != self.cols:
+                raise ValueError(
+                    f"board is ragged: row {row} has {len(line)} cells, and row 0 has {self.cols}"
+                )
             items = PySequence_Fast_ITEMS(line) + col
             for i in range(n):
                 code = slot_of(items[i])[0] ^ <size_t>items[i]

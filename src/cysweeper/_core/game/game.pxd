@@ -12,11 +12,11 @@ from cysweeper._core.base.entries cimport (
 from cysweeper._core.codes cimport EXPLODED, KNOWN_MINE, KNOWN_SAFE, LAST_CODE, MINE, NO_MEMORY
 from cysweeper._core.fill.changes cimport (
     Changes, Span, changes_add, changes_copy, changes_free, changes_init, changes_reserve,
-    changes_spans, changes_to_array
+    changes_spans, changes_to_array, put_in_order
 )
 from cysweeper._core.game.history cimport (
-    CHORD, LIFT_FLAG, MARKER, PUT_FLAG, REVEAL, Entries, History, add_moves, count_moves,
-    entries_of, log_changed_cells, make_move, start_of_last_moves, take_back
+    CHORD, LIFT_FLAG, MARKER, PUT_FLAG, REVEAL, Entries, History, add_moves, entries_of,
+    log_changed_cells, make_move, start_of_last_moves, take_back
 )
 from cysweeper._core.rules.moves cimport (
     PLAYING, GameState, Progress, Rules, copy_game, copy_layout, grid_of, is_consistent,

@@ -552,12 +552,8 @@ cdef class Game:
             total, lifted = total + changed, lifted or actions[i * step] == LIFT_FLAG
         if lifted and step:  # Only then can a cell have changed twice.
             changes_init(&cells)
-            total = NO_MEMORY
-            try:
-                if log_changed_cells(entries_of(&made, 0, made.size), &cells):
-                    total = len(changes_to_array(&cells, self.rules.setup.cols))
-            except MemoryError:
-                pass
+            had_memory = log_changed_cells(entries_of(&made, 0, made.size), &cells)
+            total = put_in_order(changes_spans(&cells), cells.size) if had_memory else NO_MEMORY
             changes_free(&cells)
         return self.record(&made, total)
 
@@ -586,11 +582,11 @@ cdef class Game:
         cdef Py_ssize_t i, n = 0
         with cython.critical_section(self):
             entries = entries_of(&self.history.log, 0, self.history.standing)
-            codes = new_block(count_moves(entries), sizeof(uint64_t))
+            codes = new_block(entries.size, sizeof(uint64_t))
             for i in range(entries.size):
                 if entries.first[i].start == MARKER:
                     (<uint64_t*>codes.data)[n], n = entries.first[i].cells, n + 1
-        return np.frombuffer(codes, np.int64)
+        return np.frombuffer(codes, np.int64, n)
 
 
 cdef Game game_from_state(GameState source, bint has_seed, bint redrawn):

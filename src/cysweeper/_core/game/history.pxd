@@ -82,13 +82,6 @@ cdef inline bint add_moves(History* history, Changes* made) noexcept nogil:
     return True
 
 
-cdef inline Py_ssize_t count_moves(Entries entries) noexcept nogil:
-    cdef Py_ssize_t i, moves = 0
-    for i in range(entries.size):
-        moves += entries.first[i].start == MARKER
-    return moves
-
-
 cdef inline Py_ssize_t start_of_last_moves(History* history, Py_ssize_t n) noexcept nogil:
     """The entry at which the last n moves begin, or -1 if there are fewer."""
     cdef Py_ssize_t i = history.standing

@@ -11,6 +11,7 @@ from cysweeper._core.layouts.referee cimport Referee, play_by_logic, start_game
 from cysweeper._core.rules.moves cimport GameState, is_under_way
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
 from cysweeper._core.solver.buffer cimport free_buffer
+from cysweeper._core.solver.grid.levels cimport TOTAL
 from cysweeper._core.solver.grid.survey cimport Survey, View, flagged, survey_view
 from cysweeper._core.solver.grid.view_counter cimport ViewCounter, free_counter
 
@@ -32,7 +33,7 @@ cdef inline int open_in_survey(Finder* finder, GameState state, Worker* worker) 
         survey.hidden[word] &= ~flagged(survey, word)
     finder.referee.total = state.rules.setup.mines
     finder.counter.budget = new_budget(DEFAULT_BUDGET, worker)
-    return play_by_logic(&finder.referee, &finder.counter)
+    return play_by_logic(&finder.referee, &finder.counter, TOTAL)
 
 
 cdef inline Block safe_cells_in_order(GameState state):

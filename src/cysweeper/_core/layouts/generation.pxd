@@ -4,7 +4,7 @@ from libc.string cimport memcpy, memset
 from cysweeper._core.base.checks cimport Position, read_cell
 from cysweeper._core.base.threads cimport Worker, lone_worker, raise_interruption
 from cysweeper._core.codes cimport INTERRUPTED, NO_MEMORY, OVER_BUDGET
-from cysweeper._core.layouts.referee cimport Referee, is_won, play_at_level, start_game, survives
+from cysweeper._core.layouts.referee cimport Referee, is_won, play_by_logic, start_game, survives
 from cysweeper._core.rules.layout cimport LayMines, lay_at_random
 from cysweeper._core.rules.setup cimport (
     ANY, NO_GUESS, FirstClick, Setup, as_layout, check_room, protected, read_seed, read_setup,

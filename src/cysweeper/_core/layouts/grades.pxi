@@ -27,7 +27,7 @@ cdef int play_with_weakest_logic(
             if proved_safe(&copy.survey, word):
                 game.survey.maybe[word] &= ~proved_safe(&copy.survey, word)
                 wake_sources(&game.survey, word)
-        code = play_at_level(referee, game, SINGLE)
+        code = play_by_logic(referee, game, SINGLE)
     free_counter(&copy)
     return code
 

@@ -55,7 +55,7 @@ cdef int play_from_start(Attempt* attempt) noexcept nogil:
     if start_game(&attempt.referee, survey, attempt.layout, attempt.setup.rows, attempt.setup.cols):
         return NO_MEMORY
     survives(&attempt.referee, survey, attempt.click.row * survey.stride + attempt.click.col)
-    return play_at_level(&attempt.referee, &attempt.counter, attempt.logic)
+    return play_by_logic(&attempt.referee, &attempt.counter, attempt.logic)
 
 
 cdef inline bint has_won(const Attempt* attempt) noexcept nogil:
@@ -113,7 +113,7 @@ cdef int repair(Attempt* attempt) noexcept nogil:
     while not code and not has_won(attempt):
         if counter.budget.spent > most:
             return OVER_BUDGET
-        code = move_mines(attempt) or play_at_level(&attempt.referee, counter, attempt.logic)
+        code = move_mines(attempt) or play_by_logic(&attempt.referee, counter, attempt.logic)
         if not code and has_won(attempt):
             code = play_from_start(attempt)
     return code

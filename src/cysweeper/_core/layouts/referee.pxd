@@ -54,19 +54,13 @@ cdef inline bint survives(const Referee* referee, Survey* survey, Py_ssize_t pla
     return True
 
 
-cdef inline int play_by_logic(Referee* referee, ViewCounter* counter) noexcept nogil:
+cdef inline int play_by_logic(Referee* referee, ViewCounter* counter, Logic logic) noexcept nogil:
     """Open what is proved safe until nothing is, which ends at one view whatever the order.
 
-    The counter then has that view's chances, and its survey knows every proved mine. The game is
-    won if no cell is undecided. Each position has the budget's whole allowance.
+    Each position has the budget's whole allowance. SINGLE and PAIRS count nothing, so ask `is_won`.
+    After the others, the counter has that view's chances, and its survey knows every proved mine.
+    With TOTAL, the game is won if no cell is undecided.
     """
-    return play_at_level(referee, counter, TOTAL)
-
-
-cdef inline int play_at_level(
-    Referee* referee, ViewCounter* counter, Logic logic
-) noexcept nogil:
-    """The same with any level of logic. SINGLE and PAIRS count nothing, so ask `is_won`."""
     cdef Survey* survey = &counter.survey
     cdef Logic local = PAIRS if logic == PAIRS or survey.words >= LARGE_BOARD else SINGLE
     cdef Py_ssize_t word, total = referee.total if logic == TOTAL else ANY_TOTAL

@@ -5,6 +5,7 @@ cimport numpy as cnp
 from libc.stdint cimport INT64_MAX, int64_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
+from cysweeper._core.base.block cimport Block, new_block
 from cysweeper._core.base.checks cimport (
     Position, as_count, as_integers, as_views, check_total_cells, new_cell_array, show
 )
@@ -15,11 +16,12 @@ from cysweeper._core.base.threads cimport (
 )
 from cysweeper._core.codes cimport CONTRADICTION, INTERRUPTED, INVALID, NO_MEMORY, OVER_BUDGET
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget, spend, spend_freely
+from cysweeper._core.solver.buffer cimport indices_in, reserve
 from cysweeper._core.solver.clues.table cimport (
     MOST_AXES, OPEN, ClueTable, Table, count_clues, draw_clue_layouts, write_clue_chances
 )
 from cysweeper._core.solver.counter.counter cimport (
-    ANY_TOTAL, BY_DENSITY, TOTAL_AT_FAULT, Counter, components_of, group_at, numbers_of
+    ANY_TOTAL, BY_DENSITY, TOTAL_AT_FAULT, Counter, numbers_of
 )
 from cysweeper._core.solver.counter.stages cimport chance_given, find_components
 from cysweeper._core.solver.grid.levels cimport NUMBERS, TOTAL, Logic, decide_at_level, read_logic
@@ -29,8 +31,8 @@ from cysweeper._core.solver.grid.survey cimport (
     survey_view, take_place, vicinity, walk_over
 )
 from cysweeper._core.solver.grid.view_counter cimport (
-    ViewCounter, anchor_of, count, count_view, draw_layouts, find_chances, find_groups,
-    free_counter, group_cells, log_layouts, write_chances
+    ViewCounter, count, draw_layouts, find_chances, find_groups, free_counter, list_component,
+    log_layouts, write_chances
 )
 
 

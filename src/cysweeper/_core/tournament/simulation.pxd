@@ -2,7 +2,7 @@
 
 cimport numpy as cnp
 from cpython.object cimport PyObject
-from libc.stdint cimport int64_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from cysweeper._core.base.checks cimport (
@@ -23,6 +23,7 @@ from cysweeper._core.rules.setup cimport (
 )
 from cysweeper._core.solver.budget cimport DEFAULT_BUDGET, new_budget
 from cysweeper._core.solver.buffer cimport Buffer, free_buffer, indices_in, reserve
+from cysweeper._core.solver.grid.levels cimport TOTAL
 from cysweeper._core.solver.grid.survey cimport (
     Survey, View, Walk, advance, cell_at, copy_survey, decide, has, index_of, put, walk_over,
     write_open_cells

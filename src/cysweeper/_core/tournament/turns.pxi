@@ -38,7 +38,7 @@ cdef int click(Table* table, const Tournament* games, Play* play, Py_ssize_t pla
 
 
 cdef int open_proved_cells(Table* table, Play* play) noexcept nogil:
-    cdef int code = play_by_logic(&table.referee, &table.player.position)
+    cdef int code = play_by_logic(&table.referee, &table.player.position, TOTAL)
     play.over, play.counted = not table.player.position.n_undecided, not code
     return 0 if code == OVER_BUDGET else code
 

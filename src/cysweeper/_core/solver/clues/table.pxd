@@ -37,9 +37,10 @@ cdef class ClueTable:
     cdef Table table
     cdef list memory
     cdef const int* starts
+    cdef const int64_t* cells  # the data of `_indices`
 
     cdef int* new_ints(self, Py_ssize_t n) except NULL
-    cdef int check_indices(self, int* last_clue) except -1
+    cdef int link_entries(self, int* first_entries, int* next_entries, int* clue_of) except -1
     cdef int settle(self, int* kinds, int* needs) except -1
     cdef Py_ssize_t split_cells(self, int* kinds) except -1
     cdef int sort_cells(self, Py_ssize_t n_kinds) except -1

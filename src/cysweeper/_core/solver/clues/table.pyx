@@ -31,18 +31,17 @@ cdef class ClueTable:
             raise ValueError(f"shape must have 1 to {MOST_AXES} axes, and a cell, not {shape}")
         if max(math.prod(shape), len(indices), len(counts)) > MOST_CELLS:
             raise ValueError(f"the limit on cells, clues and entries of groups is {MOST_CELLS:,}")
-        starts = self._starts = frozen(starts)
-        self._indices, self._counts = frozen(indices), frozen(counts)
+        starts = np.array(starts, np.int64)
+        self._indices, self._counts = frozen(indices, np.int64), frozen(counts, np.int64)
         if len(starts) != len(counts) + 1 or starts[0] or starts[len(counts)] != len(indices):
             raise ValueError("the groups and the counts do not agree")
         if (starts[1:] < starts[:len(counts)]).any():
             raise ValueError("the groups are out of order")
-        self.memory.append(starts := starts.astype(np.intc))
-        self.starts = ints_in(starts)
+        self._starts = frozen(starts, np.intc)
+        self.starts, self.cells = ints_in(self._starts), <int64_t*>self._indices.data
         self.table.size, self.table.fault = math.prod(shape), NO_FAULT
         cdef int* kinds = self.new_ints(self.table.size)
         cdef int* needs = self.new_ints(len(counts))
-        self.check_indices(kinds)
         self.table.kinds = kinds
         self.settle(kinds, needs)
         cdef Py_ssize_t n_kinds = self.split_cells(kinds)
@@ -57,42 +56,38 @@ cdef class ClueTable:
         self.memory.append(array := np.zeros(n + 1, np.intc))
         return ints_in(array)
 
-    cdef int check_indices(self, int* last_clue) except -1:
-        cdef const int* starts = self.starts
-        cdef const int64_t* cells = longs_in(self._indices)
+    cdef int link_entries(self, int* first_entries, int* next_entries, int* clue_of) except -1:
+        """Check them, and put each cell's in a linked list, where 0 ends and i + 1 is entry i."""
         cdef int clue, i
         for clue in range(len(self._counts)):
-            for i in range(starts[clue], starts[clue + 1]):
-                if not 0 <= cells[i] < self.table.size:
+            for i in range(self.starts[clue], self.starts[clue + 1]):
+                cell = self.cells[i]
+                if not 0 <= cell < self.table.size:
                     raise IndexError(
-                        f"groups[{clue}] has the index {cells[i]}, "
+                        f"groups[{clue}] has the index {cell}, "
                         f"which is outside the {self.table.size} cells"
                     )
-                if last_clue[cells[i]] == clue + 1:
-                    raise ValueError(f"groups[{clue}] has the index {cells[i]} twice")
-                last_clue[cells[i]] = clue + 1
+                if first_entries[cell] > self.starts[clue]:
+                    raise ValueError(f"groups[{clue}] has the index {cell} twice")
+                next_entries[i], first_entries[cell], clue_of[i] = first_entries[cell], i + 1, clue
         return 0
 
     cdef int settle(self, int* kinds, int* needs) except -1:
         """Decide what single clues decide. `needs` is left with the mines that each still lacks."""
-        cdef const int* starts = self.starts
-        cdef const int64_t* cells = longs_in(self._indices)
+        starts, cells = self.starts, self.cells
         cdef int i, j, clue, cell, n = len(self._counts), links = len(self._indices), n_waiting = 0
-        scratch = np.zeros(2 * <Py_ssize_t>n + self.table.size + links, np.intc)
+        scratch = np.zeros(2 * (<Py_ssize_t>n + links) + self.table.size, np.intc)
         cdef int* rooms = ints_in(scratch)
         cdef int* waiting = rooms + n
-        # The entries of a cell form a linked list, in which 0 is the end and i + 1 is entry i.
         cdef int* first_entries = waiting + n
         cdef int* next_entries = first_entries + self.table.size
-        owners = np.repeat(np.arange(n, dtype=np.intc), np.diff(self._starts).astype(np.intp))
-        cdef const int* clue_of = ints_in(owners)
+        cdef int* clue_of = next_entries + links
+        self.link_entries(first_entries, next_entries, clue_of)
         for cell in range(self.table.size):
             kinds[cell] = INTERIOR
-        for i in range(links):
-            next_entries[i], first_entries[cells[i]] = first_entries[cells[i]], i + 1
         for clue in range(n):
-            rooms[clue] = <int>(starts[clue + 1] - starts[clue])
-            needs[clue] = <int>min(max(longs_in(self._counts)[clue], -1), rooms[clue] + 1)
+            rooms[clue] = starts[clue + 1] - starts[clue]
+            needs[clue] = <int>min(max((<int64_t*>self._counts.data)[clue], -1), rooms[clue] + 1)
             if not 0 < needs[clue] < rooms[clue]:
                 waiting[n_waiting], n_waiting = clue, n_waiting + 1
         cdef bint mined, was_undecided
@@ -121,8 +116,7 @@ cdef class ClueTable:
         """Partition refinement: each clue splits every kind into its own cells and the others.
         Returns how many kinds there are, with the groups numbered by their first cells.
         """
-        cdef const int* starts = self.starts
-        cdef const int64_t* cells = longs_in(self._indices)
+        starts, cells = self.starts, self.cells
         scratch = np.zeros(len(self._indices) + FIRST_GROUP, np.intc)
         cdef int* successors = ints_in(scratch)
         cdef int i, clue, kind, first_new, n_kinds = FIRST_GROUP
@@ -160,8 +154,7 @@ cdef class ClueTable:
 
     cdef int state_clues(self, const int* needs, Py_ssize_t n_groups) except -1:
         cdef const Table* table = &self.table
-        cdef const int* starts = self.starts
-        cdef const int64_t* cells = longs_in(self._indices)
+        starts, cells = self.starts, self.cells
         cdef Counter* stated = &self.table.stated
         cdef int i, clue, kind, n = len(self._counts), n_numbers = 0, n_links = 0
         scratch = np.zeros(n_groups, np.intc)
@@ -191,17 +184,13 @@ cdef class ClueTable:
         return 0
 
 
-cdef cnp.ndarray frozen(object values):
+cdef cnp.ndarray frozen(object values, object dtype):
     """A copy in immutable memory, which nobody can change once it is checked."""
-    return np.frombuffer(np.asarray(values, np.int64).tobytes(), np.int64)
+    return np.frombuffer(np.asarray(values, dtype).tobytes(), dtype)
 
 
 cdef inline int* ints_in(cnp.ndarray array) noexcept:
     return <int*>cnp.PyArray_DATA(array)
-
-
-cdef inline const int64_t* longs_in(cnp.ndarray array) noexcept:
-    return <int64_t*>cnp.PyArray_DATA(array)
 
 
 cdef inline const int* members_of(const Table* table, Py_ssize_t kind) noexcept nogil:

@@ -14,8 +14,8 @@ from cysweeper._core.solver.budget cimport Budget, spend
 from cysweeper._core.solver.buffer cimport Buffer, free_buffer, indices_in, reserve, words_in
 from cysweeper._core.solver.counter.counter cimport (
     BY_DENSITY, DEEPEST_BRANCH, FORK, RESUME, SMALL_GROUP, TOTAL_AT_FAULT, Component, Counter, Edge,
-    Group, Number, Part, Series, State, Step, components_of, edges_of, group_at, groups_of,
-    numbers_of, parts_of, states_of, steps_of, weights_of
+    Group, Number, Part, Series, State, Step, components_of, edges_of, groups_of, numbers_of,
+    parts_of, states_of, steps_of, weights_of
 )
 from cysweeper._core.solver.counter.wide cimport Wide, normal, plus, scaled, share, times, wide_log2
 

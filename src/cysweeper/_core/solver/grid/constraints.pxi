@@ -2,10 +2,6 @@
 
 from cysweeper.results import Constraints
 
-cimport numpy as cnp
-
-from cysweeper._core.solver.buffer cimport indices_in, reserve
-
 
 def constraints(view):
     """Return a view as equations: one for each number on the frontier.
@@ -97,25 +93,19 @@ cdef void write_equations(
         counts[i], indptr[i + 1] = number.need, n
 
 
-cdef void label_components(
-    const ViewCounter* counter, Py_ssize_t* labels, Py_ssize_t n_cells
-) noexcept nogil:
+cdef int label_components(const ViewCounter* counter, Py_ssize_t* labels, Py_ssize_t n) except -1:
     """Each cell is first given the index of its component's first cell."""
-    cdef const Counter* core = &counter.core
-    cdef const Py_ssize_t* index_at = indices_in(counter.scratch)
-    cdef Py_ssize_t i, step, first, n_labels = 0
-    cdef uint32_t cells
-    for i in range(core.n_components):
-        component, first = components_of(core) + i, n_cells
-        for step in range(component.first_step, component.stop_step):
-            first = min(first, index_at[group_at(core, step).label])
-        for step in range(component.first_step, component.stop_step):
-            group = group_at(core, step)
-            cells = group_cells(counter, group)
-            while cells:
-                place = take_place(&counter.survey, anchor_of(counter, group), &cells)
-                labels[index_at[place]] = first
-    for i in range(n_cells):
+    cdef Block memory = new_block(n, sizeof(Py_ssize_t))
+    cdef Py_ssize_t* places = <Py_ssize_t*>memory.data
+    cdef Py_ssize_t i, j, size, first, n_labels = 0
+    for i in range(counter.core.n_components):
+        size, first = list_component(counter, i, places), n
+        for j in range(size):
+            first = min(first, indices_in(counter.scratch)[places[j]])
+        for j in range(size):
+            labels[indices_in(counter.scratch)[places[j]]] = first
+    for i in range(n):
         first = labels[i]
         labels[i] = n_labels if first == i else labels[first]
         n_labels += first == i
+    return 0

@@ -7,10 +7,8 @@ import numpy as np
 
 from cysweeper.results import BudgetError
 
-cimport numpy as cnp
 from libc.float cimport DBL_EPSILON, DBL_MIN
 
-from cysweeper._core.base.block cimport Block
 from cysweeper._core.base.entries cimport count_positions, positions_in, read_positions
 from cysweeper._core.base.primitives cimport count_bits
 

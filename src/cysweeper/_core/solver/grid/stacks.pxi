@@ -13,29 +13,32 @@ cdef struct Stack:
     Question first
     Py_ssize_t distance  # bytes from one view to the next
     const Py_ssize_t* totals
+    bint each_has_own  # or else there is one total for all
 
 
 cdef object probabilities_of_stack(views, mines, density, int64_t budget, Py_ssize_t threads):
     cdef double chance = read_density(mines, density)
-    given = np.array(BY_DENSITY if chance else as_integers(mines, "mines"), np.intp)
+    given = np.array(BY_DENSITY if chance else as_integers(mines, "mines"), np.intp, order="C")
+    cdef const Py_ssize_t* totals = <Py_ssize_t*>cnp.PyArray_DATA(given)
     cdef cnp.ndarray own = np.asarray(views).view()  # nobody else can reshape this one
-    cdef Py_ssize_t n = own.shape[0], rows = own.shape[1], cols = own.shape[2]
+    cdef Py_ssize_t i, n = own.shape[0], rows = own.shape[1], cols = own.shape[2]
     if given.shape not in ((), (n,)):
         raise ValueError(f"mines must be one integer or have shape ({n},), not {given.shape}")
-    for i in () if chance else np.flatnonzero(given < 0):
-        as_count(given.item(i), f"mines[{i}]" if given.ndim else "mines", 0)
+    for i in range(0 if chance else given.size):
+        if totals[i] < 0:
+            as_count(totals[i], f"mines[{i}]" if given.ndim else "mines", 0)
     check_total_cells(rows, cols)
     check_total_cells(n, rows * cols)
-    cdef cnp.ndarray chances = np.empty((n, rows, cols)), totals = np.full(n, given)
+    cdef cnp.ndarray chances = np.empty((n, rows, cols))
     cdef View view = View(<uint8_t*>own.data, rows, cols, own.strides[1], own.strides[2])
     cdef Question first = new_question(view, 0, budget)
     first.density, first.chances = chance, <double*>chances.data
-    cdef Stack stack = Stack(first, own.strides[0], <Py_ssize_t*>totals.data)
+    cdef Stack stack = Stack(first, own.strides[0], totals, given.ndim)
     cdef Py_ssize_t grain = 1 + CELLS_AT_ONCE // (rows * cols)
     cdef Job job = Job(count_views, &stack, sizeof(stack), n, grain, True, free_counter, NULL)
     cdef Failure failure = run_in_parallel(&job, min(threads, n * rows * cols // CELLS_PER_THREAD))
     if failure.code:
-        total = None if chance else totals[failure.item]
+        total = None if chance else totals[failure.item * stack.each_has_own]
         raise_for_view(own[failure.item], total, density, budget, failure)
     return chances
 
@@ -61,7 +64,7 @@ cdef int count_views(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t st
     cdef int code = 0 if counter else NO_MEMORY
     for i in range(start, stop):
         if not code:
-            worker.item, question.mines = i, stack.totals[i]
+            worker.item, question.mines = i, stack.totals[i * stack.each_has_own]
             question.view.first = stack.first.view.first + i * stack.distance
             question.chances = stack.first.chances + i * question.view.rows * question.view.cols
             code = answer(counter, &question, worker)
