@@ -56,6 +56,7 @@ cdef class Workspace:
     cdef ViewCounter* counter  # it may be the first field of a larger struct
     cdef Clear clear
     cdef Worker worker
+    cdef Workspace next  # among the spare ones
 
 
 # A struct of that kind for one call: a spare one, or else all zeros. No two threads get the same.

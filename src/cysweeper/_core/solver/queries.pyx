@@ -18,8 +18,6 @@ cdef enum:
     FEW_WORDS = 256
     SMALL_WORK = 1 << 22
 
-cdef list spares = []
-
 include "grid/constraints.pxi"
 include "grid/number_chances.pxi"
 include "grid/stacks.pxi"
@@ -33,13 +31,18 @@ cdef class Workspace:
             release(self.counter)
 
 
+cdef Workspace spares = Workspace()  # the head of a linked list, which needs no allocations
+
+
 cdef Workspace take_workspace(Py_ssize_t size, Clear clear):
-    cdef Py_ssize_t i
+    cdef Workspace work, before = spares
     with cython.critical_section(spares):
-        for i in range(len(spares) - 1, -1, -1):
-            if (<Workspace>spares[i]).clear == clear:
-                return spares.pop(i)
-    cdef Workspace work = Workspace.__new__(Workspace)
+        while before.next is not None and before.next.clear != clear:
+            before = before.next
+        if (work := before.next) is not None:
+            before.next, work.next = work.next, None
+            return work
+    work = Workspace.__new__(Workspace)
     work.counter, work.clear = <ViewCounter*>allocate_zeros(1, size), clear
     if not work.counter:
         raise MemoryError("no memory to count the layouts")
@@ -55,7 +58,8 @@ cdef int finish(Workspace work, int code, Py_ssize_t mines) except -1:
         raise_failure(work.counter, code, mines)
     if stayed_small(work.counter):
         work.worker = lone_worker()
-        spares.append(work)
+        with cython.critical_section(spares):
+            work.next, spares.next = spares.next, work
     return 0
 
 

@@ -68,9 +68,9 @@ cdef int find_states(Counter* counter, Component* component) noexcept nogil:
         plan_transition(counter, groups_of(counter) + step.group, &transition, free_slots, &n_free)
         # Nearly every key is one word, and with that constant the loops over words vanish.
         if words == 1:
-            code = expand_states(counter, &transition, step.first_state, 1)
+            code = expand_states(counter, transition, step.first_state, 1)
         else:
-            code = expand_states(counter, &transition, step.first_state, words)
+            code = expand_states(counter, transition, step.first_state, words)
         if code:
             return code
         if counter.n_states == first:
@@ -112,7 +112,7 @@ cdef inline void plan_transition(
 
 
 cdef inline int expand_states(
-    Counter* counter, const Transition* transition, Py_ssize_t first, Py_ssize_t words
+    Counter* counter, Transition transition, Py_ssize_t first, Py_ssize_t words
 ) noexcept nogil:
     """Add the edges of the states from `first` on, and the states that they lead to."""
     cdef Py_ssize_t stop = counter.n_states
