@@ -51,6 +51,16 @@ def test_any_memory_order(dtype):
     assert np.array_equal(channels_last.transpose(0, 3, 1, 2), planes_of(views))
 
 
+def test_a_subclass_that_refuses_numpys_functions():
+    class Refusing(np.ndarray):
+        def __array_function__(self, *arguments):
+            return NotImplemented
+
+    views, out = random_views(3, 4), np.empty((10, 3, 4), bool)
+    one_hot(views.view(Refusing), out=out.view(Refusing))
+    assert np.array_equal(out, planes_of(views))
+
+
 def test_out_may_hold_the_view():
     out = random_views(10, 6, 6)
     expected = planes_of(out[0])

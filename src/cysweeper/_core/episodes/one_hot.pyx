@@ -83,7 +83,7 @@ cdef bint can_take_planes(out, tuple shape, dtype, views) except -1:
         raise ValueError(f"out must have shape {shape}, not {out.shape}")
     if not out.flags.writeable:
         raise ValueError("out is read-only")
-    return cnp.PyArray_ISCARRAY(out) and not np.may_share_memory(out, views)
+    return cnp.PyArray_ISCARRAY(out) and not np.may_share_memory(out, np.asarray(views))
 
 
 cdef object first_fault(object stack):
