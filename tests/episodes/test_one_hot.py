@@ -54,7 +54,7 @@ def test_any_memory_order(dtype):
 def test_a_subclass_that_refuses_numpys_functions():
     class Refusing(np.ndarray):
         def __array_function__(self, *arguments):
-            return NotImplemented
+            raise TypeError("no function applies to this")
 
     views, out = random_views(3, 4), np.empty((10, 3, 4), bool)
     one_hot(views.view(Refusing), out=out.view(Refusing))
