@@ -51,7 +51,7 @@ cdef class Episodes:
     cdef Py_ssize_t n, cells, most_steps
     cdef Weights weights
     cdef bint one_hot
-    cdef list spare_observations, spare_masks
+    cdef Spare spare_observations, spare_masks
 
     def __cinit__(
         self, Batch batch not None, steps, ended, Py_ssize_t most_steps, rewards, bint one_hot
@@ -60,7 +60,7 @@ cdef class Episodes:
         self.steps = checked_array(steps, self.n, cnp.NPY_INTP)
         self.ended = checked_array(ended, self.n, cnp.NPY_BOOL)
         self.most_steps, self.weights, self.one_hot = most_steps, read_weights(rewards), one_hot
-        self.spare_observations, self.spare_masks = [None], [None]
+        self.spare_observations, self.spare_masks = Spare(), Spare()
 
     def step(self, actions):
         """Gymnasium's step: restart the episodes that had ended, and click in the others."""
@@ -206,39 +206,46 @@ cdef class Episodes:
         return recycled(self.spare_masks, self.n * self.cells, 2, shape, cnp.NPY_INT8)
 
 
-cdef cnp.ndarray exchange(list spare, cnp.ndarray memory):
-    """A *spare* has one item: None, or the memory of an array that is no longer used."""
-    with cython.critical_section(spare):
-        memory, spare[0] = spare[0], memory
-    return memory
+@cython.final
+@cython.internal
+@cython.no_gc
+cdef class Spare:
+    """Keeps the memory of an array that is no longer used, for the next step."""
+
+    cdef cnp.ndarray memory  # or None
+
+    cdef cnp.ndarray exchange(self, cnp.ndarray memory):
+        with cython.critical_section(self):
+            memory, self.memory = self.memory, memory
+        return memory
 
 
 @cython.final
 @cython.internal
 @cython.no_gc
 cdef class Loan:
-    """Owns an array's memory, and hands it to the spare once nothing refers to the array.
+    """Owns an array's memory, and hands it to the `Spare` once nothing refers to the array.
 
     New memory for each step would cost page faults that take several times as long as the step.
     """
 
     cdef cnp.ndarray memory
-    cdef list spare
+    cdef Spare spare
 
     def __dealloc__(self):
         if self.memory is not None:
-            exchange(self.spare, self.memory)
+            self.spare.exchange(self.memory)
 
     def __getbuffer__(self, Py_buffer* buffer, int flags):
         PyBuffer_FillInfo(buffer, self, bytes_in(self.memory), self.memory.shape[0], False, flags)
 
 
-cdef cnp.ndarray recycled(list spare, cnp.npy_intp size, int ndim, cnp.npy_intp* shape, int dtype):
+cdef cnp.ndarray recycled(Spare spare, cnp.npy_intp size, int ndim, cnp.npy_intp* shape, int dtype):
     """An uninitialised array of `size` bytes, in the spare memory if there is any."""
     if size < FRESH_PAGES:
         return cnp.PyArray_SimpleNew(ndim, shape, dtype)
     cdef Loan loan = Loan.__new__(Loan)
-    loan.spare, loan.memory = spare, exchange(spare, None)
+    loan.spare, loan.memory = spare, spare.exchange(None)
     if loan.memory is None:
         loan.memory = cnp.PyArray_SimpleNew(1, &size, cnp.NPY_UINT8)
     return array_in(loan, bytes_in(loan.memory), ndim, shape, dtype)
