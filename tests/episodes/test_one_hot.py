@@ -61,6 +61,13 @@ def test_a_subclass_that_refuses_numpys_functions():
     assert np.array_equal(out, planes_of(views))
 
 
+@pytest.mark.filterwarnings("error")
+def test_out_from_broadcast_arrays_gives_no_warning():
+    views, planes = random_views(1, 3, 4), np.empty((10, 3, 4), bool)
+    one_hot(views, out=np.broadcast_arrays(planes, planes[None])[0])
+    assert np.array_equal(planes, planes_of(views[0]))
+
+
 def test_out_may_hold_the_view():
     out = random_views(10, 6, 6)
     expected = planes_of(out[0])

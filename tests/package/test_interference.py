@@ -170,6 +170,42 @@ def test_an_array_resized_from_index():
             function(board, Hostile(), 99)
 
 
+@pytest.mark.parametrize("shape", [(), (24,), (2, 12), (1, 2, 3, 4), (2, 0, 3)])
+def test_a_stack_resized_from_index(shape):
+    class Hostile:
+        def __index__(self):
+            views.resize(shape, refcheck=False)
+            return 1
+
+    views = np.full((2, 3, 4), Cell.HIDDEN)
+    with pytest.raises(ValueError, match="view"):
+        cs.probabilities(views, Hostile())
+
+
+def test_a_subclass_is_not_asked_for_its_item_size():
+    class Hostile(np.ndarray):
+        itemsize = 4
+
+    view, out = np.full((300, 300), Cell.HIDDEN), np.empty((10, 300, 300), np.uint8)
+    cs.one_hot(view, out=out.view(Hostile))
+    assert out[9].all()
+    assert not out[:9].any()
+    with pytest.raises(TypeError, match="U1"):
+        cs.update_board(np.full((2, 2), "EE").view(Hostile), (0, 0))
+
+
+def test_a_subclass_cannot_resize_a_copy_of_itself():
+    class Hostile(np.ndarray):
+        def __array_finalize__(self, original):
+            if self.flags.owndata:
+                self.resize((), refcheck=False)
+
+    view = np.full((3, 4), Cell.HIDDEN).T
+    assert np.array_equal(cs.one_hot(view.view(Hostile)), cs.one_hot(view))
+    layout = np.eye(3, 4, dtype=bool).T
+    assert cs.stats(layout.view(Hostile)) == cs.stats(layout)
+
+
 @pytest.mark.parametrize("wreck", [list.clear, lambda board: [row.clear() for row in board]])
 def test_lists_resized_when_a_replaced_cell_dies(wreck):
     class Hostile(str):

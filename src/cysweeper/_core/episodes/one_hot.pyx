@@ -57,7 +57,7 @@ def one_hot(views, dtype=None, *, out=None):
     cdef cnp.dtype kind = usual if dtype is None else np.dtype(dtype)
     if kind not in DTYPES:
         raise TypeError(f"the planes' dtype must be float32, uint8 or bool, not {kind}")
-    cdef cnp.ndarray stack = cnp.PyArray_GETCONTIGUOUS(as_views(views, "views"))
+    cdef cnp.ndarray stack = np.ascontiguousarray(as_views(views, "views"))
     cdef cnp.npy_intp[MOST_AXES + 1] shape
     cdef int axis, ndim = stack.ndim + 1
     for axis in range(stack.ndim):
@@ -68,7 +68,7 @@ def one_hot(views, dtype=None, *, out=None):
     )
     cdef cnp.ndarray planes = out if in_place else cnp.PyArray_EMPTY(ndim, shape, kind.type_num, 0)
     cdef Py_ssize_t cells = shape[ndim - 2] * shape[ndim - 1], n = cnp.PyArray_SIZE(stack) // cells
-    if not write_if_valid(<uint8_t*>stack.data, n, cells, planes.data, planes.itemsize == 4):
+    if not write_if_valid(<uint8_t*>stack.data, n, cells, planes.data, kind == DTYPES[0]):
         raise first_fault(stack)
     if out is not None and not in_place:
         np.copyto(out, planes)
@@ -81,9 +81,9 @@ cdef bint can_take_planes(out, tuple shape, dtype, views) except -1:
         raise TypeError(f"out has dtype {out.dtype}, not {dtype}")
     if out.shape != shape:
         raise ValueError(f"out must have shape {shape}, not {out.shape}")
-    if not out.flags.writeable:
+    if not cnp.PyArray_ISWRITEABLE(out):
         raise ValueError("out is read-only")
-    return cnp.PyArray_ISCARRAY(out) and not np.may_share_memory(out, np.asarray(views))
+    return cnp.PyArray_ISCARRAY(out) and not np.may_share_memory(out, views)
 
 
 cdef object first_fault(object stack):

@@ -364,9 +364,10 @@ cdef Lists wrap_lists(object board, bint read_only):
 
 cdef Array wrap_array(cnp.ndarray board, bint read_only):
     check_shape(board, "board")
-    cdef bint letters = cnp.PyArray_TYPE(board) == cnp.NPY_UNICODE and board.itemsize == 4
-    if not letters and cnp.PyArray_TYPE(board) != cnp.NPY_OBJECT:
-        hint = ": `reveal` clicks on those" if cnp.PyArray_TYPE(board) == cnp.NPY_UINT8 else ""
+    cdef int dtype = cnp.PyArray_TYPE(board)
+    cdef bint letters = dtype == cnp.NPY_UNICODE and cnp.PyArray_ITEMSIZE(board) == 4
+    if not letters and dtype != cnp.NPY_OBJECT:
+        hint = ": `reveal` clicks on those" if dtype == cnp.NPY_UINT8 else ""
         others = "uint8, bool, " if read_only else ""  # which `encode` has taken already
         raise TypeError(f"board must have dtype {others}U1 or object, not {board.dtype}{hint}")
     if not read_only:

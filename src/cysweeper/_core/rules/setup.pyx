@@ -2,6 +2,8 @@
 
 import os
 
+import numpy as np
+
 from cysweeper._core.base.checks cimport (
     as_choice, as_grid, as_index, as_integer, check_total_cells, show
 )
@@ -40,7 +42,7 @@ cpdef cnp.ndarray as_layout(object layout):
     """A C-contiguous bool array, which may be the caller's own."""
     cdef cnp.ndarray array = as_grid(layout, "layout", cnp.NPY_BOOL)
     check_total_cells(array.shape[0], array.shape[1])
-    return cnp.PyArray_GETCONTIGUOUS(array)
+    return np.ascontiguousarray(array)
 
 
 cdef int check_room(const Setup* setup, Py_ssize_t room) except -1:

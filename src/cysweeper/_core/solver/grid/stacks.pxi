@@ -20,7 +20,9 @@ cdef object probabilities_of_stack(views, mines, density, int64_t budget, Py_ssi
     cdef double chance = read_density(mines, density)
     given = np.array(BY_DENSITY if chance else as_integers(mines, "mines"), np.intp, order="C")
     cdef const Py_ssize_t* totals = <Py_ssize_t*>cnp.PyArray_DATA(given)
-    cdef cnp.ndarray own = np.asarray(views).view()  # nobody else can reshape this one
+    cdef cnp.ndarray own = as_views(np.asarray(views).view(), "view")  # nobody else can reshape it
+    if own.ndim != 3:
+        raise ValueError("view changed its shape during the call")
     cdef Py_ssize_t i, n = own.shape[0], rows = own.shape[1], cols = own.shape[2]
     if given.shape not in ((), (n,)):
         raise ValueError(f"mines must be one integer or have shape ({n},), not {given.shape}")
