@@ -37,12 +37,18 @@ class Engine:
 
     @classmethod
     def start(
-        cls, batch: Batch, mines: int, observation: str, rewards: Any, limit: Any, render_mode: Any
+        cls,
+        batch: Batch,
+        mines: int,
+        observation: str,
+        rewards: Any,
+        max_episode_steps: int | None,
+        render_mode: str | None,
     ) -> "Engine":
-        """Start from the settings of a single environment. `limit` is its `max_episode_steps`."""
+        """Start from the settings of a single environment."""
         frame_mode = _LIST_MODES.get(render_mode, render_mode)
         task = Task(batch.views.shape[1:], mines, observation, rewards, frame_mode)
-        engine = cls(batch, task, limit)
+        engine = cls(batch, task, max_episode_steps)
         engine.frames = [[] for _ in range(len(batch))] if render_mode in _LIST_MODES else None
         return engine
 

@@ -84,8 +84,9 @@ class MinesweeperVectorEnv(FixedSettings, VectorEnv[Observation, ArrayLike, NDAr
         render_mode: str | None = None,
         disable_env_checker: bool | None = None,
     ) -> None:
-        rules: Info = {"first_click": first_click, "cascade": cascade, "threads": threads}
-        batch = Batch(num_envs, rows, cols, mines, **rules)
+        batch = Batch(
+            num_envs, rows, cols, mines, first_click=first_click, cascade=cascade, threads=threads
+        )
         engine = Engine.start(batch, mines, observation, rewards, max_episode_steps, render_mode)
         self._engine, self.num_envs, self.render_mode = engine, len(batch), render_mode
         object.__setattr__(self, "autoreset_mode", _read_mode(autoreset_mode))

@@ -109,6 +109,7 @@ cdef class Characters:
         """Reads the string itself, so that no `__eq__` of a subclass runs."""
         cdef uint8_t code = UNKNOWN
         if isinstance(item, str) and PyUnicode_GET_LENGTH(item) == 1:
+            # 127 is no cell, so it can stand for every character beyond ASCII.
             code = code_of_ascii[self.read_only][min(<int>PyUnicode_READ_CHAR(item, 0), 127)]
         if code == UNKNOWN:
             raise unknown_cell("board", row, col, item)

@@ -18,7 +18,7 @@ from cysweeper._core.solver.grid.survey cimport (
     Survey, View, Walk, advance, cell_at, has_flag, has_safe_cell, number_at, read_view, walk_over
 )
 from cysweeper._core.solver.queries cimport (
-    Workspace, finish, raise_failure, read_budget, stayed_small, take_workspace
+    Workspace, put_back, raise_failure, read_budget, stayed_small, take_workspace
 )
 
 

@@ -13,7 +13,7 @@ cdef enum:
 cdef int put_player_back(Workspace work) except -1:
     cdef const Player* player = <Player*>work.counter
     if stayed_small(&player.trial) and player.search.memos.capacity < FEW_MEMOS:
-        finish(work, 0, 0)
+        put_back(work)
     return 0
 
 

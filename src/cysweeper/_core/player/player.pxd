@@ -101,7 +101,7 @@ cdef struct Search:
 
 # A workspace. All zeros is an empty one. What it holds between guesses has no effect on them.
 cdef struct Player:
-    ViewCounter position
+    ViewCounter position  # first, since a Workspace points to it
     ViewCounter trial  # a copy of the position in which something is supposed
     # These hold a double for each place.
     Buffer chances

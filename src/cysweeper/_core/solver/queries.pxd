@@ -31,8 +31,8 @@ from cysweeper._core.solver.grid.survey cimport (
     survey_view, take_place, vicinity, walk_over
 )
 from cysweeper._core.solver.grid.view_counter cimport (
-    ViewCounter, count, draw_layouts, find_chances, find_groups, free_counter, list_component,
-    log_layouts, write_chances
+    ViewCounter, count, count_view, draw_layouts, find_chances, find_groups, free_counter,
+    list_component, log_layouts, write_chances
 )
 
 
@@ -61,7 +61,9 @@ cdef class Workspace:
 
 # A struct of that kind for one call: a spare one, or else all zeros. No two threads get the same.
 cdef Workspace take_workspace(Py_ssize_t size, Clear clear)
-# Raise what an error code stands for, or else keep the workspace, if its counter stayed small.
+# Keep a workspace for a later call, if its counter stayed small.
+cdef int put_back(Workspace work) except -1
+# Raise what an error code stands for, or else put the workspace back.
 cdef int finish(Workspace work, int code, Py_ssize_t mines) except -1
 cdef bint stayed_small(const ViewCounter* counter) noexcept
 

@@ -53,14 +53,16 @@ cdef Workspace view_workspace():
     return take_workspace(sizeof(ViewCounter), free_counter)
 
 
-cdef int finish(Workspace work, int code, Py_ssize_t mines) except -1:
-    if code:
-        raise_failure(work.counter, code, mines)
+cdef int put_back(Workspace work) except -1:
     if stayed_small(work.counter):
         work.worker = lone_worker()
         with cython.critical_section(spares):
             work.next, spares.next = spares.next, work
     return 0
+
+
+cdef int finish(Workspace work, int code, Py_ssize_t mines) except -1:
+    return raise_failure(work.counter, code, mines) if code else put_back(work)
 
 
 cdef bint stayed_small(const ViewCounter* counter) noexcept:
@@ -127,24 +129,29 @@ cdef object read_question(position, mines, double density, budget, Question* que
 cdef int answer(ViewCounter* counter, const Question* asked, Worker* worker) noexcept nogil:
     cdef Counter* core = &counter.core
     cdef int code
-    core.density, counter.budget = asked.density, new_budget(asked.budget, worker)
+    core.density = asked.density
     if asked.clues:
+        counter.budget = new_budget(asked.budget, worker)
         code = count_clues(core, &counter.budget, asked.clues, asked.mines)
     else:
-        code = survey_view(&counter.survey, asked.view) or count(counter, asked.mines)
+        code = count_view(counter, asked.view, asked.mines, asked.budget, worker)
     if asked.log_count and code in (0, CONTRADICTION):
         asked.log_count[0] = -INFINITY if code else log_layouts(counter)
         return 0
+    if code:
+        return code
     if asked.layouts and asked.clues:
-        return code or draw_clue_layouts(core, asked.clues, asked.seed, asked.draws, asked.layouts)
+        return draw_clue_layouts(core, asked.clues, asked.seed, asked.draws, asked.layouts)
     if asked.layouts:
-        return code or draw_layouts(counter, asked.seed, asked.draws, asked.layouts)
-    code = code or find_chances(counter)
-    if not code and asked.clues:
+        return draw_layouts(counter, asked.seed, asked.draws, asked.layouts)
+    code = find_chances(counter)
+    if code:
+        return code
+    if asked.clues:
         write_clue_chances(core, asked.clues, asked.chances)
-    elif not code:
+    else:
         write_chances(counter, asked.chances, asked.view.cols)
-    return code
+    return 0
 
 
 cdef int ask(object position, const Question* question) except -1:
@@ -292,12 +299,14 @@ def deduce(view, mines=None, *, logic=None, budget=None):
 cdef int deduce_view(ViewCounter* counter, View view, Logic level, Py_ssize_t mines) noexcept nogil:
     cdef Survey* survey = &counter.survey
     cdef int code = survey_view(survey, view) or decide_at_level(counter, level, mines)
+    if code:
+        return code
     cdef Py_ssize_t word
-    for word in range(0 if code else survey.words):
+    for word in range(survey.words):
         survey.open[word] = proved_safe(survey, word) & flagged(survey, word)
         survey.maybe[word] = proved_safe(survey, word) & ~flagged(survey, word)
         survey.mines[word] &= survey.hidden[word] & ~flagged(survey, word)
-    return code
+    return 0
 
 
 cdef object deduce_from_clues(ClueTable clues, Logic level, Py_ssize_t mines, int64_t budget):

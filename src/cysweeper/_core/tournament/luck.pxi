@@ -71,8 +71,9 @@ cdef void follow_component(
     for i in range(n):
         surplus += sample[index_of(survey, places[i])] - has(mines, places[i])
         has_guess |= places[i] == guess
-    for i in range(n if has_guess or surplus else 0):
-        put(mines, places[i], sample[index_of(survey, places[i])])
+    if has_guess or surplus:
+        for i in range(n):
+            put(mines, places[i], sample[index_of(survey, places[i])])
 
 
 cdef void follow_interior(

@@ -48,7 +48,7 @@ def constraints(view):
     write_equations(counter, counts, indptr, new_field(record, "indices", n_links))
     cdef Py_ssize_t n_cells = counter.n_undecided - counter.core.interior
     label_components(counter, new_field(record, "component", n_cells), n_cells)
-    finish(work, 0, 0)
+    put_back(work)
     return record
 
 

@@ -84,7 +84,7 @@ def number_chances(view, mines=None, *, density=None, cells=None, budget=None):
     if code == OVER_BUDGET and numbers.trial.budget.spent > numbers.position.budget.spent:
         raise BudgetError(f"a budget of {question.budget} is too small for all these: pass cells")
     finish(work, code, question.mines)
-    finish(copy, 0, question.mines)
+    put_back(copy)
     return found
 
 

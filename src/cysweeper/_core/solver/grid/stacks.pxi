@@ -26,8 +26,8 @@ cdef object probabilities_of_stack(views, mines, density, int64_t budget, Py_ssi
     cdef Py_ssize_t i, n = own.shape[0], rows = own.shape[1], cols = own.shape[2]
     if given.shape not in ((), (n,)):
         raise ValueError(f"mines must be one integer or have shape ({n},), not {given.shape}")
-    for i in range(0 if chance else given.size):
-        if totals[i] < 0:
+    for i in range(given.size):
+        if totals[i] < 0 and not chance:
             as_count(totals[i], f"mines[{i}]" if given.ndim else "mines", 0)
     check_total_cells(rows, cols)
     check_total_cells(n, rows * cols)
@@ -47,10 +47,12 @@ cdef object probabilities_of_stack(views, mines, density, int64_t budget, Py_ssi
 
 cdef int raise_for_view(view, mines, density, int64_t budget, Failure failure) except -1:
     """The worker's counter is gone, so a bad view is counted again for its message."""
-    cdef Workspace work = view_workspace()
-    work.counter.budget.allowance = budget
+    cdef ViewCounter empty
+    memset(&empty, 0, sizeof(empty))
+    empty.budget.allowance = budget
     try:
-        finish(work, failure.code if failure.code in (NO_MEMORY, OVER_BUDGET) else 0, 0)
+        if failure.code in (NO_MEMORY, OVER_BUDGET):
+            raise_failure(&empty, failure.code, 0)
         probabilities(view, mines, density=density, budget=budget)
         raise ValueError("it changed during the call")
     except (ValueError, BudgetError) as error:
@@ -63,11 +65,13 @@ cdef int count_views(void* task, Worker* worker, Py_ssize_t start, Py_ssize_t st
     cdef ViewCounter* counter = <ViewCounter*>scratch_of(worker, sizeof(ViewCounter))
     cdef Question question = stack.first
     cdef Py_ssize_t i
-    cdef int code = 0 if counter else NO_MEMORY
+    if not counter:
+        return NO_MEMORY
     for i in range(start, stop):
-        if not code:
-            worker.item, question.mines = i, stack.totals[i * stack.each_has_own]
-            question.view.first = stack.first.view.first + i * stack.distance
-            question.chances = stack.first.chances + i * question.view.rows * question.view.cols
-            code = answer(counter, &question, worker)
-    return code
+        worker.item, question.mines = i, stack.totals[i * stack.each_has_own]
+        question.view.first = stack.first.view.first + i * stack.distance
+        question.chances = stack.first.chances + i * question.view.rows * question.view.cols
+        code = answer(counter, &question, worker)
+        if code:
+            return code
+    return 0

@@ -39,7 +39,7 @@ cdef struct Inference:
     Verdict verdict
 
 cdef struct Prover:
-    ViewCounter counter
+    ViewCounter counter  # first, since a Workspace points to it
     Survey known  # the view, and what the inferences have decided
     Py_ssize_t mines  # the total, or ANY_TOTAL
     Py_ssize_t goal  # the place of the cell to prove

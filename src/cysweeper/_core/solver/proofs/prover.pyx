@@ -72,10 +72,13 @@ def explain(view, mines=None, *, cell=None, budget=None):
     # The proof keeps this copy, since its sentences need the numbers.
     view = cnp.PyArray_NewCopy(read_view(view, &cells), cnp.NPY_CORDER)
     read_view(view, &cells)
-    cdef Position at = read_cell((0, 0) if cell is None else cell, "cell", cells.rows, cells.cols)
+    cdef Py_ssize_t goal = ANY_SAFE_CELL
+    if cell is not None:
+        at = read_cell(cell, "cell", cells.rows, cells.cols)
+        goal = at.row * (cells.cols + 1) + at.col
     cdef Workspace work = take_workspace(sizeof(Prover), clear_prover)
     cdef Prover* prover = <Prover*>work.counter
-    prover.goal = ANY_SAFE_CELL if cell is None else at.row * (cells.cols + 1) + at.col
+    prover.goal = goal
     prover.mines, prover.counter.budget = total, new_budget(limit, &work.worker)
     with nogil:
         code = prove(prover, cells)
